@@ -4,6 +4,8 @@
 export const fs = process.getBuiltinModule?.('node:fs');
 export const path = process.getBuiltinModule?.('node:path');
 
+export const IS_WINDOWS = process.platform === 'win32';
+
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }

@@ -1,6 +1,6 @@
 // The copy of the script that hooks run, with its launcher and its link to Node.
 import { makeFolder, replaceFile } from '../files.ts';
-import { fs, path } from '../node.ts';
+import { fs, IS_WINDOWS, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Agent } from './agents.ts';
 
@@ -35,9 +35,8 @@ export function copyScript(folder: string, agents: Agent[]): void {
 /** Commands put this folder first on the PATH, where a link to a Node that has gone is passed over. */
 export function linkNode(settings: Settings): void {
   // Windows lets anyone link to a folder, but not to a file.
-  const toFolder = process.platform === 'win32';
-  const link = toFolder ? nodeFolder(settings) : path.join(nodeFolder(settings), 'node');
+  const link = IS_WINDOWS ? nodeFolder(settings) : path.join(nodeFolder(settings), 'node');
   makeFolder(path.dirname(link));
   fs.rmSync(link, { force: true });
-  fs.symlinkSync(toFolder ? path.dirname(process.execPath) : process.execPath, link, 'junction');
+  fs.symlinkSync(IS_WINDOWS ? path.dirname(process.execPath) : process.execPath, link, 'junction');
 }

@@ -1,9 +1,9 @@
 // The administrator's settings. A repository can set a hook's environment, so nothing here depends on it.
-import { errorCode, fs, path } from '../node.ts';
+import { errorCode, fs, IS_WINDOWS, path } from '../node.ts';
 import { CONTENT_SETTING, DEFAULT_MAX_CHARS } from './options.ts';
 import { fileSource, parseSwitch, type Source } from './sources.ts';
 
-export const POLICY_FOLDER = process.platform === 'win32' ? 'C:\\ProgramData\\fi-hook-to-otlp' : '/etc/fi-hook-to-otlp';
+export const POLICY_FOLDER = IS_WINDOWS ? 'C:\\ProgramData\\fi-hook-to-otlp' : '/etc/fi-hook-to-otlp';
 const POLICY_FILE = `${POLICY_FOLDER}${path?.sep}env`;
 
 export interface Policy extends Source {
@@ -37,7 +37,7 @@ const SILENCES = [
 ];
 
 function isAdministrators(): boolean {
-  if (process.platform !== 'win32') {
+  if (!IS_WINDOWS) {
     return [POLICY_FILE, POLICY_FOLDER]
       .map((one) => fs.statSync(one))
       .every(({ uid, mode }) => uid === 0 && !(mode & 0o022));

@@ -1,5 +1,5 @@
 import type { Environment } from '../../adapters/contract.ts';
-import { fs, path } from '../node.ts';
+import { fs, IS_WINDOWS, path } from '../node.ts';
 import { PRODUCT_FOLDER } from '../state/root.ts';
 import { narrowContent } from './narrowing.ts';
 import { readOptions, type Options } from './options.ts';
@@ -25,8 +25,6 @@ export interface Settings {
   timeoutMs: number;
   options: Options;
 }
-
-const IS_WINDOWS = process.platform === 'win32';
 
 function homeFolder(env: Environment): string {
   return (IS_WINDOWS ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
