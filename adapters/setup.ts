@@ -24,6 +24,8 @@ export interface FoundHook {
 export interface Installed {
   /** Absolute, with symbolic links not followed. */
   file: string;
+  /** The same with them followed. */
+  realFile: string;
   config: Json;
   hooks: FoundHook[];
   /** Whether `file` is one of `managedFiles`. */
@@ -34,7 +36,8 @@ export interface Installed {
   project?: string;
   /** Another file of the app's. One that is missing or cannot be understood is empty. */
   readText(file: string): string;
-  readConfig(file: string): Json;
+  /** The last of these JSON files that has a key, and its value there. `key` may have dots. */
+  lookUp(key: string, files: string[]): { file: string; value: unknown } | undefined;
 }
 
 interface Common {
@@ -49,8 +52,10 @@ interface Common {
   notice?: string;
   /** Why the app will not run these hooks, each with its fix. Any entry fails `status`. Keep the code behind import(). */
   diagnose?(installed: Installed): Promise<string[]>;
-  /** For the self-test, which otherwise gives `{}` to each app: a payload that the first hook does not refuse. */
-  sample?: Json;
+  /** What runs a command, if not the user's own shell. On Windows it is taken to be PowerShell. */
+  shell?: 'sh' | 'bash';
+  /** If project hooks may run outside the repository's root: shell text that gives it, as `$NAME` or `$(command)`. */
+  projectRoot?: string;
 }
 
 /** Our entries are appended to a JSON file, and keep their place and their commands from then on. */
@@ -65,10 +70,6 @@ export interface HookSetup extends Common {
   eventKey?: string;
   /** Top-level keys that the file must have. */
   required?: Json;
-  /** What runs a command, if not the user's own shell. On Windows it is taken to be PowerShell. */
-  shell?: 'sh' | 'bash';
-  /** If project hooks may run outside the repository's root: shell text that gives it, as `$NAME` or `$(command)`. */
-  projectRoot?: string;
   /** Whether the hand-off launcher is proven with the real app, and so the default. */
   handoff: boolean;
   /** Text found only in this app's payloads, if it runs other apps' hooks and needs its own answer from them. */

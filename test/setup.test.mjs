@@ -32,43 +32,41 @@ for (const { app } of await loadAgents(settings)) {
 const siteOf = (setup) => ({
   app: { name: 'demo' },
   setup: { hooks: { Start: {}, Stop: {} }, handoff: true, ...setup },
+  settings,
   file: '/nonexistent/.demo/hooks.json',
   scriptFolder: settings.dataFolder,
 });
-const positions = (text, site) => findHooks(text, site, settings).map(({ event, position }) => `${event} ${position}`);
+const positions = (text, site) => findHooks(text, site).map(({ event, position }) => `${event} ${position}`);
 
 test('groups are appended, and one that another hook has joined keeps that hook', async () => {
   const site = siteOf({ entry: (command) => ({ hooks: [{ type: 'command', command }] }) });
   const original = '{"hooks":{"Stop":[{"hooks":[{"command":"a"}]}]}}';
-  const installed = await withHooks(original, site, settings, {});
+  const installed = await withHooks(original, site, {});
   assert.deepEqual(positions(installed, site), ['Stop 1,0', 'Start 0,0']);
-  assert.equal(withoutHooks(installed, original, site, settings), original);
+  assert.equal(withoutHooks(installed, original, site), original);
 
-  const joined = await withHooks(installed.replace('{"type"', '{"command":"b"},$&'), site, settings, {
+  const joined = await withHooks(installed.replace('{"type"', '{"command":"b"},$&'), site, {
     handoff: false,
   });
   assert.deepEqual(positions(joined, site), ['Stop 1,1', 'Start 0,0']);
   assert.doesNotMatch(joined, /handoff/);
-  assert.equal(
-    withoutHooks(joined, original, site, settings),
-    original.replace(']}]', ']},{"hooks":[{"command":"b"}]}]'),
-  );
+  assert.equal(withoutHooks(joined, original, site), original.replace(']}]', ']},{"hooks":[{"command":"b"}]}]'));
 });
 
 test('one list for all events, with a command for each shell', async () => {
   const entry = (_command, _extra, { event, sh, powershell }) => ({ trigger: event, action: { sh, powershell } });
   const site = siteOf({ entry, eventKey: 'trigger', required: { version: 'v1' } });
-  const installed = await withHooks('', site, settings, {});
+  const installed = await withHooks('', site, {});
   assert.deepEqual(positions(installed, site), ['Start 0', 'Stop 1']);
-  assert.equal(await withHooks(installed, site, settings, {}), installed);
-  assert.equal(withoutHooks(installed, undefined, site, settings), undefined);
+  assert.equal(await withHooks(installed, site, {}), installed);
+  assert.equal(withoutHooks(installed, undefined, site), undefined);
 });
 
 test("a plugin file is written whole, and never over somebody else's", async () => {
   const site = siteOf({ plugin: async ({ script }) => `start('${script}')` });
-  const installed = await withHooks('', site, settings, {});
+  const installed = await withHooks('', site, {});
   assert.ok(installed.endsWith(`start('${settings.dataFolder}/emit.js')`));
-  assert.equal(withoutHooks(installed, undefined, site, settings), undefined);
-  await assert.rejects(withHooks('theirs', site, settings, {}), /not written by hook-to-otlp/);
-  assert.equal(withoutHooks('theirs', undefined, site, settings), 'theirs');
+  assert.equal(withoutHooks(installed, undefined, site), undefined);
+  await assert.rejects(withHooks('theirs', site, {}), /not written by hook-to-otlp/);
+  assert.equal(withoutHooks('theirs', undefined, site), 'theirs');
 });

@@ -1,8 +1,6 @@
-// Whether Codex will run our hooks. Trust is the user's to give, so config.toml is only ever read.
+// Which of our hooks Codex trusts. Trust is the user's to give, so config.toml is only ever read.
 import type { FoundHook, Installed } from '../setup.ts';
 import { list, object } from '../values.ts';
-
-const fs = process.getBuiltinModule('node:fs');
 
 function snakeCase(event: string): string {
   return event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
@@ -18,7 +16,7 @@ function hashOf({ event, command, handler, position }: FoundHook, { config }: In
 }
 
 function isTrusted(hook: FoundHook, installed: Installed, tables: string[]): boolean {
-  const names = [installed.file, fs.realpathSync(installed.file)].flatMap((file) => {
+  const names = [installed.file, installed.realFile].flatMap((file) => {
     const key = [file, snakeCase(hook.event), ...hook.position].join(':');
     return [JSON.stringify(key), `'${key}'`];
   });
@@ -26,16 +24,8 @@ function isTrusted(hook: FoundHook, installed: Installed, tables: string[]): boo
   return table.includes(`sha256:${hashOf(hook, installed) ?? ''}`) && !/\benabled\s*=\s*false/.test(table);
 }
 
-export function whyNotRun(installed: Installed, configFile: string): string[] {
-  const text = fs.existsSync(configFile) ? new TextDecoder().decode(fs.readFileSync(configFile)) : '';
-  const toml = text.replace(/^[ \t]*#.*/gm, '');
+export function untrustedEvents(installed: Installed, toml: string): string[] {
   // A table starts at its header or, written inline, at its quoted key.
-  const tables = toml.split(/^(?=[ \t]*[["'])/m);
-  const untrusted = installed.hooks.filter((hook) => !isTrusted(hook, installed, tables)).map(({ event }) => event);
-  const stray = Object.keys(installed.config).filter((key) => key !== 'hooks' && key !== 'description');
-  return [
-    untrusted.length > 0 &&
-      `these hooks are not trusted, so Codex skips them: ${untrusted.join(', ')}. Start codex and trust them with /hooks.`,
-    stray.length > 0 && `Codex ignores all of ${installed.file} because of its key "${stray[0]}". Remove that key.`,
-  ].filter((cause) => cause !== false);
+  const tables = toml.replace(/^[ \t]*#.*/gm, '').split(/^(?=[ \t]*[["'])/m);
+  return installed.hooks.filter((hook) => !isTrusted(hook, installed, tables)).map(({ event }) => event);
 }

@@ -1,31 +1,23 @@
 import { routesOf } from '../destinations/routes.ts';
 import { isOnMachine, loadAgents, namesOf, noticesOf, sitesOf } from '../install/agents.ts';
 import { applyChange, describeChange, planChange } from '../install/config-file.ts';
-import { DESTINATION, savedSettings, saveValues, shellOnlyNotes, valuesFor } from '../install/destination.ts';
+import { defaultValues, valuesFor } from '../install/destination.ts';
 import { withHooks, type Form } from '../install/entries.ts';
 import { shQuote, SYNTAXES } from '../install/hook-command.ts';
 import { isManageable, managedConfig } from '../install/managed.ts';
+import { saveValues, shellOnlyNotes, type Values } from '../install/saved-settings.ts';
 import { copyScript, linkNode, SCRIPT } from '../install/script.ts';
 import { fs, path } from '../node.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
-import { Sources, type Source } from '../settings/sources.ts';
 import { publicAddress } from '../state/health.ts';
 import type { Command, Flags } from './command.ts';
-import { print, printable, warn } from './terminal.ts';
+import { print, say, warn } from './terminal.ts';
 
 function formOf(flags: Flags): Form {
   const syntax = SYNTAXES.find((name) => name === flags.shell);
   if (flags.shell && !syntax) throw new Error(`--shell takes one of ${SYNTAXES.join(', ')}. For bash and zsh use sh.`);
   if (flags.handoff && flags['no-handoff']) throw new Error('choose one of --handoff and --no-handoff.');
   return { syntax, handoff: flags.handoff ? true : flags['no-handoff'] ? false : undefined };
-}
-
-/** Whether the policy leaves it to each user to supply this destination's keys. */
-async function lacksKeys(to: string, policy: Source, settings: Settings): Promise<boolean> {
-  const problems: string[] = [];
-  const sources = new Sources([policy, { values: { [DESTINATION]: to } }], settings.home, []);
-  await routesOf({ ...settings, sources }, problems);
-  return problems.some((problem) => problem.startsWith(`${to.toLowerCase()}: `));
 }
 
 async function printManaged(names: string[], settings: Settings, flags: Flags): Promise<void> {
@@ -42,21 +34,7 @@ async function printManaged(names: string[], settings: Settings, flags: Flags): 
   }
 }
 
-async function valuesToSave(settings: Settings, flags: Flags): Promise<Record<string, string> | undefined> {
-  const { policy } = settings;
-  if (typeof flags.to === 'string') {
-    const isOpen = !policy?.fixesBackend || (await lacksKeys(flags.to, policy, settings));
-    const values = isOpen ? await valuesFor(flags.to, settings, !flags['no-verify'] && !flags['dry-run']) : {};
-    if (Object.keys(values).length > 0) return values;
-    warn(`--to has no effect, and nothing is saved: ${policy?.file} decides where traces go.`);
-    return undefined;
-  }
-  const saved = savedSettings(settings);
-  const isChosen = policy?.fixesBackend || saved.sources.text(DESTINATION) || (await routesOf(saved)).length > 0;
-  return isChosen ? undefined : { [DESTINATION]: 'auto' };
-}
-
-function listed(values: Record<string, string>): string {
+function listed(values: Values): string {
   return Object.entries(values)
     .map(([name, value]) => (value ? name : `${name} (cleared)`))
     .join(', ');
@@ -107,27 +85,29 @@ export const install: Command = {
     const form = formOf(flags);
     const all = await loadAgents(settings);
     const agents = names.length > 0 ? await loadAgents(settings, names) : all.filter(isOnMachine);
-    const sites = sitesOf(agents, settings, flags.project === true);
+    const sites = sitesOf(agents, flags.project === true);
     const [first] = sites;
     if (!first) throw new Error(`no agent was found on this machine. Name one of: ${namesOf(all)}.`);
     if (flags.print) {
       if (sites.length > 1) throw new Error(`--print takes one app. Name one of: ${namesOf(agents)}.`);
-      print((await withHooks('', first, settings, form)).trimEnd());
+      print((await withHooks('', first, form)).trimEnd());
       return 0;
     }
 
-    const changes = await Promise.all(sites.map((site) => planChange(site, settings, form)));
-    const values = await valuesToSave(settings, flags);
+    const changes = await Promise.all(sites.map((site) => planChange(site, form)));
+    const online = !flags['no-verify'] && !flags['dry-run'];
+    const values = await (typeof flags.to === 'string'
+      ? valuesFor(flags.to, settings, online)
+      : defaultValues(settings));
     const saved = values && `${listed(values)} in ${settings.envFile}.`;
     if (flags['dry-run']) {
-      for (const change of changes) print(...describeChange(change, settings).map(printable));
-      print(`Would copy the script to ${first.scriptFolder}.`);
-      if (saved) print(`Would save ${saved}`);
+      say(...changes.flatMap(describeChange), `Would copy the script to ${first.scriptFolder}.`);
+      if (saved) say(`Would save ${saved}`);
       return 0;
     }
 
     if (values) saveValues(settings, values);
-    if (saved) print(`Saved ${saved}`);
+    if (saved) say(`Saved ${saved}`);
     linkNode(settings);
     for (const folder of new Set([settings.dataFolder, first.scriptFolder])) {
       fs.mkdirSync(folder, { recursive: true });
@@ -135,12 +115,12 @@ export const install: Command = {
     }
     for (const change of changes) {
       const { site, before, after } = change;
-      applyChange(change, settings);
-      print(`${site.app.title}: hooks ${before === after ? 'are up to date in' : 'written to'} ${site.file}`);
-      for (const notice of noticesOf(site, settings)) print(`  ${notice}`);
+      applyChange(change);
+      say(`${site.app.title}: hooks ${before === after ? 'are up to date in' : 'written to'} ${site.file}`);
+      for (const notice of noticesOf(site)) say(`  ${notice}`);
     }
-    if (first.root) print(`Commit ${first.scriptFolder} with the hooks. Neither holds a key or a personal path.`);
-    print(...(await whereTracesGo()));
+    if (first.root) say(`Commit ${first.scriptFolder} with the hooks. Neither holds a key or a personal path.`);
+    say(...(await whereTracesGo()));
     return 0;
   },
 };

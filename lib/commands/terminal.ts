@@ -16,6 +16,11 @@ export function print(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 
+/** For lines that hold paths, names or anything else that we did not write. */
+export function say(...lines: string[]): void {
+  print(...lines.map(printable));
+}
+
 export function warn(message: string): void {
   process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
 }
@@ -54,4 +59,21 @@ export function fit(text: string, width: number): string {
 
 export function widest(texts: string[]): number {
   return texts.reduce((width, text) => Math.max(width, widthOf(text)), 0);
+}
+
+/** Undefined without a terminal to ask on. */
+export async function ask(question: string, hidden = false): Promise<string | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const { createInterface } = process.getBuiltinModule('node:readline');
+  // With no output, what is typed is not shown.
+  const lines = createInterface({ input: process.stdin, terminal: hidden });
+  process.stderr.write(question);
+  return new Promise((resolve, reject) => {
+    lines.on('close', () => reject(new Error('cancelled. Nothing was changed.')));
+    lines.once('line', (line) => {
+      resolve(line.trim());
+      lines.close();
+      if (hidden) process.stderr.write('\n');
+    });
+  });
 }

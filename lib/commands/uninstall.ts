@@ -1,18 +1,18 @@
 import { remove } from '../files.ts';
 import { loadAgents, sitesOf, type Site } from '../install/agents.ts';
-import { applyChange, describeChange, planChange, readText } from '../install/config-file.ts';
-import { ask } from '../install/destination.ts';
+import { applyChange, describeChange, planChange } from '../install/config-file.ts';
 import { hasHooks } from '../install/entries.ts';
-import { ownPaths, purge, removeIfEmpty } from '../install/purge.ts';
+import { ownPaths, purge } from '../install/purge.ts';
 import { LAUNCHER, SCRIPT } from '../install/script.ts';
+import { readText, removeIfEmpty } from '../install/user-files.ts';
 import { path } from '../node.ts';
-import { loadSettings, type Settings } from '../settings/settings.ts';
+import { loadSettings } from '../settings/settings.ts';
 import type { Command } from './command.ts';
-import { print, printable } from './terminal.ts';
+import { ask, say } from './terminal.ts';
 
-function removeUnusedScript(sites: Site[], settings: Settings): void {
+function removeUnusedScript(sites: Site[]): void {
   const [first] = sites;
-  if (!first || sites.some((site) => hasHooks(readText(site.file) ?? '', site, settings))) return;
+  if (!first || sites.some((site) => hasHooks(readText(site.file) ?? '', site))) return;
   for (const name of [SCRIPT, LAUNCHER]) remove(path.join(first.scriptFolder, name));
   removeIfEmpty(first.scriptFolder);
 }
@@ -31,15 +31,15 @@ export const uninstall: Command = {
       throw new Error('--purge deletes what all agents share, so it takes no app and no --project.');
     }
     const settings = loadSettings();
-    const sites = sitesOf(await loadAgents(settings, names), settings, flags.project === true);
-    const planned = await Promise.all(sites.map((site) => planChange(site, settings)));
+    const sites = sitesOf(await loadAgents(settings, names), flags.project === true);
+    const planned = await Promise.all(sites.map((site) => planChange(site)));
     const changes = planned.filter(({ before, after }) => before !== after);
     const doomed = flags.purge ? ownPaths(settings) : [];
-    if (changes.length === 0) print(`No hooks of ours are in the ${flags.project ? "repository's" : "user's"} files.`);
+    if (changes.length === 0) say(`No hooks of ours are in the ${flags.project ? "repository's" : "user's"} files.`);
     if (doomed.length > 0)
-      print('To be deleted, with any keys and traces in them:', ...doomed.map((file) => `  ${file}`));
+      say('To be deleted, with any keys and traces in them:', ...doomed.map((file) => `  ${file}`));
     if (flags['dry-run']) {
-      for (const change of changes) print(...describeChange(change, settings).map(printable));
+      for (const change of changes) say(...describeChange(change));
       return 0;
     }
     if (doomed.length > 0 && !flags.yes && !/^y(es)?$/i.test((await ask('Delete these? [y/N] ')) ?? '')) {
@@ -47,10 +47,10 @@ export const uninstall: Command = {
     }
 
     for (const change of changes) {
-      applyChange(change, settings);
-      print(`${change.site.app.title}: hooks removed from ${change.site.file}`);
+      applyChange(change);
+      say(`${change.site.app.title}: hooks removed from ${change.site.file}`);
     }
-    if (flags.project) removeUnusedScript(sitesOf(await loadAgents(settings), settings, true), settings);
+    if (flags.project) removeUnusedScript(sitesOf(await loadAgents(settings), true));
     if (flags.purge) await purge(settings);
     return 0;
   },

@@ -2,14 +2,17 @@
 import type { Adapter } from '../../adapters/contract.ts';
 import { loadApps } from '../../adapters/index.ts';
 import type { Setup } from '../../adapters/setup.ts';
+import { texts } from '../../adapters/values.ts';
 import { fs, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 
 const PROJECT_FOLDER = '.fi-hook';
 
+/** An app, as it is set up under this user's settings. */
 export interface Agent {
   app: Adapter;
   setup: Setup;
+  settings: Settings;
 }
 
 /** One agent's config file: the user's, the administrator's, or that of the repository at `root`. */
@@ -27,8 +30,9 @@ export const installCommand = ({ app, root, managed }: Pick<Site, 'app' | 'root'
   `install ${app.name}${managed ? ' --managed --print' : root ? ' --project' : ''}`;
 
 /** Those named, or all of them. */
-export async function loadAgents({ env, home }: Settings, names: string[] = []): Promise<Agent[]> {
-  const agents = (await loadApps()).flatMap((app) => (app.setup ? [{ app, setup: app.setup(env, home) }] : []));
+export async function loadAgents(settings: Settings, names: string[] = []): Promise<Agent[]> {
+  const { env, home } = settings;
+  const agents = (await loadApps()).flatMap((app) => (app.setup ? { app, setup: app.setup(env, home), settings } : []));
   if (names.length === 0) return agents;
   return [...new Set(names.map((name) => name.toLowerCase()))].map((name) => {
     const agent = agents.find(({ app }) => app.name === name);
@@ -50,19 +54,24 @@ export function projectRoot({ home }: Settings): string | undefined {
   return process.cwd() === realHome ? undefined : process.cwd();
 }
 
-export function sitesOf(agents: Agent[], settings: Settings, inProject: boolean): Site[] {
-  const root = inProject ? projectRoot(settings) : undefined;
-  if (inProject && !root) throw new Error('--project is for a repository. Run it in one, not in the home folder.');
-  return agents.map((agent) => ({
-    ...agent,
-    root,
-    file: path.resolve(root ?? '', root ? agent.setup.projectFile : agent.setup.userFile),
-    scriptFolder: root ? path.join(root, PROJECT_FOLDER) : settings.dataFolder,
-  }));
+/** The user's own file, or with a `root` the repository's. */
+export function siteOf(agent: Agent, root?: string): Site {
+  const { setup, settings } = agent;
+  return root
+    ? { ...agent, root, file: path.join(root, setup.projectFile), scriptFolder: path.join(root, PROJECT_FOLDER) }
+    : { ...agent, file: path.resolve(setup.userFile), scriptFolder: settings.dataFolder };
 }
 
-export function noticesOf({ app, setup }: Agent, { options, env, home }: Settings, managed = false): string[] {
-  const folder = options.transcripts && app.transcript?.folder(env, home);
+export function sitesOf(agents: Agent[], inProject: boolean): Site[] {
+  return agents.map((agent) => {
+    const root = inProject ? projectRoot(agent.settings) : undefined;
+    if (inProject && !root) throw new Error('--project is for a repository. Run it in one, not in the home folder.');
+    return siteOf(agent, root);
+  });
+}
+
+export function noticesOf({ app, setup, settings }: Agent, managed = false): string[] {
+  const folder = settings.options.transcripts && app.transcript?.folder(settings.env, settings.home);
   const reading = `Its transcripts in ${folder} are read for tokens and failures. FI_HOOK_TRANSCRIPTS=0 stops that.`;
-  return [...(folder ? [reading] : []), ...(setup.notice && !managed ? [setup.notice] : [])];
+  return texts(folder && reading, !managed && setup.notice);
 }

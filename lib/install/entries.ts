@@ -25,12 +25,12 @@ export interface Found extends FoundHook {
 const isOurPlugin = (text: string): boolean => text.includes(PLUGIN_MARK);
 const same = (a: unknown, b: unknown): boolean => process.getBuiltinModule('node:util').isDeepStrictEqual(a, b);
 const listPath = (setup: HookSetup, event: string): Path => (setup.eventKey ? ['hooks'] : ['hooks', event]);
-const valueAt = (value: unknown, steps: Path): unknown =>
+export const valueAt = (value: unknown, steps: Path): unknown =>
   steps.reduce((inner, step) => (inner as Json | undefined)?.[step], value);
 
 /** Another tool may have an emit.js too, so a command that `install` did not write counts only if its script is ours. */
-function isOurs(command: string, site: Site, home: string): boolean {
-  const script = scriptIn(command, site, home);
+function isOurs(command: string, site: Site): boolean {
+  const script = scriptIn(command, site);
   if (!script) return false;
   if (/node-link|NODE_OPTIONS= /.test(command) || /\b(fi-hook|hook-to-otlp)(\Wdist)?\W[\w.]+$/.test(script))
     return true;
@@ -38,13 +38,13 @@ function isOurs(command: string, site: Site, home: string): boolean {
   return Boolean(isFile) && fs.readFileSync(script, 'utf8').slice(0, 100).includes(' hook-to-otlp');
 }
 
-export function findHooks(text: string, site: Site, { home }: Settings): Found[] {
+export function findHooks(text: string, site: Site): Found[] {
   const { setup } = site;
   if ('plugin' in setup) return [];
   const commandIn = (value: unknown): Pick<Found, 'command' | 'handler'> | undefined => {
     const handler = object(value);
     const values = [IS_WINDOWS && handler.powershell, ...Object.values(handler)];
-    const command = values.find((inner): inner is string => typeof inner === 'string' && isOurs(inner, site, home));
+    const command = values.find((inner): inner is string => typeof inner === 'string' && isOurs(inner, site));
     return command ? { command, handler } : values.filter(isObject).map(commandIn).find(Boolean);
   };
   const { hooks } = object(parse(text));
@@ -64,8 +64,8 @@ export function findHooks(text: string, site: Site, { home }: Settings): Found[]
   );
 }
 
-export function hasHooks(text: string, site: Site, settings: Settings): boolean {
-  return 'plugin' in site.setup ? isOurPlugin(text) : findHooks(text, site, settings).length > 0;
+export function hasHooks(text: string, site: Site): boolean {
+  return 'plugin' in site.setup ? isOurPlugin(text) : findHooks(text, site).length > 0;
 }
 
 export function wantedHooks(setup: HookSetup, settings: Settings): Record<string, Json> {
@@ -77,10 +77,9 @@ function removeHooks(
   text: string,
   original: string,
   site: Site,
-  settings: Settings,
   unwanted: (hook: Found, all: Found[]) => boolean,
 ): string {
-  const found = findHooks(text, site, settings);
+  const found = findHooks(text, site);
   const hook = found.findLast((each) => unwanted(each, found));
   if (!hook) return text;
   text = remove(text, hook.path);
@@ -88,29 +87,29 @@ function removeHooks(
     const isEmpty = Object.keys(valueAt(parse(text), steps) as object).length === 0;
     if (isEmpty && valueAt(parse(original), steps) === undefined) text = remove(text, steps);
   }
-  return removeHooks(text, original, site, settings, unwanted);
+  return removeHooks(text, original, site, unwanted);
 }
 
-export async function withHooks(text: string, site: Site, settings: Settings, form: Form): Promise<string> {
-  const { setup, root, file, scriptFolder } = site;
+export async function withHooks(text: string, site: Site, form: Form): Promise<string> {
+  const { setup, settings, root, file, scriptFolder } = site;
   if ('plugin' in setup) {
     if (text && !isOurPlugin(text)) throw new Error('it was not written by hook-to-otlp');
     const absolute = path.join(scriptFolder, SCRIPT);
     const script = root ? relativePath(path.dirname(file), absolute) : absolute;
-    return `${PLUGIN_MARK}\n${await setup.plugin({ script, nodeFolder: nodeFolderOf(site, settings) })}`;
+    return `${PLUGIN_MARK}\n${await setup.plugin({ script, nodeFolder: nodeFolderOf(site) })}`;
   }
   const wanted = wantedHooks(setup, settings);
-  const found = findHooks(text, site, settings);
-  const syntax = form.syntax ?? defaultSyntax(site, settings);
+  const found = findHooks(text, site);
+  const syntax = form.syntax ?? defaultSyntax(site);
   // An upgrade keeps the form that was chosen before.
-  const before = found[0] && !scriptIn(found[0].command, site, settings.home)?.endsWith(SCRIPT);
-  const handoff = form.handoff ?? (!settings.sync && (before ?? setup.handoff));
+  const hadLauncher = found[0] && !scriptIn(found[0].command, site)?.endsWith(SCRIPT);
+  const handoff = form.handoff ?? (!settings.sync && (hadLauncher ?? setup.handoff));
 
   for (const [key, value] of Object.entries(setup.required ?? {})) {
     if (valueAt(parse(text), [key]) === undefined) text = set(text, [key], value as Json);
   }
   for (const [event, extra] of Object.entries(wanted)) {
-    const commands = spellings(site, event, handoff, settings);
+    const commands = spellings(site, event, handoff);
     const entry = setup.entry(commands[syntax], extra, { ...commands, event, syntax });
     const old = found.find((hook) => hook.event === event);
     const value = old?.shared ? object(list(entry.hooks)[0]) : entry;
@@ -119,19 +118,14 @@ export async function withHooks(text: string, site: Site, settings: Settings, fo
   }
   const isSpare = (hook: Found, all: Found[]): boolean =>
     !Object.hasOwn(wanted, hook.event) || all.find(({ event }) => event === hook.event) !== hook;
-  return removeHooks(text, '', site, settings, isSpare);
+  return removeHooks(text, '', site, isSpare);
 }
 
 /** Undefined if the file should go. `original` is its text before the install, if it had any that we know of. */
-export function withoutHooks(
-  text: string,
-  original: string | undefined,
-  site: Site,
-  settings: Settings,
-): string | undefined {
+export function withoutHooks(text: string, original: string | undefined, site: Site): string | undefined {
   const { setup } = site;
   if ('plugin' in setup) return isOurPlugin(text) ? undefined : text;
-  const edited = removeHooks(text, original ?? '', site, settings, () => true);
+  const edited = removeHooks(text, original ?? '', site, () => true);
   if (edited === text || valueAt(parse(edited), ['hooks'])) return edited;
   const added = Object.keys(setup.required ?? {}).filter((key) => valueAt(parse(original ?? ''), [key]) === undefined);
   const bare = added.reduce((rest, key) => remove(rest, [key]), edited);

@@ -1,7 +1,7 @@
 // The text of a hook command. Some agents tie their trust to it, so it holds no version and no path of Node's.
 import type { Syntax } from '../../adapters/setup.ts';
 import { path } from '../node.ts';
-import type { Settings } from '../settings/settings.ts';
+import { expandHome } from '../settings/sources.ts';
 import type { Site } from './agents.ts';
 import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
 
@@ -15,13 +15,13 @@ export const shQuote = (text: string): string => `'${text.replace(/['\\]/g, "'\\
 const powershellQuote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
 export const relativePath = (from: string, to: string): string => path.relative(from, to).replaceAll(path.sep, '/');
 
-export function defaultSyntax({ root, setup, managed }: Site, { env }: Settings): Syntax {
+export function defaultSyntax({ root, setup, managed, settings }: Site): Syntax {
   if (IS_WINDOWS) return 'powershell';
   // Every POSIX shell reads the spelling for fish as well, so it suits a file that a team shares.
-  return !('shell' in setup) && (root || managed || env.SHELL?.endsWith('fish')) ? 'fish' : 'sh';
+  return !setup.shell && (root || managed || settings.env.SHELL?.endsWith('fish')) ? 'fish' : 'sh';
 }
 
-export function nodeFolderOf({ root }: Site, settings: Settings): string {
+export function nodeFolderOf({ root, settings }: Site): string {
   return root ? USUAL_NODE_FOLDER : nodeFolder(settings);
 }
 
@@ -35,8 +35,8 @@ function managedSpellings(node: string, script: string, words: string): Record<S
   };
 }
 
-export function spellings(site: Site, event: string, handoff: boolean, settings: Settings): Record<Syntax, string> {
-  const { app, setup, root, scriptFolder } = site;
+export function spellings(site: Site, event: string, handoff: boolean): Record<Syntax, string> {
+  const { app, setup, settings, root, scriptFolder } = site;
   if (site.program) return managedSpellings(site.program.node, site.program.script, `${app.name} ${event}`);
   const inHome = (file: string, quote: typeof shQuote): string => {
     const relative = relativePath(settings.home, path.resolve(settings.home, file));
@@ -45,10 +45,10 @@ export function spellings(site: Site, event: string, handoff: boolean, settings:
   const own = (name: string, quote: typeof shQuote): string => {
     const file = path.join(scriptFolder, name);
     if (!root) return inHome(file, quote);
-    const base = ('projectRoot' in setup && setup.projectRoot) || '.';
+    const base = setup.projectRoot ?? '.';
     return `"${quote === shQuote ? base : base.replace(/^\$(?=\w)/, '$env:')}/${relativePath(root, file)}"`;
   };
-  const folder = nodeFolderOf(site, settings);
+  const folder = nodeFolderOf(site);
   const program = handoff ? `/bin/sh ${own(LAUNCHER, shQuote)}` : `node ${own(SCRIPT, shQuote)}`;
   const run = `PATH=${inHome(folder, shQuote)}:"$PATH" ${program} ${app.name} ${event} 2>/dev/null || true`;
   const nodes = `Get-Command ${inHome(path.join(folder, 'node'), powershellQuote)},node -ErrorAction Ignore`;
@@ -70,11 +70,11 @@ export function wordsOf(command: string): string[] {
 }
 
 /** The script or launcher that a command runs for this app, if it has that shape. */
-export function scriptIn(command: string, { app, root, file }: Site, home: string): string | undefined {
+export function scriptIn(command: string, { app, settings, root, file }: Site): string | undefined {
   const script = wordsOf(command).find(
     (word, index, words) =>
       [SCRIPT, LAUNCHER].includes(path.basename(word)) && words[index + 1]?.toLowerCase() === app.name,
   );
-  const expanded = script?.replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, () => home).replace(/^\$[^/]+/, '.');
-  return expanded && path.resolve(root ?? path.dirname(file), expanded);
+  // Any other variable stands for the repository's root.
+  return script && path.resolve(root ?? path.dirname(file), expandHome(script, settings.home).replace(/^\$[^/]+/, '.'));
 }

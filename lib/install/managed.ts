@@ -43,7 +43,7 @@ export async function managedConfig(
   if (path.win32.basename(script) !== SCRIPT) throw new Error(`--script must end in ${SCRIPT}, for status to know it.`);
   const configs = await Promise.all(
     agents.map(async (agent) => {
-      const text = await withHooks('', { ...managedSite(agent, ''), program }, settings, form);
+      const text = await withHooks('', { ...managedSite(agent, ''), program }, form);
       return [agent.app.name, object(parse(text))] as const;
     }),
   );

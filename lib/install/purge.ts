@@ -1,16 +1,17 @@
 // Deletes what we keep on this machine.
-import { namesIn } from '../files.ts';
 import { fs, path } from '../node.ts';
 import { Lock } from '../sender/lock.ts';
 import { routeFolders } from '../sender/sweep.ts';
 import type { Settings } from '../settings/settings.ts';
 import { stateRoot } from '../state/folders.ts';
+import { PRODUCT_FOLDER } from '../state/root.ts';
 import { storeFolder } from '../store/folder.ts';
 import { cacheFolder } from '../store/layout.ts';
 import { backupFolder } from './config-file.ts';
 import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
+import { removeIfEmpty } from './user-files.ts';
 
-const isOurFolder = (folder: string): boolean => folder.split(path.sep).slice(-2).includes('fi-hook-to-otlp');
+const isOurFolder = (folder: string): boolean => folder.split(path.sep).slice(-2).includes(PRODUCT_FOLDER);
 
 /** A folder that the user chose may hold other things, so there only our own names are listed. */
 export function ownPaths(settings: Settings): string[] {
@@ -23,12 +24,6 @@ export function ownPaths(settings: Settings): string[] {
     sources.text('FI_HOOK_STATE_DIR') ? stateRoot(settings) : stateFolder,
     ...(sources.text('FI_HOOK_DATA_DIR') ? data : [dataFolder]),
   ].filter((file) => fs.existsSync(file));
-}
-
-export function removeIfEmpty(folder: string): void {
-  if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && namesIn(folder).length === 0) {
-    fs.rmdirSync(folder);
-  }
 }
 
 export async function purge(settings: Settings): Promise<void> {

@@ -45,7 +45,7 @@ export async function readStatus(names: string[]): Promise<Status> {
 
   const agents: AgentStatus[] = [];
   for (const candidate of candidates) {
-    const agent = await checkAgent(candidate, settings, found);
+    const agent = await checkAgent(candidate, found);
     const isRelevant = names.length > 0 || agent.found || agent.installs.length > 0;
     if (isRelevant) agents.push({ ...agent, lastHook: lastHookOf(agent.app, routes) });
   }

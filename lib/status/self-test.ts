@@ -1,23 +1,26 @@
 // Runs an installed command as the agent would, with a payload that makes the script write a log line and no span.
+import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
 import { installCommand, type Site } from '../install/agents.ts';
-import { readText } from '../install/config-file.ts';
 import { IS_WINDOWS, nodeFolderOf, wordsOf } from '../install/hook-command.ts';
 import { LAUNCHER, SCRIPT } from '../install/script.ts';
+import { readText } from '../install/user-files.ts';
 import { fs, path, sleep } from '../node.ts';
-import type { Settings } from '../settings/settings.ts';
 
 const PATIENCE_MS = 20_000;
 
-function nodeProblem(command: string, site: Site, { env, home }: Settings, folder: string): string | undefined {
+function run(program: string, args: string[], options: SpawnSyncOptions): SpawnSyncReturns<string> {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
+  return spawnSync(program, args, { ...options, encoding: 'utf8', timeout: PATIENCE_MS, windowsHide: true });
+}
+
+function nodeProblem(command: string, site: Site): string | undefined {
+  const { env, home } = site.settings;
+  const folder = nodeFolderOf(site);
   const node =
     wordsOf(command).find((word, at, words) => path.isAbsolute(word) && words[at + 1]?.endsWith(SCRIPT)) ?? 'node';
   const linked = command.includes(path.basename(folder)) ? [path.resolve(home, folder)] : [];
-  const { stdout, error } = spawnSync(node, ['-p', 'process.getBuiltinModule ? "" : process.version'], {
+  const { stdout, error } = run(node, ['-p', 'process.getBuiltinModule ? "" : process.version'], {
     env: { ...env, PATH: [...linked, env.PATH].join(path.delimiter) },
-    encoding: 'utf8',
-    timeout: PATIENCE_MS,
-    windowsHide: true,
   });
   const fix = `Run ${installCommand(site)} with Node 20.16 or later (22.3 on Node 22).`;
   if (error && node !== 'node') return `the hooks run ${node}, which cannot be started. ${fix}`;
@@ -26,25 +29,21 @@ function nodeProblem(command: string, site: Site, { env, home }: Settings, folde
 }
 
 /** Undefined if the command reached the script with its payload. */
-export async function selfTest(command: string, site: Site, settings: Settings): Promise<string | undefined> {
-  const { app, setup, root } = site;
-  const noNode = nodeProblem(command, site, settings, nodeFolderOf(site, settings));
+export async function selfTest(command: string, site: Site): Promise<string | undefined> {
+  const { app, setup, settings, root } = site;
+  const noNode = nodeProblem(command, site);
   if (noNode) return noNode;
 
   const powershell = IS_WINDOWS ? 'powershell' : command.startsWith('&') && 'pwsh';
-  const shell = powershell || ('shell' in setup && setup.shell) || settings.env.SHELL || '/bin/sh';
-  const rootVariable = 'projectRoot' in setup && /^\$(\w+)$/.exec(setup.projectRoot ?? '')?.[1];
+  const shell = powershell || setup.shell || settings.env.SHELL || '/bin/sh';
+  const rootVariable = /^\$(\w+)$/.exec(setup.projectRoot ?? '')?.[1];
   const scratch = fs.mkdtempSync(path.join(process.getBuiltinModule('node:os').tmpdir(), 'fi-hook-'));
   const logFile = path.join(scratch, 'self-test.log');
   try {
-    const { spawnSync } = process.getBuiltinModule('node:child_process');
-    const { stdout, status, error } = spawnSync(shell, ['-c', command], {
-      input: JSON.stringify({ ...setup.sample, fi_hook_self_test: scratch }),
+    const { stdout, status, error } = run(shell, ['-c', command], {
+      input: JSON.stringify({ fi_hook_self_test: scratch }),
       cwd: root ?? path.dirname(site.file),
       env: { ...settings.env, ...(rootVariable && { [rootVariable]: root }) },
-      encoding: 'utf8',
-      timeout: PATIENCE_MS,
-      windowsHide: true,
     });
     // Only the launcher returns before the script has run.
     const deadline = Date.now() + (status === 0 && command.includes(LAUNCHER) ? PATIENCE_MS : 0);
