@@ -1,4 +1,5 @@
 import type { ParseArgsConfig } from 'node:util';
+import { errorCode, errorMessage } from '../node.ts';
 
 export interface Command {
   /** What follows the command's name. */
@@ -18,4 +19,14 @@ export function parseCommandLine(command: Command, args: string[]): { words: str
   const { parseArgs } = process.getBuiltinModule('node:util');
   const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
   return { words: positionals, flags: values as Flags };
+}
+
+/** Reads a file that the user named, and names it in any error. */
+export function readNamed<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    const reason = errorCode(error) === 'ENOENT' ? 'no such file' : errorMessage(error);
+    throw new Error(`cannot read ${file}: ${reason}`, { cause: error });
+  }
 }

@@ -24,7 +24,9 @@ const COMMANDS: Record<string, Command> = {
   flush,
 };
 
-function columns(rows: [string, string][]): string[] {
+type Row = [string, string];
+
+function columns(rows: Row[]): string[] {
   const width = Math.max(...rows.map(([left]) => left.length));
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
 }
@@ -41,24 +43,24 @@ function printHelp(): void {
   );
 }
 
+function printCommandHelp(name: string, { usage, summary, flags }: Command): void {
+  const rows = Object.entries(flags).map(([flag, { value = '', help }]): Row => [`--${flag} ${value}`, help]);
+  print(`hook-to-otlp ${name} ${usage}\n`, `${summary}.\n`, ...columns(rows));
+}
+
 async function dispatch(word: string, args: string[]): Promise<number> {
-  const command = Object.hasOwn(COMMANDS, word) ? COMMANDS[word] : undefined;
-  if (!command) {
-    if (word === '--version' || word === '-v') print(version);
-    else if (['', 'help', '--help', '-h'].includes(word)) printHelp();
-    else {
-      if (!word.startsWith('-')) await runHook(word, args);
-      throw new Error(`"${word}" is not a command or an app. See --help.`);
-    }
-    return 0;
+  const command = Object.hasOwn(COMMANDS, word) && COMMANDS[word];
+  if (command) {
+    const { words, flags } = parseCommandLine(command, args);
+    if (!flags.help) return command.run(words, flags);
+    printCommandHelp(word, command);
+  } else if (word === '--version' || word === '-v') print(version);
+  else if (['', 'help', '--help', '-h'].includes(word)) printHelp();
+  else {
+    // With a payload on stdin this is a hook for an unknown app, which logs that and exits 0.
+    if (!word.startsWith('-')) await runHook(word, args);
+    throw new Error(`"${word}" is not a command or an app. See --help.`);
   }
-  const { words, flags } = parseCommandLine(command, args);
-  if (!flags.help) return command.run(words, flags);
-  const rows = Object.entries(command.flags).map(([name, { value, help }]): [string, string] => [
-    `--${name} ${value ?? ''}`,
-    help,
-  ]);
-  print(`hook-to-otlp ${word} ${command.usage}\n`, `${command.summary}.\n`, ...columns(rows));
   return 0;
 }
 

@@ -1,9 +1,10 @@
 import { makeFolder, replaceFile } from '../files.ts';
 import { errorCode, errorMessage, fs, path } from '../node.ts';
+import { pageOf } from '../report/html.ts';
 import { select, SELECTION_FLAGS } from '../report/selection.ts';
 import { loadSettings } from '../settings/settings.ts';
 import type { Command } from './command.ts';
-import { print, printable, warn } from './terminal.ts';
+import { say, warn } from './terminal.ts';
 
 export const report: Command = {
   usage: '[SESSION]',
@@ -12,9 +13,9 @@ export const report: Command = {
     out: { value: 'FILE', help: 'Where to write it (default: report.html in the data folder)' },
     ...SELECTION_FLAGS,
   },
-  async run(named, flags) {
+  run(named, flags) {
     const selection = select(named, flags);
-    selection.problems.forEach((problem) => warn(problem));
+    selection.problems.forEach(warn);
     if (selection.summaries.length === 0) throw new Error(selection.whyEmpty);
     // Not the working folder, where a page with captured content could get committed.
     const file = path.resolve(String(flags.out ?? path.join(loadSettings().dataFolder, 'report.html')));
@@ -23,7 +24,7 @@ export const report: Command = {
     if (existing && flags.file && fs.realpathSync(file) === fs.realpathSync(String(flags.file))) {
       throw new Error('--out must not be the file that is being read');
     }
-    const page = (await import('../report/html.ts')).pageOf(selection);
+    const page = pageOf(selection);
     try {
       makeFolder(path.dirname(file));
       replaceFile(existing ? fs.realpathSync(file) : file, page);
@@ -31,7 +32,7 @@ export const report: Command = {
       const reason = errorCode(error) ?? errorMessage(error);
       throw new Error(`cannot write ${file}: ${reason}. Choose another place with --out.`, { cause: error });
     }
-    print(printable(file));
+    say(file);
     return 0;
   },
 };

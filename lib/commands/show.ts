@@ -1,41 +1,24 @@
+import { texts } from '../../adapters/values.ts';
 import { groupBy, GROUPINGS, rowOf, totalOf, type Group, type Grouping } from '../report/groups.ts';
 import { select, SELECTION_FLAGS, type Selection } from '../report/selection.ts';
 import type { Summary, Totals } from '../report/summary.ts';
-import { treeRows, withOpenWork } from '../report/tree.ts';
+import { treeRows } from '../report/tree.ts';
 import { words, type Column } from '../report/words.ts';
 import type { StoredSpan } from '../store/read.ts';
+import { table } from './columns.ts';
 import type { Command, Flags } from './command.ts';
-import { fit, paint, print, printable, printJson, terminalWidth, warn, widest } from './terminal.ts';
+import { paint, print, printable, printJson, say, warn } from './terminal.ts';
 import { waterfall } from './waterfall.ts';
 
 const RECENT = 20;
 const SHORT_ID = 8;
-/** Left out, in this order, of a table that is wider than the terminal. */
-const SPARE_COLUMNS = ['Cached', 'Output', 'Turns'];
 const { columns, count, duration, plural, share } = words;
-
-/** The first `names` columns hold text, and the rest figures. A column with nothing known is left out. */
-function table<Row>(rows: Row[], all: Column<Row>[], names: number): string[] {
-  let cells = all
-    .map(([heading, cell]) => [heading, ...rows.map((row) => printable(cell(row)))])
-    .filter((column, index) => index < names || column.slice(1).some((cell) => cell !== '–'))
-    .map((column, index) => {
-      const width = Math.min(widest(column), 64);
-      return column.map((cell) => (index < names ? fit(cell, width) : cell.padStart(width)));
-    });
-  for (const spare of SPARE_COLUMNS) {
-    const width = widest([cells.map(([heading]) => heading).join('  ')]);
-    if (width > terminalWidth(Infinity)) cells = cells.filter(([heading]) => heading?.trim() !== spare);
-  }
-  const [heading = '', ...lines] = [0, ...rows].map((_, line) => cells.map((column) => column[line]).join('  '));
-  return [paint('bold', heading), ...lines];
-}
 
 function footer(totals: Totals, notes: string[]): string[] {
   const { inputTokens, outputTokens, cacheReadTokens, cacheKnownTokens, failedTurns, unfinished } = totals;
   const uses = words.timeUses(totals).filter(([, ms]) => ms);
   const line = (label: string, ...parts: unknown[]): string[] =>
-    parts.some(Boolean) ? [paint('bold', label.padEnd(8)) + parts.filter(Boolean).join(', ')] : [];
+    parts.some(Boolean) ? [paint('bold', label.padEnd(8)) + texts(...parts).join(', ')] : [];
   return [
     '',
     ...line(
@@ -53,7 +36,7 @@ function footer(totals: Totals, notes: string[]): string[] {
       totals.costUsd !== undefined && words.cost(totals),
     ),
     ...line('Time', ...uses.map(([use, ms]) => `${use.toLowerCase()} ${duration(ms)}`)),
-    ...[...(totals.unattributedMs ? [words.unattributed] : []), ...words.gaps(totals), ...notes].map((note) =>
+    ...texts(totals.unattributedMs && words.unattributed, ...words.gaps(totals), ...notes).map((note) =>
       paint('dim', note),
     ),
   ];
@@ -91,16 +74,13 @@ function attributeLines(pairs: object): string[] {
 }
 
 function sessionLines(summary: Summary, spans: StoredSpan[], flags: Flags): string[] {
-  const heading = [summary.app, summary.id, words.time(summary.start), summary.repo].filter(Boolean).join('  ');
+  const heading = texts(summary.app, summary.id, words.time(summary.start), summary.repo).join('  ');
   const shown = new Set<string>();
   const below = ({ attributes, resource }: StoredSpan): string[] => {
     const shared = attributeLines(resource).filter((line) => !shown.has(line) && shown.add(line));
     return [...shared, ...attributeLines(attributes)];
   };
-  return [
-    paint('bold', printable(heading)),
-    ...waterfall(spans, terminalWidth(), flags.attributes ? below : undefined),
-  ];
+  return [paint('bold', printable(heading)), ...waterfall(spans, flags.attributes ? below : undefined)];
 }
 
 function groupingOf(flags: Flags): Grouping | undefined {
@@ -122,17 +102,16 @@ export const show: Command = {
   run(named, flags) {
     const by = groupingOf(flags);
     const selection = select(named, flags);
-    const { summaries, problems, notes, whyEmpty } = selection;
-    problems.forEach((problem) => warn(problem));
+    const { summaries, problems, notes, whyEmpty, spansOf } = selection;
+    problems.forEach(warn);
     const [first] = summaries;
     if (named.length > 0 && !first) throw new Error(whyEmpty);
     const totals = totalOf(summaries);
     const groups = by && groupBy(summaries, by);
-    const spansOf = (summary: Summary): StoredSpan[] => withOpenWork({ ...summary, spans: selection.spansOf(summary) });
     if (flags.json) {
       const spans = first && named.length > 0 && !by ? treeRows(spansOf(first)).map(({ span }) => span) : undefined;
       printJson({ totals, sessions: by ? undefined : summaries.map(rowOf), groups, spans, problems });
-    } else if (!first) print(printable(whyEmpty));
+    } else if (!first) say(whyEmpty);
     else if (groups) print([...groupLines(groups, by), ...footer(totals, notes)].join('\n'));
     else if (named.length > 0 || flags.attributes || (flags.file && summaries.length === 1)) {
       for (const summary of summaries) print(sessionLines(summary, spansOf(summary), flags).join('\n'));

@@ -1,9 +1,10 @@
+import { texts } from '../../adapters/values.ts';
 import type { RouteStatus } from '../status/delivery.ts';
 import { timeOf } from '../status/findings.ts';
-import type { AgentStatus } from '../status/hooks.ts';
-import { readStatus } from '../status/report.ts';
+import type { AgentStatus } from '../status/agents.ts';
+import { readStatus } from '../status/index.ts';
 import type { Command } from './command.ts';
-import { paint, plural, print, printable } from './terminal.ts';
+import { paint, plural, print, printable, printJson } from './terminal.ts';
 
 const TRACES_SHOWN = 3;
 
@@ -19,16 +20,16 @@ function agentLines({ app, installs, notices, lastHook }: AgentStatus): string[]
 
 function routeLines(route: RouteStatus): string[] {
   const { connected, events, queued, refused, dropped, senderPid, failure, lastError } = route;
-  return [
+  return texts(
     `${route.destination}: ${route.endpoint}, check ${connected ? 'passed' : connected === false ? 'failed' : 'not run'}`,
     `  ${plural(events, 'event')} waiting; spans: ${queued} queued, ${refused} refused, ${dropped} dropped`,
     `  sender: ${senderPid ? `process ${senderPid}` : 'not running (the next hook starts it)'}`,
-    ...(failure ? [`  retrying from ${timeOf(failure.retryAt)}`] : []),
-    ...(lastError ? [`  last error ${timeOf(lastError.at)}: ${lastError.message}`] : []),
+    failure && `  retrying from ${timeOf(failure.retryAt)}`,
+    lastError && `  last error ${timeOf(lastError.at)}: ${lastError.message}`,
     ...route.delivered
       .slice(0, TRACES_SHOWN)
       .map(({ at, app, traceId }) => `  delivered ${timeOf(at)} ${app} ${traceId}`),
-  ];
+  );
 }
 
 function printSection(title: string, lines: string[]): void {
@@ -41,7 +42,7 @@ export const status: Command = {
   flags: { json: { help: 'Print the result as JSON' } },
   async run(names, flags) {
     const result = await readStatus(names);
-    if (flags.json) print(JSON.stringify(result));
+    if (flags.json) printJson(result);
     else {
       print(`hook-to-otlp ${result.version} on Node ${result.node}`);
       const settings = result.settings.map(

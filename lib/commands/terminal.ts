@@ -35,32 +35,6 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value).replace(UNSAFE, escape));
 }
 
-export function terminalWidth(otherwise = 100): number {
-  return process.stdout.columns || Math.max(Math.floor(Number(process.env.COLUMNS)), 0) || otherwise;
-}
-
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
-
-/** In a terminal's cells. */
-export function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : [...text.replace(/\p{Mn}/gu, '').replace(WIDE, '..')].length;
-}
-
-/** Cut or padded to a width. */
-export function fit(text: string, width: number): string {
-  let kept = text;
-  if (widthOf(text) > width) {
-    const characters = [...text.slice(0, 2 * width)].slice(0, Math.max(width - 1, 0));
-    while (characters.length > 0 && widthOf(characters.join('')) >= width) characters.pop();
-    kept = `${characters.join('')}…`;
-  }
-  return kept + ' '.repeat(Math.max(width - widthOf(kept), 0));
-}
-
-export function widest(texts: string[]): number {
-  return texts.reduce((width, text) => Math.max(width, widthOf(text)), 0);
-}
-
 /** Undefined without a terminal to ask on. */
 export async function ask(question: string, hidden = false): Promise<string | undefined> {
   if (!process.stdin.isTTY) return undefined;

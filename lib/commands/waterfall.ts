@@ -1,9 +1,10 @@
 import { remarkOn } from '../report/remarks.ts';
-import { lengthOf } from '../report/summary.ts';
+import { extentOf, lengthOf } from '../report/time.ts';
 import { treeRows } from '../report/tree.ts';
 import { words } from '../report/words.ts';
 import { scopeOf, type StoredSpan } from '../store/read.ts';
-import { fit, paint, printable, terminalWidth, widest, type Colour } from './terminal.ts';
+import { fit, terminalWidth, widest } from './columns.ts';
+import { paint, printable, type Colour } from './terminal.ts';
 
 const COLOUR_OF_SCOPE = new Map<string, Colour>([
   ['tool', 'cyan'],
@@ -15,23 +16,17 @@ const DURATION_WIDTH = 8;
 const GAPS_WIDTH = 5;
 const MAX_INDENTS = 20;
 
-export const formatDuration = words.duration;
-
 /** One session's spans as a tree with a time line, fitted to the terminal. `below` gives more lines for a span. */
-export function waterfall(
-  spans: StoredSpan[],
-  columns = terminalWidth(),
-  below: (span: StoredSpan) => string[] = () => [],
-): string[] {
+export function waterfall(spans: StoredSpan[], below: (span: StoredSpan) => string[] = () => []): string[] {
   const trunks: string[] = [];
   const rows = treeRows(spans).map(({ span, depth, isLast }) => {
     const branch = depth === 0 ? '' : trunks.slice(1, Math.min(depth, MAX_INDENTS)).join('') + (isLast ? '└─ ' : '├─ ');
     trunks[depth] = isLast ? '   ' : '│  ';
     return { span, label: branch + printable(span.name), remark: printable(remarkOn(span)) };
   });
-  const start = spans.reduce((earliest, span) => Math.min(earliest, span.start), Infinity);
-  const length = spans.reduce((longest, span) => Math.max(longest, span.end - start), 1);
-  const room = Math.max(columns - DURATION_WIDTH - GAPS_WIDTH, 12);
+  const { start, end } = extentOf(spans);
+  const length = Math.max(end - start, 1);
+  const room = Math.max(terminalWidth() - DURATION_WIDTH - GAPS_WIDTH, 12);
   const labelWidth = Math.min(widest(rows.map(({ label }) => label)), Math.floor(room * 0.45));
   const remarkWidth = Math.min(widest(rows.map(({ remark }) => remark)), Math.floor(room * 0.4));
   const barWidth = Math.min(room - labelWidth - remarkWidth, 60);
@@ -43,7 +38,7 @@ export function waterfall(
     const bar = ' '.repeat(from) + paint(colour, '█'.repeat(to - from)) + ' '.repeat(barWidth - to);
     const note = fit(remark, room - labelWidth - barWidth).trimEnd();
     const marked = note && paint(span.failed ? 'red' : /^\d/.test(note) ? 'dim' : 'yellow', note);
-    const time = formatDuration(lengthOf(span)).padStart(DURATION_WIDTH);
+    const time = words.duration(lengthOf(span)).padStart(DURATION_WIDTH);
     return [`${fit(label, labelWidth)} ${time}  ${bar}  ${marked}`.trimEnd(), ...below(span)];
   });
 }

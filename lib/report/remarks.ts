@@ -1,3 +1,4 @@
+import { texts } from '../../adapters/values.ts';
 import type { StoredSpan } from '../store/read.ts';
 import { usageOf } from '../store/usage.ts';
 import { OPEN } from './tree.ts';
@@ -8,7 +9,7 @@ export function remarkOn(span: StoredSpan): string {
   const { attributes, failed } = span;
   const usage = usageOf(span);
   const wait = Number(attributes['coding_agent.tool.approval_wait_ms']);
-  return [
+  return texts(
     failed && `failed: ${attributes['error.type'] ?? 'error'}`,
     attributes['coding_agent.aborted'] && 'aborted',
     attributes['coding_agent.incomplete'] && 'incomplete',
@@ -17,7 +18,5 @@ export function remarkOn(span: StoredSpan): string {
     usage.outputTokens !== undefined && `${usage.outputTokens} out`,
     usage.costUsd !== undefined && words.cost(usage),
     wait >= 1000 && `waited ${words.duration(wait)}`,
-  ]
-    .filter(Boolean)
-    .join(', ');
+  ).join(', ');
 }

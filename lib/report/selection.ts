@@ -1,14 +1,15 @@
 // The sessions that a command's options ask for, from the store or from a file.
 import { text } from '../../adapters/values.ts';
-import type { Command, Flags } from '../commands/command.ts';
-import { errorCode, errorMessage, fs } from '../node.ts';
+import { readNamed, type Command, type Flags } from '../commands/command.ts';
+import { fs } from '../node.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { splitList } from '../settings/sources.ts';
 import { storeFolder } from '../store/folder.ts';
 import { keepDays } from '../store/layout.ts';
 import { readSessions, type StoredSpan } from '../store/read.ts';
 import { damageIn, readSummaries, storedSpans } from '../store/summaries.ts';
-import { summarise, type Summary } from './summary.ts';
+import { summaryOf, type Summary } from './summary.ts';
+import { withOpenWork } from './tree.ts';
 import { words } from './words.ts';
 
 export const SELECTION_FLAGS: Command['flags'] = {
@@ -26,6 +27,7 @@ export interface Selection {
   /** Why there are no summaries, should there be none. */
   whyEmpty: string;
   notes: string[];
+  /** With stand-ins for open work. */
   spansOf(summary: Summary): StoredSpan[];
 }
 
@@ -47,20 +49,15 @@ export function parseSince(value: string): number {
 type Source = Pick<Selection, 'summaries' | 'problems' | 'whyEmpty' | 'spansOf'>;
 
 function fromFile(file: string): Source {
-  let read;
-  try {
+  const { sessions, damaged } = readNamed(file, () => {
     if (!fs.statSync(file).isFile()) throw new Error('not a regular file');
-    read = readSessions(file);
-  } catch (error) {
-    const reason = errorCode(error) === 'ENOENT' ? 'no such file' : errorMessage(error);
-    throw new Error(`cannot read ${file}: ${reason}`, { cause: error });
-  }
-  const { sessions, damaged } = read;
+    return readSessions(file);
+  });
   if (sessions.length === 0 && damaged.length > 0) {
     throw new Error(`${file} is not OTLP JSON Lines in UTF-8. For a recording of hook calls, use replay.`);
   }
   return {
-    summaries: sessions.map((session) => summarise(session)),
+    summaries: sessions.map((session) => summaryOf(session)),
     problems: damageIn(file, damaged),
     whyEmpty: `${file} holds no spans.`,
     spansOf: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id)?.spans ?? [],
@@ -70,6 +67,7 @@ function fromFile(file: string): Source {
 function fromStore(): Source {
   const settings = loadSettings();
   const folder = storeFolder(settings);
+  // Only to have a bad value reported.
   keepDays(settings);
   const { summaries, problems } = readSummaries(folder);
   return {
@@ -104,8 +102,9 @@ export function select([word, extra]: string[], flags: Flags): Selection {
   return {
     ...source,
     summaries: chosen.map((summary) =>
-      summary.start < since ? summarise({ ...summary, spans: source.spansOf(summary) }, since) : summary,
+      summary.start < since ? summaryOf({ ...summary, spans: source.spansOf(summary) }, since) : summary,
     ),
+    spansOf: (summary) => withOpenWork({ ...summary, spans: source.spansOf(summary) }),
     ids: all.map(({ id }) => id),
     whyEmpty: all[0]
       ? `No session matches. There are sessions of ${known}, up to ${words.time(all[0].end)}.`

@@ -2,7 +2,7 @@
 import { text } from '../../adapters/values.ts';
 import { scopeOf, type StoredSession, type StoredSpan } from '../store/read.ts';
 import { hasTokens, modelOf, usageOf, type Figures } from '../store/usage.ts';
-import { splitTime, type TimeSplit } from './time.ts';
+import { extentOf, lengthOf, splitTime, type TimeSplit } from './time.ts';
 import { OPEN, withOpenWork } from './tree.ts';
 import { words } from './words.ts';
 
@@ -59,13 +59,6 @@ function isUnfinished({ attributes }: StoredSpan): boolean {
   return Boolean(attributes['coding_agent.incomplete'] || attributes[OPEN]);
 }
 
-/** A call that was reported only at its end, with no duration, was not instant: its length is unknown. */
-export function lengthOf({ start, end, attributes }: StoredSpan): number | undefined {
-  return end > start || Object.keys(attributes).some((key) => key.endsWith('.tool.duration_ms'))
-    ? end - start
-    : undefined;
-}
-
 const turnOf = (span: StoredSpan): unknown => span.attributes['coding_agent.turn.id'];
 
 /** Tokens on a turn cannot be divided among its calls' models. */
@@ -75,10 +68,9 @@ function modelOfTurn(family: StoredSpan[]): string | undefined {
 }
 
 /** Counts the work that ended at or after `since`. */
-export function summarise(session: StoredSession, since = 0): Summary {
+export function summaryOf(session: StoredSession, since = 0): Summary {
   const spans = withOpenWork(session);
-  const start = spans.reduce((first, span) => Math.min(first, span.start), Infinity);
-  const end = spans.reduce((last, span) => Math.max(last, span.end), 0);
+  const { start, end } = extentOf(spans);
   const turns = new Map<unknown, StoredSpan[]>();
   for (const span of spans) slot(turns, turnOf(span), []).push(span);
 

@@ -9,6 +9,20 @@ const AWAY_MS = 30 * 60 * 1000;
 
 export type TimeSplit = Partial<Record<(typeof USES)[number] | 'betweenTurnsMs' | 'awayMs', number>>;
 
+/** A call that was reported only at its end, with no duration, was not instant: its length is unknown. */
+export function lengthOf({ start, end, attributes }: StoredSpan): number | undefined {
+  return end > start || Object.keys(attributes).some((key) => key.endsWith('.tool.duration_ms'))
+    ? end - start
+    : undefined;
+}
+
+export function extentOf(spans: StoredSpan[]): { start: number; end: number } {
+  return {
+    start: spans.reduce((first, { start }) => Math.min(first, start), Infinity),
+    end: spans.reduce((last, { end }) => Math.max(last, end), 0),
+  };
+}
+
 export function splitTime(spans: StoredSpan[], from: number, to: number): TimeSplit {
   const parents = new Set(spans.map(({ parentSpanId }) => parentSpanId));
   const edges = [{ at: to, use: -1, step: 0 }];

@@ -2,7 +2,7 @@
 import { plural } from '../commands/terminal.ts';
 import { checkRoute } from '../delivery/check.ts';
 import type { Route } from '../destinations/routes.ts';
-import { errorMessage, fs, path, sleep } from '../node.ts';
+import { errorMessage, fs, sleep } from '../node.ts';
 import { routeFolders } from '../sender/sweep.ts';
 import type { Settings } from '../settings/settings.ts';
 import { openState, readHookProblem, stateRoot } from '../state/folders.ts';
@@ -48,7 +48,14 @@ async function checkOne(route: Route, settings: Settings, { problems }: Findings
   return { ...summary, destination: name, endpoint, connected: check && !check.problem };
 }
 
-/** Gives the routes in use, and those that other settings have left in the state folder. */
+/** The routes that other settings have left in the state folder. */
+export function otherRoutes(routes: Route[], settings: Settings): RouteSummary[] {
+  return routeFolders(settings)
+    .map(summarise)
+    .filter(({ id }) => !routes.some((route) => route.id === id));
+}
+
+/** Gives the routes in use, and the others. */
 export async function checkDelivery(
   routes: Route[],
   settings: Settings,
@@ -63,9 +70,7 @@ export async function checkDelivery(
     found.problems.push(`Hooks cannot store events (${errorMessage(error)}). Correct that, or set FI_HOOK_STATE_DIR.`);
     return [[], []];
   }
-  const others = routeFolders(settings)
-    .filter((folder) => !routes.some(({ id }) => id === path.basename(folder)))
-    .map(summarise);
+  const others = otherRoutes(routes, settings);
   for (const { id, endpoint = id, queued } of others.filter(({ queued }) => queued > 0)) {
     found.notes.push(`${endpoint}: ${plural(queued, 'span')} queued under other settings. See flush --adopt.`);
   }

@@ -1,3 +1,5 @@
+import type { Source } from '../settings/sources.ts';
+
 /** Each is a sentence with its cause and its fix. */
 export interface Findings {
   /** Any of these means that tracing does not work. */
@@ -6,3 +8,4 @@ export interface Findings {
 }
 
 export const timeOf = (at: number): string => new Date(at).toISOString().replace(/\.\d+/, '');
+export const placeOf = (source?: Source): string => source?.file ?? 'the environment';

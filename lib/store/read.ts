@@ -86,12 +86,12 @@ function replaces(later: StoredSpan, earlier: StoredSpan | undefined): boolean {
   return scope === 'llm' ? known(later) >= known(earlier) : known(later) <= known(earlier);
 }
 
-/** Undefined stands for a line that is too long to read. */
-function* textLines(descriptor: number): Generator<string | undefined> {
+/** Unlike a transcript's, a last line with no newline is read too. */
+function* textLines(descriptor: number): Generator<string> {
   const { size } = fs.fstatSync(descriptor);
   let offset = 0;
   for (const { text, next } of linesOf(descriptor, 0, size)) {
-    yield text === '' && next > offset + 1 ? undefined : text;
+    yield text;
     offset = next;
   }
   const tail = Buffer.alloc(Math.min(size - offset, MAX_TAIL_BYTES));
@@ -105,9 +105,9 @@ export function* spansInFile(file: string, damaged: number[] = []): Generator<St
     let number = 0;
     for (const line of textLines(descriptor)) {
       number++;
-      if (line?.trim() === '') continue;
+      if (line.trim() === '') continue;
       try {
-        yield* spansIn(JSON.parse(line?.trim() ?? ''));
+        yield* spansIn(JSON.parse(line.trim()));
       } catch {
         damaged.push(number);
       }

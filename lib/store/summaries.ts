@@ -2,7 +2,7 @@
 import { version } from '../../package.json';
 import { makeFolder, readJson, replaceFile } from '../files.ts';
 import { errorCode, errorMessage, fs, path } from '../node.ts';
-import { summarise, type Summary } from '../report/summary.ts';
+import { summaryOf, type Summary } from '../report/summary.ts';
 import { cacheFolder, sessionFile, sessionFiles } from './layout.ts';
 import { readSessions, type StoredSpan } from './read.ts';
 
@@ -64,7 +64,7 @@ export function readSummaries(
       if (entry?.stamp === stamp && entry.zone === zoneOf(entry.summaries)) unchanged++;
       else if (mayRead(writtenAt)) {
         const { sessions, damaged } = readSessions(file);
-        const summaries = sessions.map((session) => summarise(session));
+        const summaries = sessions.map((session) => summaryOf(session));
         entry = { stamp, zone: zoneOf(summaries), summaries, damaged };
       } else continue;
       entries[name] = entry;

@@ -1,5 +1,5 @@
 import type { Group } from '../groups.ts';
-import type { PageData } from '../html.ts';
+import type { PageData } from '../page-data.ts';
 import type { Totals } from '../summary.ts';
 import type { Column } from '../words.ts';
 import type { Kit } from './kit.ts';

@@ -1,4 +1,4 @@
-import type { PageData, PageSpan } from '../html.ts';
+import type { PageData, PageSpan } from '../page-data.ts';
 import type { Kit } from './kit.ts';
 
 type Session = PageData['sessions'][number];

@@ -1,5 +1,6 @@
 // Everything that `status` knows, as data.
 import { version } from '../../package.json';
+import { destinationNames, loadDestination } from '../destinations/index.ts';
 import { routesOf } from '../destinations/routes.ts';
 import { loadAgents } from '../install/agents.ts';
 import { loadSettings } from '../settings/settings.ts';
@@ -7,8 +8,9 @@ import { narrowToWorkspace } from '../settings/workspace.ts';
 import type { RouteSummary } from '../state/summary.ts';
 import { checkDelivery, type RouteStatus } from './delivery.ts';
 import type { Findings } from './findings.ts';
-import { checkAgent, type AgentStatus } from './hooks.ts';
-import { checkSettings, type ShownSetting } from './settings.ts';
+import { checkAgent, type AgentStatus } from './agents.ts';
+import { checkSettings } from './settings.ts';
+import { checkSources, type ShownSetting } from './sources.ts';
 
 export interface Status extends Findings {
   ok: boolean;
@@ -39,7 +41,9 @@ export async function readStatus(names: string[]): Promise<Status> {
   const unusable: string[] = [];
   const inUse = await routesOf(settings, unusable);
   const found: Findings = { problems: [], notes: [] };
-  const shown = await checkSettings(settings, inUse, found);
+  const destinations = (await Promise.all(destinationNames.map(loadDestination))).flatMap((each) => each ?? []);
+  await checkSettings(settings, destinations, inUse, found);
+  const shown = checkSources(settings, destinations, found);
   found.problems.push(...settings.problems, ...unusable.map((cause) => `${cause}. Run install --to DESTINATION.`));
   const [routes, otherRoutes] = await checkDelivery(inUse, settings, found);
 
