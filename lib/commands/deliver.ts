@@ -9,12 +9,14 @@ import { routeFolders } from '../sender/sweep.ts';
 import type { Settings } from '../settings/settings.ts';
 import { completeCommit } from '../state/commit.ts';
 import { openState } from '../state/folders.ts';
+import { ensureSender } from '../state/senders.ts';
 import { summarise } from '../state/summary.ts';
 import { SETTLE_MS } from '../trace/session.ts';
 import type { Flags } from './command.ts';
 import { plural, warn } from './terminal.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Leaves alone a file that is there already: the route's own state of a session is the newer. */
 function moveAll(from: string, to: string): void {
@@ -49,21 +51,47 @@ function whatRemains({ destination: { name }, folder }: Route, drained: boolean)
   );
 }
 
+/** The senders left so that we could work. Starts others, and then dies of the signal as the shell expects. */
+function handOver(routes: Route[], settings: Settings, signal: NodeJS.Signals): void {
+  for (const route of routes) {
+    new Lock(route.folder).release();
+    ensureSender(route, settings);
+  }
+  process.removeAllListeners(signal).kill(process.pid, signal);
+}
+
 /** Delivers what is queued, and returns in words whatever is left. */
 export async function deliver(routes: Route[], settings: Settings, flags: Flags = {}): Promise<string[]> {
   const seconds = Number(flags.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   if (!(seconds > 0)) throw new Error('--timeout must be a number of seconds above 0');
-  const deadline = Date.now() + seconds * 1000;
-  const remains = routes.map(async (route) => {
-    openState(settings);
+  if (routes.length > 0) openState(settings);
+  const how = {
+    lagMs: SETTLE_MS,
+    narrowBefore: Infinity,
+    deadline: Date.now() + seconds * 1000,
+    closeAll: flags.all === true,
+  };
+  const drains = routes.map((route) => {
     const prepare = async (): Promise<void> => {
-      if (flags.adopt) await adopt(route, settings, deadline);
+      if (flags.adopt) await adopt(route, settings, how.deadline);
       moveAll(path.join(route.folder, 'refused'), path.join(route.folder, 'outbox'));
     };
-    const how = { lagMs: SETTLE_MS, narrowBefore: Infinity, deadline, closeAll: flags.all === true, prepare };
-    return whatRemains(route, await drain(route, settings, how));
+    return { route, how: { ...how, prepare } };
   });
-  return (await Promise.all(remains)).flat();
+
+  let interruption: NodeJS.Signals | undefined;
+  // The first signal lets a request under way end, since cutting it off could deliver its spans twice.
+  const interrupt = (signal: NodeJS.Signals): void => {
+    if (interruption) handOver(routes, settings, signal);
+    interruption = signal;
+    for (const each of drains) each.how.deadline = 0;
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const remains = await Promise.all(
+    drains.map(async ({ route, how }) => whatRemains(route, await drain(route, settings, how))),
+  );
+  if (interruption) handOver(routes, settings, interruption);
+  return remains.flat();
 }
 
 export async function usableRoutes(settings: Settings, report = warn): Promise<Route[]> {
