@@ -75,6 +75,22 @@ describe('the config file', () => {
     assert.equal(fs.existsSync(hooksFile(machine.home)), false);
   });
 
+  test('folders that install made go again, unless something else is in them', async (t) => {
+    const machine = newMachine(t);
+    const inHome = (name) => path.join(machine.home, name);
+    for (const theirs of ['.copilot', '.cursor']) fs.mkdirSync(inHome(theirs));
+    const apps = ['copilot', 'cursor', 'kiro', 'windsurf'];
+    await succeed(machine, ['install', ...apps]);
+    await succeed(machine, ['install', ...apps, '--shell', 'fish']);
+    write(inHome('.kiro/later.json'), '{}');
+    await succeed(machine, ['uninstall']);
+    assert.deepEqual(
+      ['.copilot', '.cursor', '.kiro'].map((name) => fs.readdirSync(inHome(name))),
+      [[], [], ['later.json']],
+    );
+    assert.equal(fs.existsSync(inHome('.codeium')), false);
+  });
+
   test("takes over a pasted hook of ours, and leaves another tool's emit.js", async (t) => {
     const machine = newMachine(t);
     const other = { command: `node ${write(path.join(machine.home, 'other/emit.js'), '// theirs')} cursor stop` };
@@ -212,6 +228,47 @@ describe('the destination', () => {
     assert.deepEqual([code, stdout.includes('typed-in')], [0, false], stdout);
   });
 
+  test('--to introspection asks for a token, and Enter uses the login', async (t) => {
+    const receiver = await startReceiver(t);
+    const args = ['install', 'cursor', '--to', 'introspection'];
+    const question = 'INTROSPECTION_TOKEN (Enter for none): ';
+    const [typed, loggedIn] = [newMachine(t), newMachine(t)];
+    for (const { home } of [typed, loggedIn]) {
+      const login = { access_token: 'from-the-login', dp_url: receiver.url };
+      write(path.join(home, '.introspection/credentials.json'), JSON.stringify(login));
+    }
+    typed.writeSettings({ INTROSPECTION_BASE_OTEL_URL: receiver.url });
+    for (const [machine, answer] of [
+      [typed, 'typed-in'],
+      [loggedIn, ''],
+    ]) {
+      const { code, stdout } = await runOnTerminal(machine, args, { [question]: answer });
+      assert.deepEqual([code, stdout.includes(question), stdout.includes('typed-in')], [0, true, false], stdout);
+    }
+    assert.deepEqual(
+      receiver.requests.map(({ headers }) => headers.authorization),
+      ['Bearer typed-in', 'Bearer from-the-login'],
+    );
+    assert.match(read(typed.envFile), /^INTROSPECTION_TOKEN=typed-in$/m);
+    assert.equal(read(loggedIn.envFile), 'FI_HOOK_DESTINATION=introspection\n');
+  });
+
+  test('--to introspection with neither a token nor a login says so, and saves nothing', async (t) => {
+    const machine = newMachine(t);
+    const args = ['install', 'cursor', '--to', 'introspection', '--no-verify'];
+    const { code, stdout } = await runOnTerminal(machine, args, { '(Enter for none): ': '' });
+    assert.match(stdout, /run "introspection login", or set INTROSPECTION_TOKEN/);
+    assert.deepEqual([code, filesIn(machine.home)], [1, []]);
+  });
+
+  test('--print refuses --to, and neither asks the backend nor writes', async (t) => {
+    const receiver = await startReceiver(t);
+    const machine = newMachine(t, { ...KEYS, FI_BASE_URL: receiver.url });
+    const { code, stdout, stderr } = await machine.run(['install', 'cursor', '--print', '--to', 'futureagi']);
+    assert.match(stderr, /--print saves nothing, so it does not go with --to/);
+    assert.deepEqual([code, stdout, receiver.requests, filesIn(machine.home)], [1, '', [], []]);
+  });
+
   test('--to saves no bad value', async (t) => {
     const { url } = await startReceiver(t);
     const machine = newMachine(t, { OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_PROTOCOL: 'protobuf' });
@@ -269,6 +326,17 @@ describe('--project', () => {
     await assertTracesATurn(machine, receiver, { folders: [clone] });
     await succeed(machine, ['uninstall', '--project'], { cwd: clone });
     assert.deepEqual(filesIn(clone), []);
+  });
+
+  test("a repository's name cannot drive the terminal", async (t) => {
+    const machine = newMachine(t);
+    const cwd = path.join(machine.home, 'mark\x1b[2J\x9b31m');
+    fs.mkdirSync(cwd);
+    for (const args of ['install cursor --project', 'status --json', 'status', 'uninstall --project']) {
+      const { stdout } = await machine.run(args.split(' '), { cwd });
+      assert.match(stdout, /mark/);
+      assert.doesNotMatch(stdout.replaceAll('\n', ''), /\p{Cc}/u, args);
+    }
   });
 
   for (const scenario of ['basic', 'subagent', 'headless']) {

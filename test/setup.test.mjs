@@ -1,6 +1,7 @@
 // The setup contract: every real app, and each shape of config file that it allows.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { findHooks, withHooks, withoutHooks } from '../lib/install/entries.ts';
 import { loadAgents } from '../lib/install/agents.ts';
@@ -24,7 +25,9 @@ for (const { app } of await loadAgents(settings)) {
         problems.join('\n'),
       );
       await succeed(machine, ['uninstall', ...scope], { cwd });
-      assert.equal(fs.existsSync(agents[0].installs[0].file), false);
+      const { file } = agents[0].installs[0];
+      assert.deepEqual([file, path.dirname(file)].filter(fs.existsSync), []);
+      assert.deepEqual(fs.readdirSync(cwd), ['.git']);
     });
   }
 }

@@ -5,7 +5,7 @@ import { path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Site } from './agents.ts';
 import { findHooks, withHooks, withoutHooks, type Form } from './entries.ts';
-import { readText, realFile, unusable, writeThroughLink } from './user-files.ts';
+import { missingFolders, readText, realFile, removeIfEmpty, unusable, writeThroughLink } from './user-files.ts';
 
 /** An absent text is a file that does not exist. */
 export interface Change {
@@ -14,6 +14,8 @@ export interface Change {
   after?: string;
   /** The text that the file would have without our hooks. */
   original?: string;
+  /** The folders that were created for the file, the deepest first. */
+  madeFolders?: string[];
 }
 
 export const backupFolder = (settings: Settings): string => path.join(settings.dataFolder, 'hook-backups');
@@ -27,21 +29,25 @@ export async function planChange(site: Site, form?: Form): Promise<Change> {
     const last = readJson<Change>(`${backupOf(site)}.json`);
     const untouched = last && last.after === before;
     const original = before && (untouched ? last.original : withoutHooks(before, last?.original, site));
-    return { site, before, original, after: form ? await withHooks(before ?? '', site, form) : original };
+    const after = form ? await withHooks(before ?? '', site, form) : original;
+    const madeFolders = before === undefined ? missingFolders(site.file) : last?.madeFolders;
+    return { site, before, after, original, madeFolders };
   } catch (error) {
     throw new Error(`${unusable(site.file, error)} Nothing was changed.`, { cause: error });
   }
 }
 
-export function applyChange({ site, before, after, original }: Change): void {
+export function applyChange({ site, before, after, original, madeFolders }: Change): void {
   if (before === after) return;
   const backup = backupOf(site);
   makeFolder(path.dirname(backup));
   if (before !== undefined) replaceFile(`${backup}.bak`, before);
-  if (after === undefined) remove(realFile(site.file));
-  else writeThroughLink(site.file, after);
+  if (after === undefined) {
+    remove(realFile(site.file));
+    madeFolders?.forEach(removeIfEmpty);
+  } else writeThroughLink(site.file, after);
   if (after === original) remove(`${backup}.json`);
-  else replaceFile(`${backup}.json`, JSON.stringify({ original, after }));
+  else replaceFile(`${backup}.json`, JSON.stringify({ original, after, madeFolders }));
 }
 
 /** Our hooks that go and those that come. The file's own lines may hold keys, even those that change. */

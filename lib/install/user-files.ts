@@ -19,6 +19,12 @@ export function realFile(file: string): string {
   return realFile(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
 }
 
+/** The folders that writing a file would create, the deepest first. */
+export function missingFolders(file: string): string[] {
+  const folder = path.dirname(realFile(file));
+  return folder === file || fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
 /** Keeps the file's mode unless given one. */
 export function writeThroughLink(file: string, text: string, mode?: number): void {
   const real = realFile(file);
