@@ -1,29 +1,19 @@
-// The OpenTelemetry Collector's own receiver, which otel-tui embeds. Its screen is the only way to read back.
+// The OpenTelemetry Collector's own OTLP receiver.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { check, dumpingMachine, KEY, settingsFor } from '../support/backends.mjs';
 import { cursorSession } from '../support/cursor.mjs';
 import { until } from '../support/receiver.mjs';
-import { condaBin, listening, scratchFolder } from './programs.mjs';
+import { listening, startCollector } from './programs.mjs';
 
 const PORTS = { 'http/json': 4318, 'http/protobuf': 4318, grpc: 4317 };
-const cwd = scratchFolder();
-const env = { PATH: process.env.PATH, HOME: cwd, AUTH_TOKEN: KEY };
-const tmux = (...args) => execFileSync('tmux', ['-S', 'sock', '-f', '/dev/null', ...args], { cwd, env }).toString();
+let collector;
 
 before(async () => {
-  const command = [path.join(condaBin('otel-tui'), 'otel-tui'), '--host', '127.0.0.1', '--disable-internal-metrics'];
-  tmux('new-session', '-d', '-x', '240', '-y', '60', ...command);
+  collector = startCollector([], { AUTH_TOKEN: KEY });
   await Promise.all(Object.values(PORTS).map(listening));
 });
-after(() => {
-  // It would outlive its terminal. The tmux server leaves with it.
-  process.kill(Number(tmux('display', '-p', '#{pane_pid}')), 'SIGKILL');
-  fs.rmSync(cwd, { recursive: true, force: true });
-});
+after(() => collector.stop());
 
 for (const [protocol, port] of Object.entries(PORTS)) {
   const settings = (key) => ({
@@ -43,7 +33,7 @@ for (const [protocol, port] of Object.entries(PORTS)) {
       });
       await machine.play('cursor', cursorSession(service).turn('turn', 'é😀 '.repeat(50_000)));
       await machine.flush();
-      await until(service, () => new RegExp(`${service}.*Cursor turn`).test(tmux('capture-pane', '-p')));
+      await until(service, () => new RegExp(`${service}.*Cursor turn`).test(collector.screen()));
     });
   }
 

@@ -6,6 +6,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { cacheDir } from '../agents/programs.mjs';
+import { readIfThere } from '../support/machine.mjs';
 import { until } from '../support/receiver.mjs';
 
 /** An address that run.mjs gives the loopback device, because 127.0.0.1 never goes through a proxy. */
@@ -61,6 +62,26 @@ export function listening(port) {
       const socket = net.connect(port, '127.0.0.1', () => resolve(socket.destroy())).on('error', () => resolve(false));
     });
   return until(`port ${port}`, accepts, 180_000);
+}
+
+/** otel-tui, which embeds the OpenTelemetry Collector, in a terminal. Its screen is the only way to read back. */
+export function startCollector(args, variables = {}) {
+  const cwd = scratchFolder();
+  const env = { PATH: process.env.PATH, HOME: cwd, LANG: 'C.UTF-8', ...variables };
+  const tmux = (...words) => execFileSync('tmux', ['-S', 'sock', '-f', '/dev/null', ...words], { cwd, env }).toString();
+  const command = [path.join(condaBin('otel-tui'), 'otel-tui'), '--host', '127.0.0.1', '--disable-internal-metrics'];
+  tmux('new-session', '-d', '-x', '240', '-y', '200', ...command, ...args);
+  return {
+    screen: () => tmux('capture-pane', '-p'),
+    press: (key) => tmux('send-keys', key),
+    async stop() {
+      // It would outlive its terminal. The tmux server leaves with it.
+      const pid = Number(tmux('display', '-p', '#{pane_pid}'));
+      process.kill(pid, 'SIGKILL');
+      await until('the Collector to end', () => !readIfThere(`/proc/${pid}/cmdline`));
+      fs.rmSync(cwd, { recursive: true, force: true });
+    },
+  };
 }
 
 /** Runs a server in `options.cwd`. `stop` ends it with its children, and removes that folder. */
