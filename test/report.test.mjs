@@ -32,6 +32,19 @@ test('the report is private, even where it replaces a file that was not', async 
   }
 });
 
+test('the page notes a damaged line without its path, and nothing of the settings', async (t) => {
+  const machine = newMachine(t);
+  machine.writeSettings({ FI_HOOK_TIMEOUT: 'long' });
+  const { file } = storeSession(machine.data, 'codex', 'one', [emptyTurn(1e12)]);
+  fs.appendFileSync(file, '{\n');
+  const { stdout, stderr } = await machine.run(['report']);
+  assert.match(stderr, /FI_HOOK_TIMEOUT/);
+  const { notes } = JSON.parse(
+    /type="application\/json">(.*)<\/script>/.exec(fs.readFileSync(stdout.trim(), 'utf8'))[1],
+  );
+  assert.deepEqual(notes, [`${path.basename(file)}: skipped damaged line 2`]);
+});
+
 test('in a browser', needsBrowser, async (t) => {
   const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local', FI_HOOK_CAPTURE_CONTENT: '1' });
   const chat = cursorSession('marked-up');

@@ -72,6 +72,7 @@ const FAULTS = {
   'a name without HOOK': [add({ FI_DISABLED: '1' }), /Rename it to FI_HOOK_DISABLED/],
   'a misspelt name in the environment': [({ machine }) => (machine.env.FI_APIKEY = 'x'), /Rename it to FI_API_KEY/],
   'a bad value': [add({ FI_HOOK_TIMEOUT: KEYS.FI_SECRET_KEY }), /FI_HOOK_TIMEOUT in \S+ must be a number/],
+  'a bad number of days': [add({ FI_HOOK_LOCAL_KEEP_DAYS: '30d' }), /KEEP_DAYS in \S+ must be a number/],
   'a readable env file': [({ machine }) => fs.chmodSync(machine.envFile, 0o644), /Others can read.*chmod 600/],
   'no hooks': [({ machine }) => fs.rmSync(hooksFile(machine.home)), /cursor has no hooks\. Run install cursor/],
   'one hook missing': [({ machine }) => editHooks(machine, '"stop":', '"other":'), /hooks are missing: stop\./],

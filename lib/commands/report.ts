@@ -14,11 +14,12 @@ export const report: Command = {
     ...SELECTION_FLAGS,
   },
   run(named, flags) {
-    const selection = select(named, flags);
+    const settings = loadSettings();
+    const selection = select(named, flags, settings);
     selection.problems.forEach(warn);
     if (selection.summaries.length === 0) throw new Error(selection.whyEmpty);
     // Not the working folder, where a page with captured content could get committed.
-    const file = path.resolve(String(flags.out ?? path.join(loadSettings().dataFolder, 'report.html')));
+    const file = path.resolve(String(flags.out ?? path.join(settings.dataFolder, 'report.html')));
     const existing = fs.statSync(file, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) throw new Error(`--out must name a regular file, and ${file} is not one`);
     if (existing && flags.file && fs.realpathSync(file) === fs.realpathSync(String(flags.file))) {

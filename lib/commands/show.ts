@@ -4,6 +4,7 @@ import { select, SELECTION_FLAGS, type Selection } from '../report/selection.ts'
 import type { Summary, Totals } from '../report/summary.ts';
 import { treeRows } from '../report/tree.ts';
 import { words, type Column } from '../report/words.ts';
+import { loadSettings } from '../settings/settings.ts';
 import type { StoredSpan } from '../store/read.ts';
 import { table } from './columns.ts';
 import type { Command, Flags } from './command.ts';
@@ -101,7 +102,7 @@ export const show: Command = {
   },
   run(named, flags) {
     const by = groupingOf(flags);
-    const selection = select(named, flags);
+    const selection = select(named, flags, loadSettings());
     const { summaries, problems, notes, whyEmpty, spansOf } = selection;
     problems.forEach(warn);
     const [first] = summaries;

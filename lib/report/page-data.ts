@@ -92,7 +92,7 @@ export function dataOf(selection: Selection): PageData {
   const apps = groupBy(summaries, 'app');
   const sessions = sessionsOf(selection);
   const packed = sessions.filter((session) => session.packed).length;
-  const notes = [...selection.notes, ...selection.problems.map((problem) => problem.replace(/^.*[\\/]/, ''))];
+  const notes = [...selection.notes, ...selection.damage.map((problem) => problem.replace(/^.*[\\/]/, ''))];
   if (packed < sessions.length) {
     notes.push(
       `Totals cover every session. Waterfalls are included for the latest ${words.count(packed)}; for an older one, run report with its id.`,

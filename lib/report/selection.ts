@@ -2,7 +2,7 @@
 import { text } from '../../adapters/values.ts';
 import { readNamed, type Command, type Flags } from '../commands/command.ts';
 import { fs } from '../node.ts';
-import { loadSettings } from '../settings/settings.ts';
+import type { Settings } from '../settings/settings.ts';
 import { splitList } from '../settings/sources.ts';
 import { storeFolder } from '../store/folder.ts';
 import { keepDays } from '../store/layout.ts';
@@ -23,7 +23,10 @@ export interface Selection {
   summaries: Summary[];
   /** Every session's id, selected or not. */
   ids: string[];
+  /** For the terminal: what is wrong with the settings, and `damage`. */
   problems: string[];
+  /** The files and lines that could not be read. */
+  damage: string[];
   /** Why there are no summaries, should there be none. */
   whyEmpty: string;
   notes: string[];
@@ -46,7 +49,7 @@ export function parseSince(value: string): number {
   throw new Error('--since must be a date such as 2026-03-01, today, or a time ago such as 90m, 12h, 7d or 4w');
 }
 
-type Source = Pick<Selection, 'summaries' | 'problems' | 'whyEmpty' | 'spansOf'>;
+type Source = Pick<Selection, 'summaries' | 'damage' | 'whyEmpty' | 'spansOf'>;
 
 function fromFile(file: string): Source {
   const { sessions, damaged } = readNamed(file, () => {
@@ -58,21 +61,20 @@ function fromFile(file: string): Source {
   }
   return {
     summaries: sessions.map((session) => summaryOf(session)),
-    problems: damageIn(file, damaged),
+    damage: damageIn(file, damaged),
     whyEmpty: `${file} holds no spans.`,
     spansOf: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id)?.spans ?? [],
   };
 }
 
-function fromStore(): Source {
-  const settings = loadSettings();
+function fromStore(settings: Settings): Source {
   const folder = storeFolder(settings);
   // Only to have a bad value reported.
   keepDays(settings);
   const { summaries, problems } = readSummaries(folder);
   return {
     summaries,
-    problems: [...settings.problems, ...problems],
+    damage: problems,
     whyEmpty: `No sessions are stored in ${folder}. Run import for past sessions. Add local to FI_HOOK_DESTINATION in ${settings.envFile}, then use an agent.`,
     spansOf: ({ app, id }) => storedSpans(folder, app, id),
   };
@@ -89,11 +91,11 @@ function oneSession(summaries: Summary[], word: string): Summary[] {
 }
 
 /** `word` is an id's start, or `last`. */
-export function select([word, extra]: string[], flags: Flags): Selection {
+export function select([word, extra]: string[], flags: Flags, settings: Settings): Selection {
   if (extra !== undefined) throw new Error('name one session at most. See --help.');
   const since = flags.since === undefined ? 0 : parseSince(String(flags.since));
   const apps = splitList(text(flags.app)?.toLowerCase());
-  const source = flags.file === undefined ? fromStore() : fromFile(String(flags.file));
+  const source = flags.file === undefined ? fromStore(settings) : fromFile(String(flags.file));
   const all = source.summaries.sort((a, b) => b.end - a.end);
   let chosen = all.filter(({ app, end }) => end >= since && (apps.length === 0 || apps.includes(app)));
   if (word !== undefined && chosen.length > 0) chosen = oneSession(chosen, word);
@@ -105,6 +107,7 @@ export function select([word, extra]: string[], flags: Flags): Selection {
       summary.start < since ? summaryOf({ ...summary, spans: source.spansOf(summary) }, since) : summary,
     ),
     spansOf: (summary) => withOpenWork({ ...summary, spans: source.spansOf(summary) }),
+    problems: [...(flags.file ? [] : settings.problems), ...source.damage],
     ids: all.map(({ id }) => id),
     whyEmpty: all[0]
       ? `No session matches. There are sessions of ${known}, up to ${words.time(all[0].end)}.`

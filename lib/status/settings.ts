@@ -7,6 +7,7 @@ import { shellOnlyNotes } from '../install/saved-settings.ts';
 import { fs, IS_WINDOWS } from '../node.ts';
 import { readPrices } from '../prices.ts';
 import type { Settings } from '../settings/settings.ts';
+import { keepDays } from '../store/layout.ts';
 import { placeOf, type Findings } from './findings.ts';
 import { knownNames } from './names.ts';
 
@@ -48,5 +49,7 @@ export async function checkSettings(
   }
   const prices = settings.options.pricesFile && readPrices(settings.options.pricesFile);
   if (typeof prices === 'string') problems.push(prices);
+  // Only to have a bad value reported.
+  keepDays(settings);
   notes.push(...(await shellOnlyNotes(settings)));
 }
