@@ -14,7 +14,10 @@ async function flushing(t, answer) {
   t.after(() => flush.child.kill('SIGKILL'));
   const isOwner = () => filesIn(machine.state).some((file) => file.endsWith(`/${flush.child.pid}.owner`));
   let isAsked = false;
-  receiver.answer = () => ((isAsked = isOwner()) ? answer : 503);
+  receiver.answer = () => {
+    isAsked = isOwner();
+    return isAsked ? answer : 503;
+  };
   await until("flush's request", () => isAsked);
   return { machine, receiver, flush };
 }
