@@ -2,6 +2,7 @@
 // install the development tools for everyone who installs from a git URL.
 //
 // What the source loads with import() becomes a part of its own. lib/loader.ts says why parts are kept in comments.
+import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
@@ -76,6 +77,9 @@ const parts = [
   ...files.filter((file) => !atStart.includes(file)).map((file) => [nameOf(file), bodyOf(file)]),
 ];
 
+const program = parts.map(part).join('\n\n');
+const fingerprint = createHash('sha256').update(loader).update(program).digest('hex').slice(0, 12);
+
 const script = `#!/usr/bin/env node
 // hook-to-otlp, MIT licence. Built from ${ENTRY} by \`npm run bundle\`.
 //
@@ -83,11 +87,11 @@ const script = `#!/usr/bin/env node
 // Node skips much faster than code, and is compiled when it is needed. Read the parts as you would any code.
 "use strict";
 ${loader.replace(/^export \{[^}]*\};\n/m, '')}
-run({
+run("${fingerprint}", {
 ${parts.map(([name]) => `  ${name},`).join('\n')}
 });
 
-${parts.map(part).join('\n\n')}
+${program}
 `;
 
 mkdirSync(path.dirname(OUTPUT), { recursive: true });

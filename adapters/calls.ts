@@ -11,10 +11,14 @@ export interface Result {
   exitCode?: number;
 }
 
-// The second half also takes MCP file tools, whose names each agent prefixes in its own way.
-const FILE_TOOL =
-  /^(view|create|edit|replace|insert|apply_patch|str_replace\w*|notebook_\w+)$|(^|[_-])(read|write|edit|create)_\w{0,32}files?$/;
+const FILE_TOOLS = ['view', 'create', 'edit', 'replace', 'insert', 'apply_patch'];
 const TRAILER_CHARS = 2000;
+
+/** The pattern also takes MCP file tools, whose names each agent prefixes in its own way. */
+function isFileTool(name: string): boolean {
+  if (FILE_TOOLS.includes(name) || name.startsWith('str_replace') || name.startsWith('notebook_')) return true;
+  return name.includes('file') && /(^|[_-])(read|write|edit|create)_\w{0,32}files?$/.test(name);
+}
 
 /** Gives each event its payload's time, which is the same for every delivery of it. */
 export function timed(hooks: Adapter['hooks']): Adapter['hooks'] {
@@ -34,22 +38,23 @@ export function callOf(given: unknown, input: unknown, agent?: string): Call {
     // An agent may add to the input between the model's call and the hook.
     match: [name, command ?? file_path ?? prompt ?? pattern ?? path ?? url],
     mcpServer: mcpServerOf(name),
-    skill: /^(activate_)?skill$/.test(name) ? word(skill ?? activated) : undefined,
-    content: FILE_TOOL.test(name) ? fileToolInput(input) : { toolInput: input },
+    skill: name === 'skill' || name === 'activate_skill' ? word(skill ?? activated) : undefined,
+    content: isFileTool(name) ? fileToolInput(input) : { toolInput: input },
   };
 }
 
 /** A file tool's error can quote the file. */
 export function ended(call: Call, { output, errorType, exitCode }: Result): Event {
   const failure = errorType ?? (exitCode ? 'error' : undefined);
-  const slot = FILE_TOOL.test(call.name) ? 'fileOutput' : failure ? 'toolError' : 'toolOutput';
+  const slot = isFileTool(call.name) ? 'fileOutput' : failure ? 'toolError' : 'toolOutput';
   const content = { ...call.content, [slot]: prose(output) ?? output };
   return { ...call, phase: 'end', status: failure ? 'error' : 'ok', errorType: failure, exitCode, content };
 }
 
 /** Gemini CLI and Qwen Code tell how a command ended only in lines after its output, which `display` holds alone. */
 export function shellResult(name: string, output: unknown, display?: unknown): Result {
-  const all = (name === 'run_shell_command' && prose(output)) || '';
+  const all = name === 'run_shell_command' && prose(output);
+  if (!all) return { output };
   const shown = text(display) ?? '';
   const start = all.indexOf(`Output: ${shown}`);
   const trailer = all.slice(start < 0 ? 0 : start + `Output: ${shown}`.length).slice(-TRAILER_CHARS);

@@ -3,15 +3,20 @@ import type { Event } from './contract.ts';
 import { isObject } from './values.ts';
 
 // Listing what is not a body means that an unknown argument of a file tool counts as one.
-const NOT_A_BODY = /path$|^(file|offset|limit|replace_?all|view_range|(start|end)_?line)$/i;
+const NOT_BODIES = ['file', 'offset', 'limit', 'replaceall', 'viewrange', 'startline', 'endline'];
+
+function isBody([key]: [string, unknown]): boolean {
+  const name = key.toLowerCase().replace('_', '');
+  return !key.toLowerCase().endsWith('path') && !NOT_BODIES.includes(name);
+}
 
 /** Splits a read, write or edit tool's input, because file bodies and diffs are a content kind of their own. */
 export function fileToolInput(input: unknown): NonNullable<Event['content']> {
   if (!isObject(input)) return { fileInput: input };
   const entries = Object.entries(input);
-  const bodies = entries.filter(([key]) => !NOT_A_BODY.test(key));
+  const bodies = entries.filter(isBody);
   return {
-    toolInput: Object.fromEntries(entries.filter(([key]) => NOT_A_BODY.test(key))),
+    toolInput: Object.fromEntries(entries.filter((entry) => !isBody(entry))),
     fileInput: bodies.length > 0 ? Object.fromEntries(bodies) : undefined,
   };
 }
@@ -23,7 +28,7 @@ export function mcpServerOf(name: string | undefined): string | undefined {
 
 /** Whether an MCP tool has one of the names that file servers give to reading, writing and editing. */
 export function isMcpFileTool(name: string): boolean {
-  return /^mcp__.*__(read|write|edit|create)_\w*files?$/.test(name);
+  return name.startsWith('mcp__') && /^mcp__.*__(read|write|edit|create)_\w*files?$/.test(name);
 }
 
 const SKILL_FILE = /[\\/]skills[\w-]{0,16}[\\/](?:[\w.-]{1,64}[\\/]){0,3}?([\w.-]{1,64})[\\/](SKILL\.md|scripts[\\/])/;

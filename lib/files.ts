@@ -45,7 +45,7 @@ export function readJson<T>(file: string): T | undefined {
 export function replaceFile(file: string, text: string | Buffer, mode = PRIVATE_FILE): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
-    fs.writeFileSync(draft, text, { mode, flush: typeof text !== 'string' });
+    fs.writeFileSync(draft, text, { mode });
     fs.renameSync(draft, file);
   } catch (error) {
     remove(draft);

@@ -7,10 +7,11 @@ export type Place = Pick<Event, 'turn' | 'agent'>;
 
 export const COMPACTION = { type: 'event', name: 'Context compaction' } as const;
 
+const FILE_TOOLS = ['read', 'write', 'edit', 'multiedit', 'notebookread', 'notebookedit'];
 const TASK_NOTICE = '<task-notification>';
 
 export function isFileTool(name: string): boolean {
-  return /^(Read|Write|Edit|MultiEdit|Notebook(Read|Edit))$/i.test(name) || isMcpFileTool(name);
+  return FILE_TOOLS.includes(name.toLowerCase()) || isMcpFileTool(name);
 }
 
 /** PermissionRequest has no call id, and the transcript lacks the input's defaults, so calls pair by their subject. */

@@ -104,13 +104,14 @@ const claudeCode: Adapter = {
   envelope(payload, env) {
     const path = text(payload.transcript_path);
     const { agent } = placeOf(payload);
+    const [program, version] = env.AI_AGENT?.split('_') ?? [];
     return {
       session: text(payload.session_id),
       // The working folder follows the agent's `cd`, and can leave the project.
       folders: texts(env.CLAUDE_PROJECT_DIR, payload.cwd),
       transcripts: path ? [{ path }, ...(agent ? subagentFiles(path, agent) : [])] : undefined,
       resource: {
-        'coding_agent.app.version': /^claude-code_([\d-]+)_/.exec(env.AI_AGENT ?? '')?.[1]?.replaceAll('-', '.'),
+        'coding_agent.app.version': program === 'claude-code' ? word(version)?.replaceAll('-', '.') : undefined,
         'coding_agent.app.entrypoint': word(env.CLAUDE_CODE_ENTRYPOINT),
       },
     };

@@ -17,7 +17,8 @@ const OWN_NAMES = new Map(
 );
 
 function field(payload: Json, name: string): unknown {
-  return payload[name] ?? payload[name.replace(/[A-Z]/g, '_$&').toLowerCase()];
+  const isSame = (key: string): boolean => key.replaceAll('_', '') === name.toLowerCase();
+  return payload[name] ?? payload[Object.keys(payload).find(isSame) ?? name];
 }
 
 function agentOf(payload: Json): string | undefined {
@@ -40,7 +41,9 @@ function postToolUse(payload: Json): Event[] {
   const result = object(field(payload, 'toolResult'));
   const output = field(result, 'textResultForLlm');
   // A command that failed is a success here.
-  const code = /bash|powershell/.test(start.name) && /exit code (-?\d{1,10})>$/.exec(text(output)?.slice(-40) ?? '');
+  const code =
+    ['bash', 'powershell'].some((shell) => start.name.includes(shell)) &&
+    /exit code (-?\d{1,10})>$/.exec(text(output)?.slice(-40) ?? '');
   const errorType = (field(result, 'resultType') ?? 'success') === 'success' ? undefined : 'error';
   return [ended(start, { output, errorType, exitCode: code ? Number(code[1]) : undefined })];
 }

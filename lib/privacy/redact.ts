@@ -1,5 +1,5 @@
 import { cut, CUT_MARK } from './cut.ts';
-import { findSecrets, isSecretName, rangesOf, type Range } from './secret-patterns.ts';
+import { compiled, findSecrets, isSecretName, rangesOf, type Range } from './secret-patterns.ts';
 
 export interface Redaction {
   maxChars: number;
@@ -33,7 +33,9 @@ export function redactAndCut(value: unknown, rules: Redaction): string {
   const hidden = [
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
-    ...rules.patterns.flatMap((pattern) => [...text.matchAll(pattern), ...plain.matchAll(pattern)].map(wholeMatch)),
+    ...rules.patterns.flatMap((pattern) =>
+      [...text.matchAll(compiled(pattern)), ...plain.matchAll(pattern)].map(wholeMatch),
+    ),
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: '<user>' });
   hidden.sort((a, b) => a.range[0] - b.range[0]);
@@ -89,6 +91,7 @@ function jsonPrefix(root: unknown, maxChars: number): string {
 const HOME_PATH =
   /(?:[\\/]|%2f|%5c)(?:users|home)(?<=(?:^|[^\w.-]|\\[nrt]|%\w\w|\[[\d;]{0,12}m|[^\w.][a-z]|\b(?:var|usr|export|mnt|host|volumes\/data)|wsl[$.][\w.\\/-]{1,40})(?:[\\/]|%2f|%5c)[a-z]+)(\\*\/|\\+|%2f|%5c)/g;
 const NAME_WORD = /(?:[\w\xc0-\u1fff\u3040-\ud7ff-]|[.'@+](?=\w)|%(?!2f|5c|22)\w\w)+/.source;
+const NAME_WORDS = `^${NAME_WORD}(?:\\.?\\\\{0,4} ${NAME_WORD}){0,3}`;
 const HOME_SLUG =
   /(?<![\w-])(?:-(?:home|Users)-(?=\w)|(?:(?:-?mnt-)?[A-Za-z]--?[Uu]sers|(?:--)?(?:home|Users))-(?=\w+-))(\w+)/g;
 
@@ -99,10 +102,10 @@ function findUserNames(text: string, lower: string, home: string): Range[] {
   const settled = new Set(own.filter(([, end]) => '/\\"\n'.includes(lower.charAt(end))).map(([start]) => start));
   const folders = [...occurrences('home', lower), ...occurrences('users', lower)];
   if (folders.some(([, end]) => '/\\%'.includes(lower[end] ?? ' ') && !settled.has(end + 1))) {
-    for (const match of lower.matchAll(HOME_PATH)) {
+    for (const match of lower.matchAll(compiled(HOME_PATH))) {
       const start = match.index + match[0].length;
       const rest = lower.slice(start, start + 256);
-      const long = rest.match(`^${NAME_WORD}(?:\\.?\\\\{0,4} ${NAME_WORD}){0,3}`)?.[0] ?? '';
+      const long = compiled(new RegExp(NAME_WORDS)).exec(rest)?.[0] ?? '';
       const name = rest.startsWith(match[1] ?? '', long.length)
         ? long
         : (long.split(' ')[0] ?? '').replaceAll('\\', '');

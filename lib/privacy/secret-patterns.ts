@@ -3,9 +3,19 @@
 
 export type Range = [start: number, end: number];
 
+const LONG_TEXT = ' '.repeat(1000);
+
+/** V8 compiles a pattern that first meets a short text twice, at three times the cost. So this shows it a long one. */
+export function compiled(pattern: RegExp): RegExp {
+  pattern.lastIndex = LONG_TEXT.length;
+  pattern.test(LONG_TEXT);
+  pattern.lastIndex = 0;
+  return pattern;
+}
+
 /** Where a global pattern matches: its first group, which has to end the match, or else all of it. */
 export function rangesOf(pattern: RegExp, text: string): Range[] {
-  return Array.from(text.matchAll(pattern), (match) => {
+  return Array.from(text.matchAll(compiled(pattern)), (match) => {
     const end = match.index + match[0].length;
     return [end - (match[1] ?? match[0]).length, end];
   });
@@ -71,7 +81,7 @@ export function isSecretName(fullName: string): boolean {
   const lower = `${name.toLowerCase()}=`;
   if (name === 'PWD' || !STEMS.some((stem) => lower.includes(stem))) return false;
   const words = name.replace(/(?<=[a-z\d])(?=[A-Z])|[-. ]/g, '_').toLowerCase();
-  return name === 'KEY' || (SECRET_NAME.test(words) && !PLAIN_NAME.test(words));
+  return name === 'KEY' || (compiled(SECRET_NAME).test(words) && !compiled(PLAIN_NAME).test(words));
 }
 
 // A name, then one of: `"] =>`, `", "value":`, `: type =`, `=`, `:=`, `?=`, `:`; or a flag and a space.
@@ -88,7 +98,7 @@ const CODE =
 
 function findNamedValues(text: string): Range[] {
   const found: Range[] = [];
-  NAME.lastIndex = 0;
+  compiled(NAME);
   for (let match; (match = NAME.exec(text));) {
     const name = match[1] ?? match[2] ?? '';
     const inQuery = match[0].endsWith('=') && ['?', '&'].includes(text.charAt(match.index - 1));

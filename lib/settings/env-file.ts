@@ -1,6 +1,6 @@
+import { isName } from '../../adapters/values.ts';
 import { fs } from '../node.ts';
 
-const LINE_BREAK = /\r\n?|\n/;
 const MAX_BYTES = 256 * 1024;
 
 export interface EnvFile {
@@ -18,12 +18,14 @@ export function readEnvFile(file: string): EnvFile | undefined {
 
   const { parseEnv } = process.getBuiltinModule('node:util');
   const parsed: EnvFile = { values: {}, strayLines: [] };
+  const lines = fs.readFileSync(file, 'utf8').replaceAll('\r\n', '\n').replaceAll('\r', '\n').split('\n');
   // One line at a time: on Node 20 a stray line makes parseEnv swallow the setting after it.
-  for (const [index, raw] of fs.readFileSync(file, 'utf8').split(LINE_BREAK).entries()) {
+  for (const [index, raw] of lines.entries()) {
     const line = raw.trim();
     if (line === '' || line[0] === '#') continue;
     const equals = line.indexOf('=');
-    const name = /^(?:export\s+)?(\w+)\s*$/i.exec(line.slice(0, Math.max(equals, 0)))?.[1];
+    const left = line.slice(0, Math.max(equals, 0)).trimEnd();
+    const name = isName(left) ? left : /^export\s+(\w+)$/i.exec(left)?.[1];
     if (!name) parsed.strayLines.push(index + 1);
     else {
       const { value = '' } = parseEnv(`value=${line.slice(equals + 1).trim()}`) as { value?: string };

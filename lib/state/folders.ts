@@ -1,6 +1,6 @@
 // The state folder. Its layout is in docs/state.md.
 import { makeFolder, PRIVATE_FILE, readJson, replaceFile } from '../files.ts';
-import { compiledParts } from '../loader.ts';
+import { newCache } from '../loader.ts';
 import { errorCode, fs, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import { STATE_FORMAT } from './root.ts';
@@ -46,10 +46,10 @@ export function readSalt(settings: Settings): string {
 
 /** Spares the next hook compiling what this one ran. */
 export function keepCompiledCode(settings: Settings): void {
-  for (const [file, bytes] of compiledParts(stateRoot(settings))) {
-    makeFolder(path.dirname(file));
-    replaceFile(file, bytes);
-  }
+  const cache = newCache(stateRoot(settings));
+  if (!cache) return;
+  makeFolder(path.dirname(cache.file));
+  replaceFile(cache.file, cache.bytes);
 }
 
 function problemFile(settings: Settings): string {
