@@ -155,8 +155,11 @@ export interface TranscriptReader {
   countsAllTokens?: boolean;
   /** When a row was written, in epoch milliseconds, so that old rows can be skipped unread. */
   timeOf(row: Json): number | undefined;
-  /** `memory` starts empty for each file and is stored, so it must hold no content. Replace its values; never edit one. */
-  read(row: Json, memory: Json, file: TranscriptFile): Report;
+  /**
+   * `memory` starts empty for each file and is stored, so it must hold no content. Replace its values; never edit one.
+   * `at` is what `timeOf` gave.
+   */
+  read(row: Json, memory: Json, file: TranscriptFile, at?: number): Report;
 }
 
 export interface Adapter {

@@ -14,24 +14,27 @@ export interface Line {
 
 /** The whole lines between two offsets of an open file. A last line with no newline is left for later. */
 export function* linesOf(descriptor: number, from: number, to: number): Generator<Line> {
+  const buffer = Buffer.allocUnsafe(Math.max(Math.min(CHUNK_BYTES, to - from), 0));
   let partial: Buffer[] = [];
   let lineStart = from;
   for (let position = from; position < to;) {
-    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, to - position));
-    const chunk = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, buffer.length, position));
+    const chunk = buffer.subarray(
+      0,
+      fs.readSync(descriptor, buffer, 0, Math.min(buffer.length, to - position), position),
+    );
     if (chunk.length === 0) return;
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       const next = position + end + 1;
-      const tail = chunk.subarray(start, end);
-      const bytes = partial.length > 0 ? Buffer.concat([...partial, tail]) : tail;
-      yield { text: next - lineStart > MAX_LINE_BYTES ? TOO_LONG : bytes.toString(), next };
+      if (next - lineStart > MAX_LINE_BYTES) yield { text: TOO_LONG, next };
+      else if (partial.length === 0) yield { text: chunk.toString('utf8', start, end), next };
+      else yield { text: Buffer.concat([...partial, chunk.subarray(0, end)]).toString(), next };
       partial = [];
       lineStart = next;
       start = end + 1;
     }
     position += chunk.length;
     if (position - lineStart > MAX_LINE_BYTES) partial = [];
-    else if (start < chunk.length) partial.push(chunk.subarray(start));
+    else if (start < chunk.length) partial.push(Buffer.from(chunk.subarray(start)));
   }
 }

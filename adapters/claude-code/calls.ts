@@ -18,8 +18,8 @@ export function isFileTool(name: string): boolean {
 export function callOf(name: string, rawInput: unknown, place: Place): Omit<Event, 'phase'> {
   const input = object(rawInput);
   return {
-    ...place,
     type: 'tool',
+    ...place,
     name,
     match: [name, place.agent, input.command ?? input.file_path ?? input.notebook_path ?? input.url],
     mcpServer: mcpServerOf(name),

@@ -34,15 +34,15 @@ const TYPED_SKILL =
 /** The turn, or in a subagent's file the subagent. */
 function ownEvent({ turn, agent }: Place, phase: Event['phase'], facts: Partial<Event>): Event {
   return agent
-    ? { ...facts, type: 'subagent', phase, id: agent, turn }
-    : { ...facts, type: 'turn', phase, id: turn, background: true };
+    ? { type: 'subagent', phase, id: agent, turn, ...facts }
+    : { type: 'turn', phase, id: turn, background: true, ...facts };
 }
 
 /** A reply has a row for each block, with tool results between them, so it ends only when something else begins. */
 function endReply(memory: Memory, place: Place): Event[] {
   const { reply } = memory;
   memory.reply = undefined;
-  return reply ? [{ ...place, ...reply, type: 'llm', phase: 'end' }] : [];
+  return reply ? [{ type: 'llm', phase: 'end', ...place, ...reply }] : [];
 }
 
 function usageOf(usage: Json): Usage | undefined {
@@ -81,9 +81,9 @@ function assistant(row: Json, memory: Memory, place: Place, at: number | undefin
   const calls = blocks
     .filter((block) => block.type === 'tool_use' && text(block.id))
     .map((block): Event => ({
-      ...callOf(text(block.name) ?? 'Unknown tool', block.input, place),
       phase: 'start',
       id: text(block.id),
+      ...callOf(text(block.name) ?? 'Unknown tool', block.input, place),
     }));
   const plainCalls = texts(...calls.filter(({ name }) => !isFileTool(name ?? '')).map((call) => call.id));
   memory.plainCalls = [...(memory.plainCalls ?? []), ...plainCalls].slice(-MAX_CALLS);
@@ -93,9 +93,9 @@ function assistant(row: Json, memory: Memory, place: Place, at: number | undefin
   memory.reply = { id, at };
   const model = text(message.model);
   const reply: Event = {
-    ...place,
     type: 'llm',
     phase: 'update',
+    ...place,
     id,
     model,
     provider: model?.includes('claude') ? 'anthropic' : undefined,
@@ -142,7 +142,7 @@ function toolResult(block: Json, row: Json, memory: Memory, place: Place): Event
   const result = object(row.toolUseResult);
   const ended = result.status === 'completed' ? ({ phase: 'end', status: 'ok' } as const) : {};
   return [
-    { ...place, ...outcome, type: 'tool', phase: 'end', id, ranMs: errorType === 'permission_denied' ? 0 : undefined },
+    { type: 'tool', phase: 'end', id, ranMs: errorType === 'permission_denied' ? 0 : undefined, ...place, ...outcome },
     ...spawnedIn(result, id, place).map((subagent) => ({ ...subagent, ...ended })),
   ];
 }
@@ -192,8 +192,7 @@ function system(row: Json, memory: Memory, place: Place): Event[] {
   return [...endReply(memory, place), ownEvent(place, 'end', { status: 'ok' })];
 }
 
-function eventsOf(row: Json, memory: Memory, agent: string | undefined): Event[] {
-  const at = time(row.timestamp);
+function eventsOf(row: Json, memory: Memory, agent: string | undefined, at: number | undefined): Event[] {
   const id = text(row.id);
   if (row.type === 'api-request' && id && at)
     memory.requests = [...(memory.requests ?? []).slice(1 - MAX_REQUESTS), [id, at]];
@@ -216,7 +215,7 @@ function isCopied(row: Json, memory: Memory): boolean {
   return Boolean(row.forkedFrom ?? memory.copied);
 }
 
-function read(row: Json, memory: Memory, file: TranscriptFile): Report {
+function read(row: Json, memory: Memory, file: TranscriptFile, at?: number): Report {
   if (file.whole) {
     const link = { name: text(row.agentType), spawnedBy: text(row.toolUseId), agent: word(row.parentAgentId) };
     return { events: [{ ...link, type: 'subagent', phase: 'update', id: file.agent }] };
@@ -225,7 +224,7 @@ function read(row: Json, memory: Memory, file: TranscriptFile): Report {
     memory.turn = text(row.promptId) ?? memory.turn;
     return { events: [] };
   }
-  const events = eventsOf(row, memory, file.agent ?? (row.isSidechain === true ? word(row.agentId) : undefined));
+  const events = eventsOf(row, memory, file.agent ?? (row.isSidechain === true ? word(row.agentId) : undefined), at);
   return {
     events,
     session: text(row.sessionId),

@@ -26,8 +26,8 @@ export function callOf(hookName: string, input: unknown, place: Place): Omit<Eve
   // Hooks run a tool's namespace and name together.
   const name = hookName.replace(/^(collaboration|multi_agent_v1|clock|goals|message_user)(?=\w)/, '');
   return {
-    ...place,
     type: 'tool',
+    ...place,
     name,
     match: subjectOf(name, input, place),
     mcpServer: mcpServerOf(name),

@@ -44,7 +44,7 @@ export function requested(payload: Json, place: Place, at: number | undefined): 
     [kind, name, input] = ['command', 'Bash', { command: cmd ?? list(command).at(-1) ?? command }];
   }
   return {
-    call: { ...callOf(name, input, place), phase: 'start', id },
+    call: { phase: 'start', id, ...callOf(name, input, place) },
     pending: {
       id,
       at,
@@ -62,7 +62,7 @@ export function answered(
   rowAt?: number,
 ): Event[] {
   const output = prose(payload.output) ?? '';
-  const end = (errorType?: string): Event => ({ ...place, ...result(withFile, output, errorType), id });
+  const end = (errorType?: string): Event => ({ id, ...place, ...result(withFile, output, errorType) });
   if (/^(Wall time.*\n)?aborted/.test(output)) {
     return [{ ...end('interrupted'), ...(kind === 'script' && { id: undefined, allSince: at }) }];
   }
@@ -88,7 +88,6 @@ export function answered(
 
 function ran(payload: Json, place: Place, name: string, input: unknown, output: unknown): Event[] {
   const { id, status, exit_code: code, duration } = object(payload.item);
-  const call = { ...callOf(name, input, place), id: text(id) };
   // A command that was not allowed to start has no exit code.
   const refused = status === 'declined' || (name === 'Bash' && status === 'failed' && code === undefined);
   const errorType = refused ? 'permission_denied' : status === 'failed' ? 'error' : undefined;
@@ -96,11 +95,11 @@ function ran(payload: Json, place: Place, name: string, input: unknown, output: 
   const ranMs = amount(secs) === undefined ? undefined : Number(secs) * 1000 + (amount(nanos) ?? 0) / 1e6;
   const outcome = result(mayHoldFile(name, input), output, errorType);
   return [
-    { ...call, phase: 'start', at: time(payload.started_at_ms) },
+    { phase: 'start', id: text(id), at: time(payload.started_at_ms), ...callOf(name, input, place) },
     {
+      id: text(id),
       ...place,
       ...outcome,
-      id: call.id,
       status: errorType || status === 'completed' ? outcome.status : undefined,
       exitCode: Number.isInteger(code) ? (code as number) : undefined,
       ranMs: refused ? 0 : ranMs,

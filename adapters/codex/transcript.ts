@@ -55,20 +55,20 @@ function describeFile(payload: Json, memory: Memory): Report {
 
 /** The turn, or in a subagent's file the subagent. */
 function ownEvent({ turn, agent }: Place, memory: Memory, phase: Event['phase'], facts?: Partial<Event>): Event[] {
-  if (agent) return [{ ...facts, type: 'subagent', phase, id: agent, turn, agent: memory.parentAgent }];
-  return turn ? [{ ...facts, type: 'turn', phase, id: turn, background: true }] : [];
+  if (agent) return [{ type: 'subagent', phase, id: agent, turn, agent: memory.parentAgent, ...facts }];
+  return turn ? [{ type: 'turn', phase, id: turn, background: true, ...facts }] : [];
 }
 
 /** A reply's rows come before the record that has its id, so they find it by the reply that went before. */
 function replyOf(memory: Memory, place: Place): Omit<Event, 'phase'> {
-  return { ...place, type: 'llm', match: [place.turn, place.agent, memory.lastResponse] };
+  return { type: 'llm', ...place, match: [place.turn, place.agent, memory.lastResponse] };
 }
 
 function usageRecord(payload: Json, memory: Memory, place: Place, at: number | undefined): Event[] {
   const usage = object(payload.usage);
   const call: Event = {
-    ...replyOf(memory, place),
     phase: 'end',
+    ...replyOf(memory, place),
     id: text(payload.response_id) ?? `@${at}`,
     model: text(payload.model),
     provider: memory.provider,
@@ -89,7 +89,7 @@ function usageRecord(payload: Json, memory: Memory, place: Place, at: number | u
 function responseItem(payload: Json, memory: Memory, place: Place, at: number | undefined): Event[] {
   const said = (content: Event['content']): Event => {
     memory.replying = true;
-    return { ...replyOf(memory, place), phase: 'note', append: true, content };
+    return { phase: 'note', append: true, content, ...replyOf(memory, place) };
   };
   if (payload.type === 'reasoning') return [said({ thinking: prose(payload.summary) ?? prose(payload.content) })];
   if (payload.role === 'assistant') return [said({ response: prose(payload.content) })];
@@ -139,14 +139,13 @@ function eventMessage(payload: Json, memory: Memory, place: Place, at: number | 
   }
 }
 
-function read(row: Json, memory: Memory, file: TranscriptFile): Report {
+function read(row: Json, memory: Memory, file: TranscriptFile, at?: number): Report {
   const payload = object(row.payload);
   if (row.type === 'session_meta') return describeFile(payload, memory);
   if ((count(row.ordinal) ?? Infinity) < (memory.ownFrom ?? 0)) return { events: [] };
   const turnAt = memory.forkedAt && timeIn(payload.turn_id);
   if (turnAt) memory.copied = turnAt < (memory.forkedAt ?? '');
   if (memory.copied) return { events: [] };
-  const at = time(row.timestamp);
   const agent = file.agent ?? memory.agent;
   const named = text(agent ? payload.root_turn_id : payload.turn_id);
   // A command's item can come in the course of a later turn.
@@ -160,7 +159,8 @@ function read(row: Json, memory: Memory, file: TranscriptFile): Report {
 }
 
 const reader: TranscriptReader = {
-  ignores: /^\{[^{]*"type":"(world_state|compacted)"/,
+  ignores:
+    /^\{[^{]*"type":"(world_state|compacted|event_msg","payload":\{"type":"(token_count|thread_settings_applied))"/,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read,

@@ -1,4 +1,4 @@
-// Batches as an OTLP export request, in the shape of its JSON encoding.
+// Batches as an OTLP export request in JSON. Writing the text directly takes a third of the time of building objects.
 import type { Attributes } from '../../adapters/contract.ts';
 import { version } from '../../package.json';
 import type { Destination } from '../destinations/contract.ts';
@@ -38,34 +38,55 @@ export interface OtlpRequest {
   }[];
 }
 
+type Value = NonNullable<Attributes[string]>;
+
+const MAX_KEPT_KEYS = 1000;
 const SCOPE_NAME = 'fi-hook-to-otlp';
 const KIND = { internal: 1, client: 3 };
 export const STATUS = { unset: 0, ok: 1, error: 2 };
 
 // Half a surrogate pair is valid in JSON but not in UTF-8, and a backend would refuse the whole request.
-function anyValue(value: NonNullable<Attributes[string]>): AnyValue {
-  if (typeof value === 'string') return { stringValue: value.toWellFormed() };
-  if (typeof value === 'boolean') return { boolValue: value };
-  if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
-  return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value };
+const quoted = (text: string): string => JSON.stringify(text.toWellFormed());
+
+function anyValue(value: Value): string {
+  if (typeof value === 'string') return `{"stringValue":${quoted(value)}}`;
+  if (typeof value === 'boolean') return `{"boolValue":${value}}`;
+  if (Array.isArray(value)) return `{"arrayValue":{"values":[${value.map(anyValue).join()}]}}`;
+  return Number.isSafeInteger(value) ? `{"intValue":"${value}"}` : `{"doubleValue":${JSON.stringify(value)}}`;
 }
 
-function keyValues(attributes: Attributes): KeyValue[] {
-  const pairs: KeyValue[] = [];
-  for (const [key, value] of Object.entries(attributes)) {
-    if (value !== undefined && value !== null) pairs.push({ key: key.toWellFormed(), value: anyValue(value) });
+/** Most attributes have the value that they had on the span before, so each key's last text is kept. */
+const lastPairs = new Map<string, { start: string; value?: Value; text: string }>();
+
+function keyValue(key: string, value: Value): string {
+  let last = lastPairs.get(key);
+  if (!last) {
+    if (lastPairs.size > MAX_KEPT_KEYS) lastPairs.clear();
+    lastPairs.set(key, (last = { start: `{"key":${quoted(key)},"value":`, text: '' }));
   }
-  return pairs;
+  if (last.value !== value) {
+    last.text = `${last.start}${anyValue(value)}}`;
+    last.value = value;
+  }
+  return last.text;
+}
+
+/** Where both have a key, the second decides. */
+function keyValues(first: Attributes, second: Attributes): string {
+  const pairs: string[] = [];
+  for (const attributes of [first, second]) {
+    for (const key in attributes) {
+      const value = attributes[key];
+      if (value === undefined || value === null || (attributes === first && key in second)) continue;
+      pairs.push(keyValue(key, value));
+    }
+  }
+  return `[${pairs.join()}]`;
 }
 
 // A double holds epoch microseconds exactly, but not nanoseconds.
 function nanoseconds(ms: number): string {
   return `${Math.max(Math.round(ms * 1000), 1)}000`;
-}
-
-export function attributesOf(span: Span, batch: Batch, { name }: Destination): Attributes {
-  // With a spread V8 builds new hidden classes for every span, which doubled the time for a backlog.
-  return Object.assign({}, span.attributes, DIALECTS[name].attributes(span, batch));
 }
 
 export function resourceOf(batch: Batch, { name }: Destination): Attributes {
@@ -82,33 +103,29 @@ export function resourceOf(batch: Batch, { name }: Destination): Attributes {
   };
 }
 
-function otlpSpan(span: Span, batch: Batch, destination: Destination): OtlpSpan {
+function otlpSpan(span: Span, batch: Batch, { name }: Destination): string {
   const code = span.status === 'error' ? STATUS.error : span.status ? STATUS.ok : STATUS.unset;
-  return {
-    traceId: span.traceId,
-    spanId: span.spanId,
-    parentSpanId: span.parentSpanId,
-    name: span.name.toWellFormed(),
-    kind: span.type === 'llm' ? KIND.client : KIND.internal,
-    startTimeUnixNano: nanoseconds(span.start),
-    endTimeUnixNano: nanoseconds(span.end),
-    attributes: keyValues(attributesOf(span, batch, destination)),
-    links: span.link && [span.link],
-    status: { code, message: span.errorType },
-  };
-}
-
-export function toOtlp(batches: Batch[], destination: Destination): OtlpRequest {
-  return {
-    resourceSpans: batches.map((batch) => ({
-      resource: { attributes: keyValues(resourceOf(batch, destination)) },
-      scopeSpans: [
-        { scope: { name: SCOPE_NAME, version }, spans: batch.spans.map((span) => otlpSpan(span, batch, destination)) },
-      ],
-    })),
-  };
+  return (
+    `{"traceId":${quoted(span.traceId)},"spanId":${quoted(span.spanId)},` +
+    (span.parentSpanId ? `"parentSpanId":${quoted(span.parentSpanId)},` : '') +
+    `"name":${quoted(span.name)},"kind":${span.type === 'llm' ? KIND.client : KIND.internal},` +
+    `"startTimeUnixNano":"${nanoseconds(span.start)}","endTimeUnixNano":"${nanoseconds(span.end)}",` +
+    `"attributes":${keyValues(span.attributes, DIALECTS[name].attributes(span, batch))},` +
+    (span.link ? `"links":[${JSON.stringify(span.link)}],` : '') +
+    `"status":{"code":${code}${span.errorType ? `,"message":${quoted(span.errorType)}` : ''}}}`
+  );
 }
 
 export function encodeJson(batches: Batch[], destination: Destination): string {
-  return JSON.stringify(toOtlp(batches, destination));
+  const scope = JSON.stringify({ name: SCOPE_NAME, version });
+  const resources = batches.map((batch) => {
+    const resource = `{"attributes":${keyValues({}, resourceOf(batch, destination))}}`;
+    const spans = batch.spans.map((span) => otlpSpan(span, batch, destination)).join();
+    return `{"resource":${resource},"scopeSpans":[{"scope":${scope},"spans":[${spans}]}]}`;
+  });
+  return `{"resourceSpans":[${resources.join()}]}`;
+}
+
+export function toOtlp(batches: Batch[], destination: Destination): OtlpRequest {
+  return JSON.parse(encodeJson(batches, destination)) as OtlpRequest;
 }

@@ -1,8 +1,9 @@
 // Spans as rows of the TruLens tables, in SQL that SQLite and PostgreSQL both take.
 import type { Destination } from '../destinations/contract.ts';
+import { DIALECTS } from '../destinations/dialects/index.ts';
 import { appOf, isRecordRoot } from '../destinations/dialects/trulens.ts';
 import type { Batch, Span } from '../trace/span.ts';
-import { attributesOf, resourceOf } from './otlp.ts';
+import { resourceOf } from './otlp.ts';
 
 type Row = Record<string, string | object>;
 
@@ -37,7 +38,7 @@ function eventRow(span: Span, batch: Batch, destination: Destination): Row {
   return {
     event_id: decimal(span.spanId),
     record: { name: span.name, kind: 'SPAN_KIND_TRULENS', parent_span_id: parent, status },
-    record_attributes: attributesOf(span, batch, destination),
+    record_attributes: { ...span.attributes, ...DIALECTS[destination.name].attributes(span, batch) },
     record_type: 'SPAN',
     resource_attributes: resourceOf(batch, destination),
     start_timestamp: localTime(span.start),

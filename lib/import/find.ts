@@ -76,9 +76,8 @@ function inspect({ reader, history }: Archive, past: PastFile, descriptor: numbe
   for (const { row } of rowsOf(descriptor, 0, size, reader)) {
     if (!row) continue;
     isText = true;
-    const report = reader.read(row, memory, past.file);
-    session ??= report.session;
     const [firstAt, firstRowId] = [reader.timeOf(row), history.rowId?.(row)];
+    session ??= reader.read(row, memory, past.file, firstAt).session;
     if (!session || !firstAt || (history.rowId && !firstRowId)) continue;
     const isRecent = firstAt >= since || hasRowSince(descriptor, reader, since);
     return { ...past, session, size, createdAt: birthtimeMs, firstAt, firstRowId, isRecent };

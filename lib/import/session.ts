@@ -16,8 +16,9 @@ import { appendBatch } from '../store/write.ts';
 import { applyEvent } from '../trace/apply.ts';
 import { abandon, STOP_HOOKS_MS } from '../trace/close.ts';
 import { finish } from '../trace/finish.ts';
-import { defined } from '../trace/merge.ts';
+import { assignKnown } from '../trace/merge.ts';
 import {
+  allOpen,
   CONFIRM_MS,
   find,
   IDLE_MS,
@@ -96,7 +97,7 @@ class Importer {
 
   take(events: Event[], resource: Session['resource'] | undefined, at: number): void {
     const { session } = this;
-    if (resource) Object.assign(session.resource, defined(resource));
+    assignKnown(session.resource, resource);
     for (const event of events) {
       event.at ??= at;
       if (event.withoutHooks && event.type === 'turn') event.id = this.stored.liveTurnAt(at) ?? event.id;
@@ -109,7 +110,7 @@ class Importer {
     this.unwritten = 0;
     const mayGoOn = (work: Work): boolean =>
       work.ended === 'provisional' && !work.superseded && at - work.end < STOP_HOOKS_MS;
-    if (!Object.values(session.open).some(mayGoOn)) this.write(at);
+    if (!allOpen(session).some(mayGoOn)) this.write(at);
   }
 
   /** Work that is open in a session of the last day may still be running, and is left for a later import. */
@@ -118,9 +119,9 @@ class Importer {
     const { end } = session.root;
     if (end === 0) return;
     // A turn can be announced before the row that says in which folder it runs.
-    for (const turn of running(session, 'turn')) if (isLeftOut && !turn.startRank) delete session.open[keyOf(turn)];
+    for (const turn of running(session, 'turn')) if (isLeftOut && !turn.startRank) session.open.delete(keyOf(turn));
     if (Date.now() - end > IDLE_MS) abandon(session, end);
-    for (const work of Object.values(session.open)) if (work.ended) work.dueAt = end;
+    for (const work of allOpen(session)) if (work.ended) work.dueAt = end;
     this.write(end + CONFIRM_MS);
     if (this.root) this.store([this.root]);
   }

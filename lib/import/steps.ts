@@ -36,7 +36,7 @@ function* stepsIn(archive: Archive, { id, family }: PastSession, found: Found): 
       const rowId = family && history.rowId?.(row);
       if (rowId && family.size === family.add(rowId).size) continue;
       at = stated ?? at;
-      const { events, folders, resource, session = id } = reader.read(row, memory, found.file);
+      const { events, folders, resource, session = id } = reader.read(row, memory, found.file, stated);
       if (session !== id || (events.length === 0 && !folders?.length)) continue;
       if (events.some(({ type, phase }) => type === 'turn' && phase === 'start')) promptAt = at;
       if (description && events.length > 0) {

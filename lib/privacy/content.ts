@@ -1,5 +1,5 @@
 // The one gate between what an agent said and what is stored.
-import type { Attributes, ContentSlot, Event } from '../../adapters/contract.ts';
+import type { ContentSlot, Event, Json } from '../../adapters/contract.ts';
 import { fingerprint } from '../fingerprint.ts';
 
 export const ALL_CONTENT = ['prompts', 'responses', 'tool-input', 'tool-output', 'files'] as const;
@@ -57,10 +57,12 @@ export function saltedFingerprint(value: unknown, privacy: Privacy): string {
   return fingerprint(privacy.salt() + JSON.stringify(value, shorten));
 }
 
-function shortenNames(fields: Attributes | StoredEvent): void {
-  for (const [key, value] of Object.entries(fields)) {
+function shortenNames(fields: object | undefined): void {
+  const named = fields as Json;
+  for (const key in named) {
+    const value = named[key];
     if (typeof value === 'string' && value.length > MAX_NAME_CHARS) {
-      Object.assign(fields, { [key]: value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value) });
+      named[key] = value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value);
     }
   }
 }
@@ -68,8 +70,8 @@ function shortenNames(fields: Attributes | StoredEvent): void {
 export function toStored({ distinct, match, content, ...structure }: Event, privacy: Privacy): StoredEvent {
   const stored: StoredEvent = structure;
   shortenNames(stored);
-  shortenNames(stored.details ?? {});
-  shortenNames(stored.attributes ?? {});
+  shortenNames(stored.details);
+  shortenNames(stored.attributes);
   if (distinct !== undefined) {
     const print = saltedFingerprint(distinct, privacy);
     if (stored.id === undefined && match !== undefined) stored.distinct = print;

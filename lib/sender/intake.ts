@@ -108,9 +108,7 @@ export class Intake {
   }
 
   hasOpenWork(): boolean {
-    return (
-      this.held.size + this.torn.size > 0 || [...this.tracer.sessions].some(({ open }) => Object.keys(open).length > 0)
-    );
+    return this.held.size + this.torn.size > 0 || [...this.tracer.sessions].some(({ open }) => open.size > 0);
   }
 
   /** Whether the inbox holds a file that no step has seen. */

@@ -10,6 +10,7 @@ import type { Changes } from './commit.ts';
 const RESUMABLE_MS = 90 * 24 * 60 * 60 * 1000;
 
 type Shelf = 'sessions' | 'ended';
+type Saved = Omit<Session, 'open' | 'sent'> & Record<'open' | 'sent', Record<string, Work>>;
 
 function fileOf(shelf: Shelf, app: string, id: string): string {
   return `${shelf}/${hashOf(app, id).slice(0, 32)}.json`;
@@ -21,7 +22,7 @@ function isWork(work: Work | undefined): work is Work {
 
 /** Checks what other sessions look at, and what decides when work is done: a fault there would hold up the route. */
 function readSession(routeFolder: string, shelf: Shelf, name: string): Session | undefined {
-  const session = readJson<Session>(path.join(routeFolder, shelf, name));
+  const session = readJson<Saved>(path.join(routeFolder, shelf, name));
   const isSound =
     session &&
     fileOf(shelf, session.app, session.id) === `${shelf}/${name}` &&
@@ -30,7 +31,8 @@ function readSession(routeFolder: string, shelf: Shelf, name: string): Session |
     isWork(session.root) &&
     Number.isFinite(session.waitUntil ?? 0) &&
     [session.open, session.sent].flatMap(Object.entries).every(([key, work]) => isWork(work) && keyOf(work) === key);
-  return isSound ? session : undefined;
+  if (!isSound) return undefined;
+  return { ...session, open: new Map(Object.entries(session.open)), sent: new Map(Object.entries(session.sent)) };
 }
 
 export function readLiveSessions(routeFolder: string, complain: (problem: string) => void): Session[] {
@@ -52,7 +54,8 @@ export function recallSession(routeFolder: string, app: string, id: string): Ses
 export function saveSession(session: Session, changes: Changes): boolean {
   const live = !isOver(session);
   if (!live) dropContent(session);
-  changes.set(fileOf(live ? 'sessions' : 'ended', session.app, session.id), JSON.stringify(session));
+  const saved: Saved = { ...session, open: Object.fromEntries(session.open), sent: Object.fromEntries(session.sent) };
+  changes.set(fileOf(live ? 'sessions' : 'ended', session.app, session.id), JSON.stringify(saved));
   changes.set(fileOf(live ? 'ended' : 'sessions', session.app, session.id), null);
   return live;
 }

@@ -4,9 +4,11 @@ import { abandon, closeEarlierWork } from './close.ts';
 import { mergeFacts, mergeTimes } from './merge.ts';
 import { applyNote, takeNotes } from './notes.ts';
 import {
+  addWork,
   ancestorsOf,
   CONFIRM_MS,
   find,
+  isOpen,
   isParent,
   keyOf,
   NEXT_RUN,
@@ -34,11 +36,6 @@ export interface Arrival {
   copy?: string;
 }
 
-function add(session: Session, work: Work): Work {
-  if (work.type === 'turn') work.number = ++session.turnCount;
-  return (session.open[keyOf(work)] = work);
-}
-
 /** An id from the time, which a resumed session cannot repeat. */
 function derivedId(session: Session, type: Work['type'], at: number): string {
   let id = `@${Math.round(at)}`;
@@ -48,22 +45,21 @@ function derivedId(session: Session, type: Work['type'], at: number): string {
 
 function namedTurn(session: Session, id: string, at: number): Work {
   if (id === session.earlyTurnId) session.earlyTurnId = undefined;
-  return find(session, 'turn', id) ?? add(session, { type: 'turn', id, start: at, end: at });
+  return find(session, 'turn', id) ?? addWork(session, 'turn', id, at);
 }
 
 function place(session: Session, work: Work, event: StoredEvent, at: number): void {
   if (event.spawnedBy !== undefined && work.spawnedBy === undefined) {
     work.spawnedBy = event.spawnedBy;
     // The call may be reported only when it ends, which is after its subagent.
-    const call = find(session, 'tool', work.spawnedBy)
-      ? undefined
-      : add(session, { type: 'tool', id: work.spawnedBy, start: at, end: at });
-    if (call) place(session, call, { ...event, turn: event.turn ?? work.turn, spawnedBy: undefined }, at);
+    if (!find(session, 'tool', work.spawnedBy)) {
+      const call = addWork(session, 'tool', work.spawnedBy, at);
+      place(session, call, { ...event, turn: event.turn ?? work.turn, spawnedBy: undefined }, at);
+    }
   }
   if (event.agent !== undefined && work.agent === undefined) {
-    const agent = find(session, 'subagent', event.agent);
-    if (!agent) {
-      const unannounced = add(session, { type: 'subagent', id: event.agent, start: at, end: at });
+    if (!find(session, 'subagent', event.agent)) {
+      const unannounced = addWork(session, 'subagent', event.agent, at);
       place(session, unannounced, { ...event, agent: undefined, spawnedBy: undefined }, at);
     }
     work.agent = event.agent;
@@ -75,7 +71,8 @@ function place(session: Session, work: Work, event: StoredEvent, at: number): vo
   } else if (work.turn === undefined) {
     let turn = turnAt(session, at);
     if (!turn && event.impliesTurn) {
-      turn = add(session, { type: 'turn', id: derivedId(session, 'turn', at), start: at, end: at, implied: true });
+      turn = addWork(session, 'turn', derivedId(session, 'turn', at), at);
+      turn.implied = true;
     }
     work.turn = turn?.id;
     work.turnInferred = turn && true;
@@ -106,7 +103,7 @@ function locate(session: Session, event: StoredEvent, at: number): Work | undefi
     id === undefined && event.phase !== 'start'
       ? unended(session, type).find((work) => work.match === match)
       : find(session, type, id);
-  return paired ?? add(session, { type, id: id ?? derivedId(session, type, at), start: at, end: at });
+  return paired ?? addWork(session, type, id ?? derivedId(session, type, at), at);
 }
 
 function isRepeat(session: Session, event: StoredEvent, at: number, copy: string | undefined): boolean {
@@ -124,11 +121,10 @@ function isRepeat(session: Session, event: StoredEvent, at: number, copy: string
 
 /** Where the destination replaces a span, work that was given up on can be sent again when it is heard from. */
 function reopen(session: Session, work: Work): boolean {
-  const key = keyOf(work);
-  if (key in session.open) return true;
+  if (isOpen(session, work)) return true;
   if (session.scope !== 'session' || work.ended !== 'incomplete' || work.type === 'llm') return false;
-  delete session.sent[key];
-  session.open[key] = work;
+  session.sent.delete(keyOf(work));
+  session.open.set(keyOf(work), work);
   return true;
 }
 
@@ -138,7 +134,7 @@ function showActivity(session: Session, work: Work): void {
     if (above.type === 'subagent' && above.ended === 'incomplete' && work.end > above.end && reopen(session, above)) {
       above.ended = above.dueAt = undefined;
     }
-    if (session.open[keyOf(above)] !== above) continue;
+    if (!isOpen(session, above)) continue;
     // A model call after a stop means that another hook refused the stop.
     if (above.ended === 'provisional' && work.type === 'llm' && work.start > above.end && !above.superseded) {
       above.ended = above.dueAt = above.status = undefined;
@@ -169,14 +165,7 @@ function inRun(session: Session, event: StoredEvent, at: number, hook: string | 
   const runOf = (id: string | undefined, beginsAfterMs: number): string | undefined => {
     const run = runAt(session, id, at);
     if (run?.ended !== 'reported' || at - run.end <= beginsAfterMs) return run?.id ?? id;
-    const next = add(session, {
-      type: 'subagent',
-      id: run.id + NEXT_RUN,
-      callId: id,
-      name: run.name,
-      start: at,
-      end: at,
-    });
+    const next = Object.assign(addWork(session, 'subagent', run.id + NEXT_RUN, at), { callId: id, name: run.name });
     place(session, next, { type: 'subagent', phase: 'start', turn: event.turn }, at);
     return next.id;
   };
@@ -212,7 +201,7 @@ function cutOff(session: Session, work: Work, clock: number): void {
 
 function applyToWork(session: Session, work: Work, event: StoredEvent, at: number, { clock, hook }: Arrival): void {
   work.seenAt = Math.max(work.seenAt ?? at, at);
-  const isSent = work !== session.root && !(keyOf(work) in session.open);
+  const isSent = work !== session.root && !isOpen(session, work);
   if (isSent && !(event.phase === 'end' && reopen(session, work))) return;
 
   if (hook && (event.phase !== 'update' || !work.hook) && work.ended !== 'reported') work.hook = hook;
@@ -233,9 +222,10 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
 
 export function applyEvent(session: Session, given: StoredEvent, arrival: Arrival): void {
   const at = given.at ?? arrival.clock;
-  const event = session.transcripts.length > 0 ? inRun(session, given, at, arrival.hook) : given;
+  const mayBeLaterRun = session.transcripts.length > 0 && (given.type === 'subagent' || given.agent !== undefined);
+  const event = mayBeLaterRun ? inRun(session, given, at, arrival.hook) : given;
   const { allSince, agent, turn } = event;
-  if (event.phase === 'note') return applyNote(session, { ...event, at });
+  if (event.phase === 'note') return applyNote(session, event.at === at ? event : { ...event, at });
   if (allSince !== undefined) {
     const parent = find(session, 'subagent', agent) ?? find(session, 'turn', turn);
     if (parent) parent.cutOff = { ...event, at, content: undefined };

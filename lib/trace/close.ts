@@ -1,5 +1,5 @@
 // Ends work whose own end has not come, or has not been confirmed. Pure.
-import { CONFIRM_MS, isParent, running, SETTLE_MS, turnOf, type Session, type Work } from './session.ts';
+import { allOpen, CONFIRM_MS, isParent, running, SETTLE_MS, turnOf, type Session, type Work } from './session.ts';
 
 /** Agents give a stop hook this long before it must let the turn end or send it on. */
 export const STOP_HOOKS_MS = 10 * 60 * 1000;
@@ -17,7 +17,7 @@ function close(session: Session, work: Work, clock: number): void {
 }
 
 function unfinished(session: Session): Work[] {
-  return [...running(session), ...Object.values(session.open).filter(awaitsTranscript)];
+  return [...running(session), ...allOpen(session).filter(awaitsTranscript)];
 }
 
 /** Ends whatever never reported its end, the session included. */
@@ -41,7 +41,7 @@ export function closeEarlierWork(session: Session, turn: Work, clock: number): v
  * with no due time: a hook that delivers in the foreground would otherwise wait for what it is itself holding up.
  */
 export function awaitTranscripts(session: Session, now: number): void {
-  for (const turn of Object.values(session.open).filter(awaitsTranscript)) {
+  for (const turn of allOpen(session).filter(awaitsTranscript)) {
     if (!turn.heard) continue;
     const lookUntil = turn.heard.last + 2 * SETTLE_MS;
     turn.dueAt = now < lookUntil || now > lookUntil + STOP_HOOKS_MS ? lookUntil : undefined;

@@ -1,6 +1,6 @@
 // From ended work to its span: ids, name and the attributes that every destination shares.
 import type { Adapter, Attributes } from '../../adapters/contract.ts';
-import { defined } from './merge.ts';
+import { assignKnown } from './merge.ts';
 import type { Session, Work } from './session.ts';
 import { hashOf, type Span } from './span.ts';
 
@@ -60,7 +60,16 @@ function ownAttributes(work: Work): { details?: Attributes; shared?: Attributes 
     case 'llm':
       return { shared: { 'gen_ai.response.id': shownId(work) } };
     case 'turn':
-      return { shared: { 'coding_agent.skills': work.skills } };
+      return {
+        details: {
+          'usage.input_tokens': work.totals?.input,
+          'usage.output_tokens': work.totals?.output,
+          'usage.cache_read_tokens': work.totals?.cacheRead,
+          'usage.cache_write_tokens': work.totals?.cacheWrite,
+          'usage.reasoning_tokens': work.totals?.reasoning,
+        },
+        shared: { 'coding_agent.skills': work.skills },
+      };
     default:
       return {};
   }
@@ -73,24 +82,11 @@ export function describe(session: Session, work: Work, ancestors: Work[], app: N
   const parent = lineage[1];
   const turn = lineage.find(({ type }) => type === 'turn');
   const isTurn = work === turn;
-  const usage = isTurn ? work.totals : work.usage;
   const costUsd = !isTurn ? work.costUsd : work.unpriced ? undefined : work.totalCostUsd;
   const errorType = work.status === 'error' ? (work.errorType ?? '_OTHER') : undefined;
 
   const own = ownAttributes(work);
-  const details: Attributes = {
-    ...own.details,
-    ...(isTurn && {
-      'usage.input_tokens': usage?.input,
-      'usage.output_tokens': usage?.output,
-      'usage.cache_read_tokens': usage?.cacheRead,
-      'usage.cache_write_tokens': usage?.cacheWrite,
-      'usage.reasoning_tokens': usage?.reasoning,
-    }),
-    ...work.details,
-  };
-  const attributes = defined({
-    ...work.attributes,
+  const attributes: Attributes = {
     'session.id': session.id,
     'gen_ai.conversation.id': session.id,
     'coding_agent.app': session.app,
@@ -103,9 +99,11 @@ export function describe(session: Session, work: Work, ancestors: Work[], app: N
     'coding_agent.cost.estimated': costUsd === undefined ? undefined : work.estimated,
     'coding_agent.skill': work.skill,
     'error.type': errorType,
-    ...own.shared,
-    ...Object.fromEntries(Object.entries(details).map(([key, value]) => [`${app.prefix}.${key}`, value])),
-  });
+  };
+  assignKnown(assignKnown(attributes, work.attributes), own.shared);
+  for (const details of [own.details, work.details]) {
+    for (const key in details) if (details[key] !== undefined) attributes[`${app.prefix}.${key}`] = details[key];
+  }
 
   return {
     traceId: traceIdOf(session, lineage.at(-1) ?? work),
@@ -122,7 +120,7 @@ export function describe(session: Session, work: Work, ancestors: Work[], app: N
     turnId: turn?.id,
     model: work.model,
     provider: work.provider,
-    usage,
+    usage: isTurn ? work.totals : work.usage,
     costUsd,
     attributes,
     // The session holds the repository's description, and each turn repeats it.

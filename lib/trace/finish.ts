@@ -3,9 +3,11 @@ import type { Adapter, Usage } from '../../adapters/contract.ts';
 import { abandon, awaitTranscripts } from './close.ts';
 import { describe } from './describe.ts';
 import {
+  allOpen,
   ancestorsOf,
   CONFIRM_MS,
   IDLE_MS,
+  isOpen,
   isParent,
   keyOf,
   running,
@@ -17,6 +19,7 @@ import type { Span } from './span.ts';
 
 /** Sent work is remembered so that a repeated event makes no second span, and late work finds its parent. */
 const REMEMBERED = { calls: 500, parents: 200 };
+const FORGET_ABOVE = 1000;
 
 /** Estimates a model call's cost in US dollars, if it can. */
 export type Pricer = (call: Work) => number | undefined;
@@ -26,12 +29,16 @@ function isDue({ dueAt }: Work, now: number): boolean {
   return dueAt !== undefined && (dueAt <= now || dueAt > now + 5 * CONFIRM_MS);
 }
 
-export function addUsage(sum: Usage | undefined, usage: Usage): Usage {
-  const result = { ...sum };
-  for (const [key, value] of Object.entries(usage) as [keyof Usage, number | undefined][]) {
-    if (value !== undefined) result[key] = (result[key] ?? 0) + value;
-  }
-  return result;
+function addUsage(sum: Usage | undefined, usage: Usage): Usage {
+  const add = (key: keyof Usage): number | undefined =>
+    usage[key] === undefined ? sum?.[key] : usage[key] + (sum?.[key] ?? 0);
+  return {
+    input: add('input'),
+    output: add('output'),
+    cacheRead: add('cacheRead'),
+    cacheWrite: add('cacheWrite'),
+    reasoning: add('reasoning'),
+  };
 }
 
 /** Returns whether a model call's figures went into its turn's total. */
@@ -49,44 +56,36 @@ function rollUp(session: Session, work: Work, ancestors: Work[]): boolean {
   if (work.costUsd !== undefined) turn.totalCostUsd = (turn.totalCostUsd ?? 0) + work.costUsd;
   else if (work.usage) turn.unpriced = true;
   turn.estimated ||= work.estimated;
-  return keyOf(turn) in session.open;
+  return isOpen(session, turn);
 }
 
-const PLACING = ['type', 'id', 'start', 'end', 'seenAt', 'hook', 'ended', 'turn', 'agent', 'spawnedBy'] as const;
-const PARENTING = [
-  'callId',
-  'name',
-  'number',
-  'background',
-  'heard',
-  'forgottenUntil',
-  'partial',
-  'cutOff',
-  'aliases',
-] as const;
+/** What late events need to know of work that was sent. */
+function remnantOf(work: Work): Work {
+  const { type, id, start, end, seenAt, hook, ended, turn, agent, spawnedBy } = work;
+  const remnant = { type, id, start, end, seenAt, hook, ended, turn, agent, spawnedBy };
+  if (!isParent(work)) return remnant;
+  const { callId, name, number, background, heard, forgottenUntil, partial, cutOff, aliases } = work;
+  return { callId, name, number, background, heard, forgottenUntil, partial, cutOff, aliases, ...remnant };
+}
 
 function markSent(session: Session, work: Work): void {
+  const key = keyOf(work);
   const correctable = work.ended === 'incomplete' && session.scope === 'session';
-  const kept = isParent(work) ? [...PLACING, ...PARENTING] : PLACING;
-  delete session.open[keyOf(work)];
-  session.sent[keyOf(work)] = correctable
-    ? { ...work, dueAt: undefined, sentBefore: true }
-    : (Object.fromEntries(kept.map((key) => [key, work[key]])) as unknown as Work);
+  session.open.delete(key);
+  session.sent.set(key, correctable ? { ...work, dueAt: undefined, sentBefore: true } : remnantOf(work));
 }
 
 function forgetOld(session: Session): void {
   const left = { ...REMEMBERED };
-  const needed = new Set(Object.values(session.open).flatMap((work) => ancestorsOf(session, work)));
+  const needed = new Set(allOpen(session).flatMap((work) => ancestorsOf(session, work)));
   const lastSeen = (work: Work): number => work.seenAt ?? work.end;
   // By time and not as sent: a call that its hook reported can go out ahead of older calls, with rows still to come.
-  for (const work of Object.values(session.sent)
-    .reverse()
-    .sort((a, b) => lastSeen(b) - lastSeen(a))) {
+  for (const work of [...session.sent.values()].reverse().sort((a, b) => lastSeen(b) - lastSeen(a))) {
     const kind = isParent(work) ? 'parents' : 'calls';
     if (left[kind]-- > 0 || needed.has(work)) continue;
     const [parent] = kind === 'calls' ? ancestorsOf(session, work) : [];
     if (parent) parent.forgottenUntil = Math.max(parent.forgottenUntil ?? 0, lastSeen(work));
-    delete session.sent[keyOf(work)];
+    session.sent.delete(keyOf(work));
   }
 }
 
@@ -94,10 +93,10 @@ function finishWork(session: Session, app: Adapter, now: number, price?: Pricer)
   for (const call of running(session, 'llm').filter(({ status }) => status)) {
     // A reply in several rows has no mark on its last.
     const [parent] = ancestorsOf(session, call);
-    if (parent && (isDue(parent, now) || !(keyOf(parent) in session.open)))
+    if (parent && (isDue(parent, now) || !isOpen(session, parent)))
       Object.assign(call, { ended: 'reported', dueAt: now });
   }
-  const open = Object.values(session.open).map((work) => ({ work, ancestors: ancestorsOf(session, work) }));
+  const open = allOpen(session).map((work) => ({ work, ancestors: ancestorsOf(session, work) }));
   const waiting = new Set<Work>();
   const stillGrowing = new Set<Work>();
   for (const { work, ancestors } of open.filter(({ work }) => !isDue(work, now))) {
@@ -122,7 +121,8 @@ function finishWork(session: Session, app: Adapter, now: number, price?: Pricer)
       session.scope === 'session' &&
       (work.ended === 'incomplete' || isUnconfirmed || work.partial || stillGrowing.has(work));
     const shown = isPartial ? { ...work, totals: undefined, totalCostUsd: undefined } : work;
-    const span = { ...describe(session, shown, ancestors, app), inTurnTotal };
+    const span = describe(session, shown, ancestors, app);
+    span.inTurnTotal = inTurnTotal;
     markSent(session, work);
     if (work.type === 'turn') session.notes = session.notes.filter((note) => (note.at ?? 0) > work.end);
     return span;
@@ -140,7 +140,7 @@ export function finish(session: Session, app: Adapter, now: number, price?: Pric
   const spans = finishWork(session, app, now, price);
   const rootEnds = isDue(root, now);
   if (rootEnds) root.dueAt = undefined;
-  if (spans.length > 0) forgetOld(session);
+  if (session.sent.size > FORGET_ABOVE) forgetOld(session);
   if (session.scope === 'session' && (spans.length > 0 || (rootEnds && session.rootSent))) {
     spans.push(describe(session, root, [], app));
     session.rootSent = true;
@@ -152,19 +152,19 @@ export function nextDue(session: Session): number | undefined {
   if (session.waitUntil !== undefined) return session.waitUntil;
   // Only an event can free a turn that waits for background work, so nobody should wait for its time.
   const held = session.scope === 'turn' ? running(session, 'subagent').map((work) => turnOf(session, work)) : [];
-  const times = [session.root, ...Object.values(session.open)]
+  const times = [session.root, ...session.open.values()]
     .filter((work) => !(work.background && held.includes(work)))
     .flatMap(({ dueAt }) => dueAt ?? []);
   return times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : undefined;
 }
 
 export function isOver(session: Session): boolean {
-  return session.root.ended !== undefined && nextDue(session) === undefined && Object.keys(session.open).length === 0;
+  return session.root.ended !== undefined && nextDue(session) === undefined && session.open.size === 0;
 }
 
 /** Leaves what a resumed session needs: its ids and counters, and no content. */
 export function dropContent(session: Session): void {
-  for (const work of [session.root, ...Object.values(session.sent)]) work.content = undefined;
+  for (const work of [session.root, ...session.sent.values()]) work.content = undefined;
   session.notes = [];
   session.recent = [];
   session.standIns = undefined;

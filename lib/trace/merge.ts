@@ -1,5 +1,5 @@
 // Folds one event into the work that it reports on.
-import type { ContentSlot, Facts } from '../../adapters/contract.ts';
+import type { ContentSlot } from '../../adapters/contract.ts';
 import type { StoredEvent } from '../privacy/content.ts';
 import { cut } from '../privacy/cut.ts';
 import { CONFIRM_MS, SETTLE_MS, type Work } from './session.ts';
@@ -7,32 +7,31 @@ import { CONFIRM_MS, SETTLE_MS, type Work } from './session.ts';
 /** A longer duration is some other number, such as a time of day. */
 const MAX_DURATION_MS = 365 * 24 * 60 * 60 * 1000;
 
-const PLAIN_FACTS = [
-  'name',
-  'callId',
-  'model',
-  'provider',
-  'exitCode',
-  'costUsd',
-  'skill',
-  'mcpServer',
-  'ranMs',
-] as const satisfies (keyof Facts)[];
-
-export function defined<T extends object>(fields: T | undefined): Partial<T> {
-  return Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
+/** Copies the fields that have a value. */
+export function assignKnown<T extends object>(target: T, fields: T | undefined): T {
+  for (const key in fields) if (fields[key] !== undefined) target[key] = fields[key];
+  return target;
 }
 
 export function mergeFacts(work: Work, event: StoredEvent, maxChars: number): void {
-  for (const fact of PLAIN_FACTS) if (event[fact] !== undefined) Object.assign(work, { [fact]: event[fact] });
+  if (event.name !== undefined) work.name = event.name;
+  if (event.callId !== undefined) work.callId = event.callId;
+  if (event.model !== undefined) work.model = event.model;
+  if (event.provider !== undefined) work.provider = event.provider;
+  if (event.exitCode !== undefined) work.exitCode = event.exitCode;
+  if (event.costUsd !== undefined) work.costUsd = event.costUsd;
+  if (event.skill !== undefined) work.skill = event.skill;
+  if (event.mcpServer !== undefined) work.mcpServer = event.mcpServer;
+  if (event.ranMs !== undefined) work.ranMs = event.ranMs;
   // One source can miss a failure that another saw, but none invents one.
   if (event.status && (work.status ?? 'ok') === 'ok') work.status = event.status;
   if (event.approvalAsked) work.approvalAskedAt = event.at;
-  if (event.usage) work.usage = { ...work.usage, ...defined(event.usage) };
+  if (event.usage) assignKnown((work.usage ??= {}), event.usage);
   work.errorType ??= event.errorType;
-  if (event.details) work.details = { ...work.details, ...defined(event.details) };
-  if (event.attributes) work.attributes = { ...work.attributes, ...defined(event.attributes) };
-  for (const [slot, text] of Object.entries(event.content ?? {}) as [ContentSlot, string][]) {
+  if (event.details) assignKnown((work.details ??= {}), event.details);
+  if (event.attributes) assignKnown((work.attributes ??= {}), event.attributes);
+  if (!event.content) return;
+  for (const [slot, text] of Object.entries(event.content) as [ContentSlot, string][]) {
     const earlier = event.append && work.content?.[slot];
     if (earlier && earlier.includes(text)) continue;
     work.content = { ...work.content, [slot]: earlier ? cut(`${earlier}\n${text}`, maxChars) : text };

@@ -1,7 +1,7 @@
 // A note adds facts to work that other events report, whichever comes first. Pure.
 import type { StoredEvent } from '../privacy/content.ts';
 import { mergeFacts } from './merge.ts';
-import type { Session, Work } from './session.ts';
+import { allOpen, type Session, type Work } from './session.ts';
 
 const MAX_NOTES = 64;
 
@@ -19,14 +19,15 @@ function mergeNote(session: Session, work: Work, note: StoredEvent): void {
 }
 
 export function applyNote(session: Session, note: StoredEvent): void {
-  const candidates = Object.values(session.open).filter((work) => describes(note, work));
+  const candidates = allOpen(session).filter((work) => describes(note, work));
   const work = candidates.find(({ ended }) => !ended) ?? candidates[0];
   if (work) mergeNote(session, work, note);
   else session.notes = [...session.notes.slice(-MAX_NOTES), note];
 }
 
 export function takeNotes(session: Session, work: Work): void {
+  if (session.notes.length === 0) return;
   const own = session.notes.filter((note) => describes(note, work));
   for (const note of own) mergeNote(session, work, note);
-  if (own.length > 0) session.notes = session.notes.filter((note) => !own.includes(note));
+  session.notes = session.notes.filter((note) => !own.includes(note));
 }

@@ -1,7 +1,7 @@
 // For apps whose hooks state their time and share no turn ids, and perhaps no call ids, with their transcripts. Pure.
 import type { StoredEvent } from '../privacy/content.ts';
 import type { TimedEvent } from './admit.ts';
-import { everyOf, find, HOOK_LAG_MS, running, type Session, type StandIn, type Work } from './session.ts';
+import { addWork, everyOf, find, HOOK_LAG_MS, running, type Session, type StandIn, type Work } from './session.ts';
 
 const MAX_STAND_INS = 500;
 
@@ -94,15 +94,7 @@ function turnFor(session: Session, { phase, at }: TimedEvent, now: number): Work
   // The agent went on by itself after its answer, and hooks that were not taken for a new turn show that we were there.
   const heardUntil = wentOn || running(session, 'subagent').length > 0 ? (session.root.heard?.last ?? 0) : 0;
   if (heardUntil < at) return undefined;
-  const id = `@${at}`;
-  return (session.open[`turn:${id}`] = {
-    type: 'turn',
-    id,
-    start: at,
-    end: at,
-    heard: { first: at, last: heardUntil },
-    number: ++session.turnCount,
-  });
+  return Object.assign(addWork(session, 'turn', `@${at}`, at), { heard: { first: at, last: heardUntil } });
 }
 
 /** Puts the hooks' turn ids in a row's event. A turn that no hook has shown keeps the transcript's id, and is not traced. */

@@ -93,8 +93,9 @@ export interface Session {
   root: Work;
   rootSent?: boolean;
   turnCount: number;
-  open: Record<string, Work>;
-  sent: Record<string, Work>;
+  /** By `keyOf`, oldest first. */
+  open: Map<string, Work>;
+  sent: Map<string, Work>;
   /** Notes that came before the work they describe. */
   notes: StoredEvent[];
   /** Recent events without an id, to recognise a second delivery. */
@@ -122,8 +123,8 @@ export function newSession(
     resource: {},
     root: { type: 'session', id: '', start: at, end: at },
     turnCount: 0,
-    open: {},
-    sent: {},
+    open: new Map(),
+    sent: new Map(),
     notes: [],
     recent: [],
     threads: {},
@@ -148,21 +149,36 @@ export function isParent({ type }: Work): boolean {
 export function find(session: Session, type: WorkType, id: string | undefined): Work | undefined {
   if (id === undefined) return undefined;
   const key = keyOf({ type, id });
-  return session.open[key] ?? session.sent[key];
+  return session.open.get(key) ?? session.sent.get(key);
+}
+
+export function allOpen(session: Session): Work[] {
+  return [...session.open.values()];
+}
+
+export function isOpen(session: Session, work: Work): boolean {
+  return session.open.has(keyOf(work));
+}
+
+export function addWork(session: Session, type: WorkType, id: string, at: number): Work {
+  const work: Work = { type, id, start: at, end: at };
+  if (type === 'turn') work.number = ++session.turnCount;
+  session.open.set(keyOf(work), work);
+  return work;
 }
 
 export function everyOf(session: Session, type: WorkType): Work[] {
-  return [...Object.values(session.sent), ...Object.values(session.open)].filter((work) => work.type === type);
+  return [...session.sent.values(), ...session.open.values()].filter((work) => work.type === type);
 }
 
 /** Work of this type that has not ended, oldest first. */
 export function running(session: Session, type?: WorkType): Work[] {
-  return Object.values(session.open).filter((work) => !work.ended && (type === undefined || work.type === type));
+  return allOpen(session).filter((work) => !work.ended && (type === undefined || work.type === type));
 }
 
 /** Running work, then work that was given up on but not yet sent: hooks are taken in before the rows beside them. */
 export function unended(session: Session, type: WorkType): Work[] {
-  const givenUp = Object.values(session.open).filter((work) => work.type === type && work.ended === 'incomplete');
+  const givenUp = allOpen(session).filter((work) => work.type === type && work.ended === 'incomplete');
   return [...running(session, type), ...givenUp];
 }
 

@@ -36,8 +36,10 @@ export interface Batch {
   spans: Span[];
 }
 
+const crypto = process.getBuiltinModule('node:crypto');
+
 export function hashOf(...parts: string[]): string {
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(parts.join('\x1f')).digest('hex');
+  return crypto.hash('sha256', parts.join('\x1f'));
 }
 
 /** Joins each session's batches, keeping only the last copy of a span that was queued more than once. */

@@ -6,8 +6,8 @@ import { applyEvent } from './apply.ts';
 import type { TracedApp } from './apps.ts';
 import { abandon } from './close.ts';
 import { finish, nextDue, type Pricer } from './finish.ts';
-import { defined } from './merge.ts';
-import { keyOf, newSession, type Session, type Work } from './session.ts';
+import { assignKnown } from './merge.ts';
+import { allOpen, isOpen, newSession, type Session, type Work } from './session.ts';
 import type { Batch } from './span.ts';
 import { noteWidening } from './admit.ts';
 import { placeHook } from './pairing.ts';
@@ -98,10 +98,10 @@ export class Tracer {
       const privacy = this.surroundings.privacy(options);
       if (readTranscripts(session, app.reader, privacy, now, complain)) this.changed.add(session);
     }
-    const counted = app.reader?.countsAllTokens && session.transcripts.length > 0 ? Object.values(session.open) : [];
+    const counted = app.reader?.countsAllTokens && session.transcripts.length > 0 ? allOpen(session) : [];
     const spans = finish(session, app, now, this.surroundings.pricer?.(options));
     const lacksCalls = (work: Work): boolean =>
-      work.type === 'turn' && work.status === 'ok' && !work.totals && !work.partial && !(keyOf(work) in session.open);
+      work.type === 'turn' && work.status === 'ok' && !work.totals && !work.partial && !isOpen(session, work);
     if (counted.some(lacksCalls)) complain('an answered turn has no model call');
     if (spans.length > 0 || before !== [root.ended, root.dueAt, nextDue(session)].join()) this.changed.add(session);
     return spans.length > 0 ? [{ app: app.name, session: id, scope, options, resource: { ...resource }, spans }] : [];
@@ -122,11 +122,10 @@ export class Tracer {
     const scope = options.scope ?? this.surroundings.defaultScope;
     const session = home === 'own' ? newSession({ app, id: id ?? '', scope, workspace, options }, at) : home;
     // These decide the trace's id, which must not change under a running session.
-    const { parent, seed } =
-      session.scope === 'session' || Object.keys(session.open).length > 0 ? session.options : options;
+    const { parent, seed } = session.scope === 'session' || session.open.size > 0 ? session.options : options;
     noteWidening(session, options, at);
     session.options = { ...options, parent, seed };
-    Object.assign(session.resource, defined(record.resource));
+    assignKnown(session.resource, record.resource);
     if (!options.transcripts) session.transcripts = [];
     if (record.transcripts) follow(session, record.transcripts.folder, record.transcripts.files);
     const { reader, turnsByTime } = this.surroundings.apps.get(app) ?? {};

@@ -4,10 +4,10 @@ import { errorCode, errorMessage, fs, path } from '../node.ts';
 import { toStored, type Privacy } from '../privacy/content.ts';
 import { judge, kindsAt, outlookOf, ownerOf, type Outlook, type TimedEvent } from './admit.ts';
 import { applyEvent } from './apply.ts';
-import { defined } from './merge.ts';
+import { assignKnown } from './merge.ts';
 import { underHookIds, withHookTime } from './pairing.ts';
 import { documentOf, openTranscript, rowsOf, seek } from './rows.ts';
-import { find, HOOK_LAG_MS, keyOf, runAt, type Followed, type Session, type Work } from './session.ts';
+import { allOpen, find, HOOK_LAG_MS, isOpen, runAt, type Followed, type Session, type Work } from './session.ts';
 
 interface Reading {
   session: Session;
@@ -69,7 +69,7 @@ function* stepsOf(
     // Hooks are taken in up to `now`, and rows keep in step. A time far ahead is a wrong clock.
     if (at > now && at < Date.now() + HOOK_LAG_MS) return;
     memory = { ...memory };
-    const report = row && reader.read(row, memory, file);
+    const report = row && reader.read(row, memory, file, stated);
     const events = (report?.events ?? []).filter((event) => !event.withoutHooks);
     yield {
       report,
@@ -108,8 +108,8 @@ function readLines(reading: Reading, file: Followed, descriptor: number, since: 
   const size = seek(descriptor, file, since - (file.shiftMs ?? 0), reader);
   if (file.offset && Object.keys(file.memory).length === 0) {
     // The first row often describes the whole file.
-    const [first] = rowsOf(descriptor, 0, file.offset, reader);
-    Object.assign(session.resource, defined(reader.read(first?.row ?? {}, file.memory, file).resource));
+    const [{ row = {} } = {}] = rowsOf(descriptor, 0, file.offset, reader);
+    assignKnown(session.resource, reader.read(row, file.memory, file, reader.timeOf(row)).resource);
   }
 
   const outlooks = new Map<Work, Outlook>();
@@ -131,7 +131,7 @@ function readLines(reading: Reading, file: Followed, descriptor: number, since: 
     Object.assign(file, { offset, memory });
     if (!report) reading.complain('a line is not a JSON object');
     if (reader.countsAllTokens && events.some(lacksCounts)) reading.complain('a model call has no token counts');
-    Object.assign(session.resource, defined(report?.resource));
+    assignKnown(session.resource, report?.resource);
     const named = (report?.transcripts ?? []).map((other) => ({ ...other, shiftMs: file.shiftMs }));
     if (!verdicts.includes('drop')) follow(session, file.folder, named);
     for (const [index, event] of events.entries()) {
@@ -169,7 +169,7 @@ export function readTranscripts(
   now: number,
   complain: (reason: string) => void,
 ): boolean {
-  const open = Object.values(session.open);
+  const open = allOpen(session);
   if (open.length === 0) return false;
   const since = open.reduce((earliest, { start }) => Math.min(earliest, start), now) - HOOK_LAG_MS;
   const reading = {
@@ -188,7 +188,7 @@ export function readTranscripts(
   // A finished subagent's file is let go. If it is given more to do, a hook names the file again.
   session.transcripts = session.transcripts.filter(({ agent }) => {
     const run = runAt(session, agent, Infinity);
-    return agent === undefined || (run && (keyOf(run) in session.open || now - run.end < HOOK_LAG_MS));
+    return agent === undefined || (run && (isOpen(session, run) || now - run.end < HOOK_LAG_MS));
   });
   return positions() !== before;
 }
