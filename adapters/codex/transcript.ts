@@ -25,6 +25,9 @@ interface Memory extends Json {
 }
 
 const MAX_PENDING = 200;
+// Other rows say all that these do.
+const IGNORED =
+  /^\{[^{]*?"type":"(world_state|compacted|event_msg","payload":\{"type":"(token_count|thread_settings_applied|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
 
 /** The part of a version 7 UUID that is its time, and sorts as it does. */
 function timeIn(id: unknown): string | undefined {
@@ -159,8 +162,7 @@ function read(row: Json, memory: Memory, file: TranscriptFile, at?: number): Rep
 }
 
 const reader: TranscriptReader = {
-  ignores:
-    /^\{[^{]*"type":"(world_state|compacted|event_msg","payload":\{"type":"(token_count|thread_settings_applied))"/,
+  ignores: IGNORED,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read,

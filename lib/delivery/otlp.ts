@@ -73,15 +73,15 @@ function keyValue(key: string, value: Value): string {
 
 /** Where both have a key, the second decides. */
 function keyValues(first: Attributes, second: Attributes): string {
-  const pairs: string[] = [];
+  let pairs = '';
   for (const attributes of [first, second]) {
     for (const key in attributes) {
       const value = attributes[key];
       if (value === undefined || value === null || (attributes === first && key in second)) continue;
-      pairs.push(keyValue(key, value));
+      pairs += pairs ? `,${keyValue(key, value)}` : keyValue(key, value);
     }
   }
-  return `[${pairs.join()}]`;
+  return `[${pairs}]`;
 }
 
 // A double holds epoch microseconds exactly, but not nanoseconds.

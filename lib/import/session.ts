@@ -99,6 +99,8 @@ class Importer {
     const { session } = this;
     assignKnown(session.resource, resource);
     for (const event of events) {
+      const onlyAddsText = event.phase === 'note' && event.append;
+      if (onlyAddsText && session.options.content.length === 0) continue;
       event.at ??= at;
       if (event.withoutHooks && event.type === 'turn') event.id = this.stored.liveTurnAt(at) ?? event.id;
       applyEvent(session, toStored(event, this.privacy as Privacy), { clock: at });

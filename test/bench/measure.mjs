@@ -20,16 +20,23 @@ export const guarded = (script, words) => `(node '${script}' ${words} 2>/dev/nul
 
 export const emptyScript = (machine) => write(path.join(machine.folder, 'empty.js'), '');
 
+// Node takes 2 ms to start any child, which is as long as a whole hand-off. So a small shell holds the stopwatch.
+const STOPWATCH =
+  'start=$EPOCHREALTIME; /bin/sh -c "$0" 3>&- || exit; end=$EPOCHREALTIME; read -r own _ </proc/$$/schedstat; echo $start $end $own >&3';
+let stopwatchCpuMs = 0;
+
 /** The milliseconds for which an agent would wait on this command. */
-export function timeCommand(machine, command, input, env) {
-  const start = process.hrtime.bigint();
-  const { status } = spawnSync('/bin/sh', ['-c', command], {
+export function timeCommand(machine, command, input) {
+  const { status, output } = spawnSync('/bin/bash', ['--norc', '-c', STOPWATCH, command], {
     input,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     cwd: machine.home,
-    env: { ...machine.env, ...env },
+    env: machine.env,
   });
   if (status !== 0) throw new Error(`${command} exited with ${status}`);
-  return Number(process.hrtime.bigint() - start) / 1e6;
+  const [start, end, ownNs] = String(output[3]).split(' ').map(Number);
+  stopwatchCpuMs += ownNs / 1e6;
+  return (end - start) * 1000;
 }
 
 /** Runs the contestants in turn, and gives each one's median over the first's. One may give an object of figures. */
@@ -56,8 +63,8 @@ export function cpuMsOf(pid) {
   );
 }
 
-/** The CPU time of all children that have ended, in steps of 10 ms. */
+/** The CPU time of all timed commands that have ended, in steps of 10 ms. */
 export function childrenCpuMs() {
   const fields = fs.readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ');
-  return (Number(fields[13]) + Number(fields[14])) * 10;
+  return (Number(fields[13]) + Number(fields[14])) * 10 - stopwatchCpuMs;
 }
