@@ -33,9 +33,12 @@ function readCache(build: string): { index: Index; bytes: Buffer } | undefined {
   try {
     const stats = fs.statSync((cacheFile = cacheFileOf(build)), { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.uid !== process.getuid?.() || stats.mode & 0o077) return undefined;
-    const bytes = fs.readFileSync(cacheFile);
-    if (!bytes.subarray(0, bytes.length / 2).equals(bytes.subarray(bytes.length / 2))) return undefined;
-    return { index: JSON.parse(bytes.toString('utf8', 0, INDEX_BYTES)) as Index, bytes };
+    const bytes = Buffer.allocUnsafeSlow(stats.size);
+    const descriptor = fs.openSync(cacheFile, 'r');
+    const half = fs.readSync(descriptor, bytes, 0, bytes.length, 0) / 2;
+    fs.closeSync(descriptor);
+    if (!bytes.subarray(0, half).equals(bytes.subarray(half))) return undefined;
+    return { index: JSON.parse(bytes.subarray(0, INDEX_BYTES).toString()) as Index, bytes };
   } catch {
     return undefined;
   }

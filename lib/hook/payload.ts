@@ -33,7 +33,7 @@ function readSome(buffer: Buffer, offset: number): number | undefined {
 function parse(bytes: Buffer): Json | undefined {
   const start = bytes[0] === OPENING_BRACE ? 0 : bytes.indexOf(OPENING_BRACE);
   try {
-    return start < 0 ? undefined : (JSON.parse(bytes.toString('utf8', start)) as Json);
+    return start < 0 ? undefined : (JSON.parse(bytes.subarray(start).toString()) as Json);
   } catch {
     // The parser's own message quotes the payload.
     return undefined;

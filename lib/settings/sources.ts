@@ -28,7 +28,8 @@ export function splitList(value = ''): string[] {
 
 /** No shell expands a value in a file. */
 export function expandHome(value: string, home: string): string {
-  return value.replace(/^(~|\$HOME|\$\{HOME\})(?=[\\/]|$)/, () => home);
+  const word = ['~', '$HOME', '${HOME}'].find((one) => value.startsWith(one) && '/\\'.includes(value.charAt(one.length)));
+  return word ? home + value.slice(word.length) : value;
 }
 
 /** A file that cannot be understood may have been meant to turn tracing off, so an unreadable one does. */
