@@ -1,6 +1,6 @@
 // What the hooks and transcripts of Gemini CLI, Qwen Code and Copilot CLI all say about prompts and tool calls.
+import { inputContent, isMcpFileTool, mcpServerOf, outputContent } from './common.ts';
 import type { Adapter, Event } from './contract.ts';
-import { fileToolInput, mcpServerOf } from './tools.ts';
 import { object, prose, text, time, word } from './values.ts';
 
 export type Call = Omit<Event, 'phase'> & { name: string };
@@ -14,10 +14,10 @@ export interface Result {
 const FILE_TOOLS = ['view', 'create', 'edit', 'replace', 'insert', 'apply_patch'];
 const TRAILER_CHARS = 2000;
 
-/** The pattern also takes MCP file tools, whose names each agent prefixes in its own way. */
 function isFileTool(name: string): boolean {
-  if (FILE_TOOLS.includes(name) || name.startsWith('str_replace') || name.startsWith('notebook_')) return true;
-  return name.includes('file') && /(^|[_-])(read|write|edit|create)_\w{0,32}files?$/.test(name);
+  return (
+    FILE_TOOLS.includes(name) || name.startsWith('str_replace') || name.startsWith('notebook_') || isMcpFileTool(name)
+  );
 }
 
 /** Gives each event its payload's time, which is the same for every delivery of it. */
@@ -39,15 +39,13 @@ export function callOf(given: unknown, input: unknown, agent?: string): Call {
     match: [name, command ?? file_path ?? prompt ?? pattern ?? path ?? url],
     mcpServer: mcpServerOf(name),
     skill: name === 'skill' || name === 'activate_skill' ? word(skill ?? activated) : undefined,
-    content: isFileTool(name) ? fileToolInput(input) : { toolInput: input },
+    content: inputContent(isFileTool(name), input),
   };
 }
 
-/** A file tool's error can quote the file. */
 export function ended(call: Call, { output, errorType, exitCode }: Result): Event {
   const failure = errorType ?? (exitCode ? 'error' : undefined);
-  const slot = isFileTool(call.name) ? 'fileOutput' : failure ? 'toolError' : 'toolOutput';
-  const content = { ...call.content, [slot]: prose(output) ?? output };
+  const content = { ...call.content, ...outputContent(isFileTool(call.name), prose(output) ?? output, failure) };
   return { ...call, phase: 'end', status: failure ? 'error' : 'ok', errorType: failure, exitCode, content };
 }
 

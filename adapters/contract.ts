@@ -114,6 +114,9 @@ export interface Event extends Facts {
   append?: boolean;
 }
 
+/** Where work belongs. */
+export type Place = Pick<Event, 'turn' | 'agent'>;
+
 export interface TranscriptFile {
   /** Absolute, or relative to the agent's own folder. */
   path: string;

@@ -1,7 +1,7 @@
 import type { Adapter } from './contract.ts';
 
 const APPS: Record<string, () => Promise<{ default: Adapter }>> = {
-  cursor: () => import('./cursor.ts'),
+  cursor: () => import('./cursor/index.ts'),
   'claude-code': () => import('./claude-code/index.ts'),
   codex: () => import('./codex/index.ts'),
   opencode: () => import('./opencode/index.ts'),

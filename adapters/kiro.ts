@@ -1,6 +1,6 @@
 // Kiro's IDE and CLI. Payloads have no turn id, call id or time.
+import { inputContent, outputContent } from './common.ts';
 import type { Adapter, Event, Json } from './contract.ts';
-import { fileToolInput } from './tools.ts';
 import { flag, object, text, texts } from './values.ts';
 
 // The names differ between builds (fs_write, fsAppend, read_file, str_replace), so this errs towards files.
@@ -24,8 +24,8 @@ function call(payload: Json, phase: 'start' | 'end'): Event[] {
       distinct: [input, response],
       status: success === undefined ? undefined : success ? 'ok' : 'error',
       content: {
-        ...(hasInput && (holdsFile ? fileToolInput(input) : { toolInput: input })),
-        [holdsFile ? 'fileOutput' : success === false ? 'toolError' : 'toolOutput']: response,
+        ...(hasInput && inputContent(holdsFile, input)),
+        ...outputContent(holdsFile, response, success === false),
       },
     },
   ];

@@ -1,6 +1,6 @@
 // What the transcript readers of Gemini CLI, Qwen Code and Copilot CLI share.
 import type { Call } from './calls.ts';
-import type { Event, Json } from './contract.ts';
+import type { Event, Json, Place } from './contract.ts';
 
 const MAX_CALLS = 200;
 
@@ -27,13 +27,8 @@ export function beginTurn(memory: Conversation, id: string | undefined, prompt?:
 }
 
 /** A subagent's work stays with it, whichever turn is running. */
-export function placeOf({ turn }: Conversation, agent: string | undefined): Pick<Event, 'turn' | 'agent'> {
+export function placeOf({ turn }: Conversation, agent: string | undefined): Place {
   return agent ? { agent } : { turn };
-}
-
-export function replyContent(response: unknown, thinking: unknown, calls: Call[]): Event['content'] {
-  const toolCalls = calls.map(({ id, name, content }) => ({ id, name, input: content?.toolInput }));
-  return { response, thinking, toolCalls: calls.length > 0 ? toolCalls : undefined };
 }
 
 export function beginCall(memory: Conversation, call: Call, startedAt: number | undefined): Event {

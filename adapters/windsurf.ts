@@ -1,6 +1,6 @@
 // Windsurf's Cascade hooks. They have no call id, and never say how a call or a turn went.
+import { inputContent, isMcpFileTool, outputContent, skillIn } from './common.ts';
 import type { Adapter, Event, Json } from './contract.ts';
-import { fileToolInput, isMcpFileTool, skillIn } from './tools.ts';
 import { object, text, time } from './values.ts';
 
 const TOOLS = ['read_code', 'write_code', 'run_command', 'mcp_tool_use'];
@@ -16,7 +16,7 @@ function call(payload: Json, tool: string, phase: Event['phase']): Event[] {
   const isMcp = tool === 'mcp_tool_use';
   const name = isMcp ? text(info.mcp_tool_name) : tool;
   const input = isMcp ? info.mcp_tool_arguments : info;
-  const holdsFile = isMcp ? isMcpFileTool(`mcp__server__${name}`) : tool !== 'run_command';
+  const holdsFile = isMcp ? isMcpFileTool(name ?? '') : tool !== 'run_command';
   return [
     {
       type: 'tool',
@@ -28,7 +28,7 @@ function call(payload: Json, tool: string, phase: Event['phase']): Event[] {
       distinct: [result],
       mcpServer: text(info.mcp_server_name),
       skill: tool === 'read_code' ? skillIn(info.file_path, 'path') : skillIn(info.command_line, 'command'),
-      content: holdsFile ? { ...fileToolInput(input), fileOutput: result } : { toolInput: input, toolOutput: result },
+      content: { ...inputContent(holdsFile, input), ...outputContent(holdsFile, result) },
     },
   ];
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { describe, test } from 'node:test';
-import cursor from '../adapters/cursor.ts';
+import cursor from '../adapters/cursor/index.ts';
 import { cursorSession } from './support/cursor.mjs';
 import { KEYS, tracedMachine } from './support/machine.mjs';
 import { until } from './support/receiver.mjs';

@@ -217,6 +217,16 @@ describe('the compiled code that hooks keep', { concurrency: 3 }, () => {
     assert.deepEqual(inodes(), before);
   });
 
+  test('is not used for a script that was edited, even to the same length', async (t) => {
+    const { machine } = await tracedMachine(t);
+    const script = write(path.join(machine.folder, 'emit.js'), fs.readFileSync(EMIT));
+    const input = JSON.stringify(chat.prompt('one').payload);
+    const answer = async () => (await machine.exec(process.execPath, [script, 'cursor'], { input })).stdout;
+    assert.deepEqual([await answer(), await answer()], ['{}', '{}']);
+    write(script, fs.readFileSync(EMIT, 'utf8').replace('answer: "{}"', 'answer: "[]"'));
+    assert.equal(await answer(), '[]');
+  });
+
   const spoilers = {
     'cut short': (file) => fs.truncateSync(file, fs.statSync(file).size - 100),
     'zeroed in places'(file) {

@@ -30,6 +30,8 @@ const CASES = [
   'Cookie: «a=b; c="d"; e=f»\nHost: x',
   `Bearer «${BODY}» and Basic «dXNlcjpwYXNz»`,
   'postgres://app:«p@ss»@db.example.com/x redis://:«a/b»@cache:6379',
+  `git clone http://«${BODY}»@gitserver/x http://ada@localhost/x`,
+  'VAULT_SECRET_ID=«abc» {"secret_id":"«def»"} token_id=7',
   'curl -u «a:b» x; curl --user "«a:b c»" x',
   'login --password «x» --api-key=«y» --token "«a b»" --verbose',
   'https://x.test/?a=1&access_token=«abc»&key=«def»&X-Amz-Signature=«123»#top',

@@ -182,3 +182,13 @@ test('knows every setting that the source reads', () => {
     'add these to lib/status/names.ts',
   );
 });
+
+test('a recording that was sent is no sign that hooks fire', async (t) => {
+  const { machine, receiver } = await configuredMachine(t);
+  await succeed(machine, ['install', 'cursor']);
+  const before = await statusOf(machine);
+  await succeed(machine, ['replay', '--send', path.join(ROOT, 'test/recordings/cursor/basic.jsonl')]);
+  assert.ok(receiver.spans().length > 0);
+  assert.equal(before.code, 1);
+  assert.deepEqual((await statusOf(machine)).problems, before.problems);
+});

@@ -1,11 +1,7 @@
 // What Claude Code's hooks and transcripts both say about tool calls and subagents.
-import type { Event, Json, TranscriptFile } from '../contract.ts';
-import { fileToolInput, isMcpFileTool, mcpServerOf } from '../tools.ts';
+import { inputContent, isMcpFileTool, mcpServerOf, outputContent } from '../common.ts';
+import type { Event, Json, Place, TranscriptFile } from '../contract.ts';
 import { object, text, word } from '../values.ts';
-
-export type Place = Pick<Event, 'turn' | 'agent'>;
-
-export const COMPACTION = { type: 'event', name: 'Context compaction' } as const;
 
 const FILE_TOOLS = ['read', 'write', 'edit', 'multiedit', 'notebookread', 'notebookedit'];
 const TASK_NOTICE = '<task-notification>';
@@ -24,18 +20,17 @@ export function callOf(name: string, rawInput: unknown, place: Place): Omit<Even
     match: [name, place.agent, input.command ?? input.file_path ?? input.notebook_path ?? input.url],
     mcpServer: mcpServerOf(name),
     skill: name === 'Skill' ? word(input.skill) : undefined,
-    content: isFileTool(name) ? fileToolInput(rawInput) : { toolInput: rawInput },
+    content: inputContent(isFileTool(name), rawInput),
   };
 }
 
-/** A file tool's error can quote the file. */
 export function outcomeOf(mayHoldFile: boolean, output: unknown, errorType?: string): Partial<Event> {
   const code = errorType && /^Exit code (-?\d{1,10})\b/.exec(text(output) ?? '')?.[1];
   return {
     status: errorType ? 'error' : 'ok',
     errorType,
     exitCode: code ? Number(code) : undefined,
-    content: { [mayHoldFile ? 'fileOutput' : errorType ? 'toolError' : 'toolOutput']: output },
+    content: outputContent(mayHoldFile, output, errorType),
   };
 }
 

@@ -1,6 +1,7 @@
-import type { Adapter, Environment, Event, Json } from '../contract.ts';
+import { COMPACTION, ignore } from '../common.ts';
+import type { Adapter, Environment, Event, Json, Place } from '../contract.ts';
 import { amount, object, prose, text, texts, word } from '../values.ts';
-import { callOf, COMPACTION, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles, type Place } from './calls.ts';
+import { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } from './calls.ts';
 
 function placeOf(payload: Json): Place {
   return { turn: text(payload.prompt_id), agent: word(payload.agent_id) };
@@ -64,8 +65,6 @@ function sessionStart(payload: Json): Event[] {
 function folder(env: Environment, home: string): string {
   return text(env.CLAUDE_CONFIG_DIR) ?? `${home}/.claude`;
 }
-
-const ignore = (): Event[] => [];
 
 const claudeCode: Adapter = {
   name: 'claude-code',

@@ -1,7 +1,8 @@
 // Claude Code's transcript: one file for the session, and one for each subagent.
-import type { Attributes, Event, Json, Report, TranscriptFile, TranscriptReader, Usage } from '../contract.ts';
+import { COMPACTION, replyContent } from '../common.ts';
+import type { Attributes, Event, Json, Place, Report, TranscriptFile, TranscriptReader, Usage } from '../contract.ts';
 import { amount, count, list, object, prose, text, texts, time, total, word } from '../values.ts';
-import { callOf, COMPACTION, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles, type Place } from './calls.ts';
+import { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } from './calls.ts';
 
 interface Memory extends Json {
   /** Only user rows name the turn. */
@@ -109,12 +110,7 @@ function assistant(row: Json, memory: Memory, place: Place, at: number | undefin
       ...billingOf(object(message.usage)),
     },
     append: true,
-    content: {
-      response,
-      thinking: texts(...blocks.map((block) => block.thinking)).join('\n'),
-      toolCalls:
-        calls.length > 0 ? calls.map(({ id, name, content }) => ({ id, name, input: content?.toolInput })) : undefined,
-    },
+    content: replyContent(response, texts(...blocks.map((block) => block.thinking)).join('\n'), calls),
   };
   memory.answered = message.stop_reason !== 'tool_use' && calls.length === 0;
   if (message.stop_reason !== 'end_turn' || !response) return [...earlier, reply, ...calls];

@@ -1,12 +1,9 @@
 // What Codex's hooks and transcripts both say about tool calls.
-import type { Event } from '../contract.ts';
-import { fileToolInput, isMcpFileTool, mcpServerOf, skillIn } from '../tools.ts';
+import { inputContent, isMcpFileTool, mcpServerOf, skillIn } from '../common.ts';
+import type { Event, Place } from '../contract.ts';
 import { object, text } from '../values.ts';
 
-export type Place = Pick<Event, 'turn' | 'agent'>;
-
 export const PATCH_TOOL = 'apply_patch';
-export const COMPACTION = { type: 'event', name: 'Context compaction' } as const;
 
 /** A patch can also come inside a command, and a script can call any tool. */
 function holdsFile(input: unknown): boolean {
@@ -32,6 +29,6 @@ export function callOf(hookName: string, input: unknown, place: Place): Omit<Eve
     match: subjectOf(name, input, place),
     mcpServer: mcpServerOf(name),
     skill: name === 'Bash' ? skillIn(object(input).command, 'command') : undefined,
-    content: mayHoldFile(name, input) ? fileToolInput(input) : { toolInput: input },
+    content: inputContent(mayHoldFile(name, input), input),
   };
 }

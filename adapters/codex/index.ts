@@ -1,6 +1,7 @@
-import type { Adapter, Environment, Event, Json } from '../contract.ts';
+import { COMPACTION, outputContent } from '../common.ts';
+import type { Adapter, Environment, Event, Json, Place } from '../contract.ts';
 import { object, prose, text, texts, unwrap, word } from '../values.ts';
-import { callOf, COMPACTION, mayHoldFile, type Place } from './calls.ts';
+import { callOf, mayHoldFile } from './calls.ts';
 
 // A subagent has turn ids of its own.
 function placeOf(payload: Json): Place {
@@ -17,8 +18,8 @@ function postToolUse(payload: Json): Event[] {
   const start = call(payload);
   const { name = '', id, turn, agent } = start;
   const { tool_response: response } = payload;
-  const slot = mayHoldFile(name, payload.tool_input) ? 'fileOutput' : 'toolOutput';
-  const content = { ...start.content, [slot]: prose(object(response).content) ?? response };
+  const output = outputContent(mayHoldFile(name, payload.tool_input), prose(object(response).content) ?? response);
+  const content = { ...start.content, ...output };
   // A command that failed looks like any other here. Other tools fire this hook only when they succeed.
   const end: Event = {
     ...start,

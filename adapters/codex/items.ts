@@ -1,8 +1,9 @@
 // Tool calls in Codex's transcript. The model's own calls are rows, and what then ran is an item. The default model
 // calls only `exec`, whose script calls the real tools, so there the items are all that names them.
-import type { Event, Json } from '../contract.ts';
+import { COMPACTION, outputContent } from '../common.ts';
+import type { Event, Json, Place } from '../contract.ts';
 import { amount, list, object, prose, text, texts, time, unwrap } from '../values.ts';
-import { callOf, COMPACTION, mayHoldFile, PATCH_TOOL, subjectOf, type Place } from './calls.ts';
+import { callOf, mayHoldFile, PATCH_TOOL, subjectOf } from './calls.ts';
 
 /** A call of the model's that awaits its output. */
 export interface Pending {
@@ -25,7 +26,7 @@ function result(
   output: unknown,
   errorType?: string,
 ): Pick<Event, 'type' | 'phase' | 'status' | 'errorType' | 'content'> {
-  const content = { [withFile ? 'fileOutput' : errorType ? 'toolError' : 'toolOutput']: output };
+  const content = outputContent(withFile, output, errorType);
   return { type: 'tool', phase: 'end', status: errorType ? 'error' : 'ok', errorType, content };
 }
 

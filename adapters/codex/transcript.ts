@@ -1,7 +1,6 @@
 // Codex's transcript, the "rollout": one file for the session, and one for each subagent.
-import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
+import type { Event, Json, Place, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { count, object, prose, text, texts, time, word } from '../values.ts';
-import type { Place } from './calls.ts';
 import { answered, completed, requested, type Pending } from './items.ts';
 
 interface Memory extends Json {

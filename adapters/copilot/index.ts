@@ -1,4 +1,5 @@
 import { callOf, ended, timed, type Call } from '../calls.ts';
+import { ignore } from '../common.ts';
 import type { Adapter, Environment, Event, Json } from '../contract.ts';
 import { object, text, texts, unwrap, word } from '../values.ts';
 
@@ -74,8 +75,6 @@ function subagent(payload: Json, facts: Pick<Event, 'phase' | 'content'>): Event
 function folder(env: Environment, home: string): string {
   return text(env.COPILOT_HOME) ?? `${home}/.copilot`;
 }
-
-const ignore = (): Event[] => [];
 
 const copilot: Adapter = {
   name: 'copilot',

@@ -1,7 +1,8 @@
 // Copilot CLI's events.jsonl: one file for a session and all its subagents.
 import { callOf, ended, type Call } from '../calls.ts';
+import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptReader } from '../contract.ts';
-import { beginCall, beginTurn, placeOf, replyContent, takeCall, turnEvent, type Conversation } from '../replies.ts';
+import { beginCall, beginTurn, placeOf, takeCall, turnEvent, type Conversation } from '../replies.ts';
 import { amount, count, list, object, text, texts, time, word } from '../values.ts';
 
 interface Memory extends Conversation {

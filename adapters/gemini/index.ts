@@ -1,4 +1,5 @@
 import { callOf, ended, timed, shellResult, typedPrompt } from '../calls.ts';
+import { ignore } from '../common.ts';
 import type { Adapter, Environment, Event, Json } from '../contract.ts';
 import { object, text, texts, word } from '../values.ts';
 
@@ -12,8 +13,6 @@ function afterTool(payload: Json): Event[] {
 function folder(env: Environment, home: string): string {
   return `${text(env.GEMINI_CLI_HOME) ?? home}/.gemini`;
 }
-
-const ignore = (): Event[] => [];
 
 const gemini: Adapter = {
   name: 'gemini',

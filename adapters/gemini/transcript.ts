@@ -1,7 +1,8 @@
 // Gemini CLI's transcript. A reply's row is written again, under its first time, whenever its calls move on.
 import { callOf, ended, shellResult, typedPrompt, type Call } from '../calls.ts';
+import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
-import { beginTurn, placeOf, replyContent, turnEvent, type Conversation } from '../replies.ts';
+import { beginTurn, placeOf, turnEvent, type Conversation } from '../replies.ts';
 import { count, list, object, prose, text, texts, time, total, word } from '../values.ts';
 
 interface Memory extends Conversation {

@@ -1,11 +1,10 @@
 // From OpenCode's messages and their parts to model calls and tool calls.
+import { COMPACTION, inputContent, isMcpFileTool, outputContent } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
-import { fileToolInput } from '../tools.ts';
 import { amount, count, object, text, texts, time, total, word } from '../values.ts';
 import type { Message } from './memory.ts';
 
-// An MCP tool is named server_tool.
-const FILE_TOOL = /^(read|write|(multi)?edit|(apply_)?patch)$|_(read|write|edit|create)_\w*files?$/;
+const FILE_TOOL = /^(read|write|(multi)?edit|(apply_)?patch)$/;
 
 export const stateOf = (part: Json): Json => object(part.state);
 export const isDone = (part: Json): boolean => ['completed', 'error'].includes(String(stateOf(part).status));
@@ -37,8 +36,9 @@ export function toolCall(part: Json, { place, approvals }: Message): Event[] {
   const [input, times] = [object(state.input), object(state.time)];
   // A call that cannot be made becomes one of a tool named "invalid", with an error that can quote its arguments.
   const name = part.tool === 'invalid' ? (word(input.tool) ?? 'invalid') : text(part.tool);
-  const holdsFile = FILE_TOOL.test(name?.toLowerCase() ?? '');
-  const content = holdsFile ? fileToolInput(input) : { toolInput: input };
+  const lower = name?.toLowerCase() ?? '';
+  const holdsFile = FILE_TOOL.test(lower) || isMcpFileTool(lower);
+  const content = inputContent(holdsFile, input);
   const call: Event = {
     ...place,
     type: 'tool',
@@ -53,7 +53,6 @@ export function toolCall(part: Json, { place, approvals }: Message): Event[] {
   };
   if (!isDone(part)) return [call];
   const errorType = errorTypeOf(part);
-  const slot = holdsFile ? 'fileOutput' : state.status === 'error' ? 'toolError' : 'toolOutput';
   const at = time(times.end);
   const end: Event = {
     ...call,
@@ -63,7 +62,7 @@ export function toolCall(part: Json, { place, approvals }: Message): Event[] {
     status: errorType ? 'error' : 'ok',
     errorType,
     exitCode: count(object(state.metadata).exit),
-    content: { ...content, [slot]: state.output ?? state.error },
+    content: { ...content, ...outputContent(holdsFile, state.output ?? state.error, state.status === 'error') },
   };
   const { askedAt, answeredAt = at } = approvals.get(part.callID) ?? {};
   if (!askedAt || !answeredAt || !at) return [end];
@@ -94,7 +93,7 @@ export function modelCall(message: Message): Event {
     type: 'llm',
     phase: 'start',
     id: text(info.id),
-    name: info.summary === true ? 'Context compaction' : undefined,
+    name: info.summary === true ? COMPACTION.name : undefined,
     model: text(info.modelID),
     provider: text(info.providerID),
     at: startedAt,

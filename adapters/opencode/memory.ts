@@ -1,8 +1,6 @@
 // OpenCode's events make sense only together, so one process reads them all and remembers what is under way.
-import type { Event, Json } from '../contract.ts';
+import type { Event, Json, Place } from '../contract.ts';
 import { text } from '../values.ts';
-
-export type Place = Pick<Event, 'turn' | 'agent'>;
 
 /** An assistant message: one model call and the tools that it asked for. */
 export interface Message {

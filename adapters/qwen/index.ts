@@ -1,4 +1,5 @@
 import { callOf, ended, timed, shellResult, typedPrompt, type Call } from '../calls.ts';
+import { ignore } from '../common.ts';
 import type { Adapter, Environment, Event, Json } from '../contract.ts';
 import { amount, object, text, texts, word } from '../values.ts';
 
@@ -44,8 +45,6 @@ function ifUsers(read: (payload: Json) => Event[]): (payload: Json) => Event[] {
 function folder(env: Environment, home: string): string {
   return text(env.QWEN_HOME) ?? `${home}/.qwen`;
 }
-
-const ignore = (): Event[] => [];
 
 const qwen: Adapter = {
   name: 'qwen',

@@ -1,7 +1,8 @@
 // Qwen Code's transcript: the main conversation, with telemetry rows that also cover its subagents.
 import { callOf, ended, shellResult, typedPrompt, type Call } from '../calls.ts';
+import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptReader } from '../contract.ts';
-import { beginCall, beginTurn, placeOf, replyContent, takeCall, turnEvent, type Conversation } from '../replies.ts';
+import { beginCall, beginTurn, placeOf, takeCall, turnEvent, type Conversation } from '../replies.ts';
 import { amount, count, list, object, prose, text, texts, time, total, word } from '../values.ts';
 
 interface Memory extends Conversation {

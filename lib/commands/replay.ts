@@ -22,7 +22,7 @@ async function send(records: HookRecord[], settings: Settings): Promise<number> 
   const routes = await usableRoutes(settings);
   if (routes.length === 0)
     throw new Error('--send needs a destination: set FI_API_KEY and FI_SECRET_KEY, or FI_HOOK_DESTINATION');
-  for (const record of records) storeRecord(record, routes);
+  for (const record of records) storeRecord({ ...record, replayed: true }, routes);
   const remaining = await deliver(routes, settings);
   remaining.forEach(warn);
   return remaining.length > 0 ? 1 : 0;

@@ -1,55 +1,29 @@
-// The hook: read, answer, store, make sure of a sender. Whatever goes wrong, it exits 0 with an empty stderr.
+// One hook process: read, answer, trace. Whatever goes wrong, it exits 0 with an empty stderr.
 import type { Adapter, Json } from '../../adapters/contract.ts';
 import { loadApp, loadApps } from '../../adapters/index.ts';
 import { object, word } from '../../adapters/values.ts';
-import { routesOf } from '../destinations/routes.ts';
-import { log, type LogFields } from '../log.ts';
-import { errorMessage, fs } from '../node.ts';
-import { privacyRules } from '../privacy/rules.ts';
+import { log } from '../log.ts';
+import { attempt, errorMessage, fs } from '../node.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
-import { narrowToWorkspace } from '../settings/workspace.ts';
-import { keepCompiledCode, openState, writeHookProblem } from '../state/folders.ts';
-import { ensureSender } from '../state/senders.ts';
+import { refuse, trace } from './call.ts';
 import { readPayload } from './payload.ts';
-import { readCall, storeRecord, toRecord, type HookCall, type When } from './record.ts';
-
-function attempt<T>(action: () => T): T | Error {
-  try {
-    return action();
-  } catch (error) {
-    return error as Error;
-  }
-}
-
-export async function trace(call: HookCall, when: When, userSettings: Settings): Promise<void> {
-  const settings = narrowToWorkspace(userSettings, call.report.folders);
-  const routes = settings.disabledBy ? [] : await routesOf(settings, settings.problems);
-  const events = routes.length > 0 ? call.report.events.length : 0;
-  if (events > 0) {
-    openState(settings);
-    const redactor = settings.options.content.length > 0 ? await import('../privacy/redact.ts') : undefined;
-    const privacy = privacyRules(settings, settings.options, routes, redactor?.redactAndCut);
-    storeRecord(await toRecord(call, when, settings, privacy), routes);
-    if (settings.sync) await (await import('../sender/foreground.ts')).deliverNow(routes, settings);
-    else for (const route of routes) ensureSender(route, settings);
-    attempt(() => keepCompiledCode(settings));
-  }
-  const skipped = settings.disabledBy ? 'disabled' : routes.length === 0 ? 'no-destination' : undefined;
-  const fields = { app: call.app.name, event: call.hook, events, skipped, error: settings.problems[0] };
-  log(settings.options.logFile, 'hook', fields);
-}
-
-export async function refuse(settings: Settings, fields: LogFields, reason: string): Promise<void> {
-  log(settings.options.logFile, 'hook', { ...fields, error: reason });
-  if (settings.disabledBy || (await routesOf(settings)).length === 0) return;
-  writeHookProblem(settings, `${fields.app} ${fields.event ?? 'hook'}: ${reason}`);
-}
+import { readCall } from './record.ts';
 
 /** Some agents also run the hooks that were registered for another, and want their own answer. */
 async function callerOf(named: Adapter | undefined, payload: Json): Promise<Adapter | undefined> {
   const candidates = named ? [named] : await loadApps();
   const host = candidates.map((app) => app.hostOf?.(payload, process.env)).find(Boolean);
   return host && host !== named?.name ? loadApp(host) : named;
+}
+
+/** The self-test of `status` is told by its payload, since a repository could set a variable for real hooks too. */
+function settingsFor({ fi_hook_self_test: scratch }: Json): Settings {
+  const settings = loadSettings();
+  if (typeof scratch === 'string') {
+    settings.disabledBy = 'the self-test';
+    settings.options.logFile = `${scratch}/self-test.log`;
+  }
+  return settings;
 }
 
 /** Returns only if this was no hook call: an unknown word with no payload is a mistyped command. */
@@ -59,35 +33,27 @@ export async function runHook(appName: string, args: string[]): Promise<void> {
   process.noDeprecation = true;
   const named = await loadApp(appName);
   if (!named && process.getBuiltinModule('node:tty').isatty(0)) return;
-  const payload = attempt(readPayload);
-  if (!named && !payload) return;
+  const input = attempt(readPayload);
+  if (!named && !input) return;
 
-  const app = await callerOf(named, payload instanceof Error ? {} : (payload ?? {}));
+  const payload = input instanceof Error ? {} : object(input);
+  const app = await callerOf(named, payload);
   if (app?.answer) attempt(() => fs.writeSync(1, app.answer));
+  const ownName = payload[app?.eventField ?? ''];
   // Another app's name for the event counts only if the payload has none.
-  const isNamedByUs = app === named || !object(payload)[app?.eventField ?? ''];
-  const eventName = isNamedByUs && !Number(args[0]) ? args[0] : undefined;
-  try {
-    const settings = loadSettings();
-    // The self-test of `status`. It is told by its payload, since a repository could set a variable for real hooks too.
-    const scratch = object(payload).fi_hook_self_test;
-    if (typeof scratch === 'string') {
-      settings.disabledBy = 'the self-test';
-      settings.options.logFile = `${scratch}/self-test.log`;
-    }
+  const eventName = (app === named || !ownName) && !Number(args[0]) ? args[0] : undefined;
+  const handle = async (settings: Settings): Promise<void> => {
     try {
       if (!named) throw new Error('unknown app');
-      // An agent that we do not trace ran the hooks of one that we do.
-      if (!app) return log(settings.options.logFile, 'hook', { app: named.name, skipped: 'other-agent' });
-      if (!payload || payload instanceof Error) throw payload ?? new Error('the payload is empty');
-      await trace(readCall(app, eventName, payload, process.env), when, settings);
+      if (input !== payload) throw input ?? new Error('the payload is empty');
+      if (app) await trace(readCall(app, eventName, payload, process.env), when, settings);
+      else log(settings.options.logFile, 'hook', { app: named.name, skipped: 'other-agent' });
     } catch (error) {
-      await refuse(
-        settings,
-        { app: word(appName), event: word(eventName ?? object(payload)[app?.eventField ?? '']) },
-        errorMessage(error),
-      );
+      await refuse(settings, { app: word(appName), event: word(eventName ?? ownName) }, errorMessage(error));
     }
+  };
+  try {
+    await handle(settingsFor(payload));
   } finally {
     process.exit(0);
   }

@@ -4,8 +4,8 @@ import { isObject, object, text, unwrap, word } from '../../adapters/values.ts';
 import { routesOf } from '../destinations/routes.ts';
 import { errorMessage } from '../node.ts';
 import { loadSettings } from '../settings/settings.ts';
+import { refuse, trace } from './call.ts';
 import { readCall, type HookCall } from './record.ts';
-import { refuse, trace } from './run.ts';
 
 /** Not readline, which also ends a line at U+2028. JSON leaves that character as it is. */
 async function* lines(): AsyncGenerator<string> {

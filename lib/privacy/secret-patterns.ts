@@ -52,6 +52,7 @@ export function findSecrets(text: string, lower: string): Range[] {
   // A very long password needs no "@", which may lie beyond the window.
   if (has('://'))
     look(/:\\*\/\\*\/[^\s/:"[]*:(?!\d+[/?,']|[/\\])([^\s"@]{256,}|[^\s"@]{1,255}(?:@[^\s"/]{0,64})?(?=@))/g, text);
+  if (has('://') && has('@')) look(/:\\*\/\\*\/([\w.%-]{16,255})(?=@)/g, text);
   if (has('@') || has('%40')) look(EMAIL, lower);
   if (has('curl')) {
     let done = 0;
@@ -74,7 +75,7 @@ const STEMS = 'pass pwd secret token key auth credential cookie sig= signature= 
 const SECRET_NAME =
   /pass(?:word|wd|phrase|code)|secret(?!ar)|credential|(?:token|cookie|authorization|apikey)(?:_|\d*$)|(?:^|_)(?:pass|pwd?|pat|jwt|auth|cookies)$|(?:api|access|auth|private)_?(?:keys?|tokens)(?:_|$)|[a-z\d]_key(?:_?\d+|_data)?$/;
 const PLAIN_NAME =
-  /_(?:count|limit|length|size|usage|budget|type|name|ids?|file|path|dir|ur[il]|stdin|at)$|(?:primary|foreign|sort|partition|cache|public|ctrl|shift|alt|meta)_key$/;
+  /_(?:count|limit|length|size|usage|budget|type|name|(?<!secret_)ids?|file|path|dir|ur[il]|stdin|at)$|(?:primary|foreign|sort|partition|cache|public|ctrl|shift|alt|meta)_key$/;
 
 export function isSecretName(fullName: string): boolean {
   const name = fullName.slice(-100);

@@ -65,7 +65,7 @@ export class Intake {
    */
   step(horizon: number, closeAll: boolean): Parcel[] {
     const changes: Changes = new Map();
-    const fresh = this.readSlice(horizon, changes);
+    const fresh = this.readSlice(horizon, changes).filter(({ replayed }) => !replayed);
     // Within a backlog, time is that of the records, so spans come out as they would have live.
     const now = Math.min(horizon, this.oldestUnread() ?? Infinity);
     this.behind = now < horizon;

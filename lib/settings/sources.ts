@@ -28,7 +28,9 @@ export function splitList(value = ''): string[] {
 
 /** No shell expands a value in a file. */
 export function expandHome(value: string, home: string): string {
-  const word = ['~', '$HOME', '${HOME}'].find((one) => value.startsWith(one) && '/\\'.includes(value.charAt(one.length)));
+  const word = ['~', '$HOME', '${HOME}'].find(
+    (one) => value.startsWith(one) && '/\\'.includes(value.charAt(one.length)),
+  );
   return word ? home + value.slice(word.length) : value;
 }
 

@@ -18,6 +18,8 @@ export interface HookRecord {
   /** Tells the user's copy of the script from a project's. */
   copy?: string;
   maybeThread?: boolean;
+  /** From a recording, and so no sign that the app's hooks work. */
+  replayed?: boolean;
   options: Options;
   resource?: Attributes;
   transcripts?: { folder: string; files: TranscriptFile[] };

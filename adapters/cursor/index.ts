@@ -1,38 +1,11 @@
-import type { Adapter, Attributes, Event, Facts, Json, Status } from './contract.ts';
-import { fileToolInput, isMcpFileTool, skillIn } from './tools.ts';
-import { amount, count, flag, isObject, list, object, text, texts, unwrap, word } from './values.ts';
+import { COMPACTION, ignore } from '../common.ts';
+import type { Adapter, Attributes, Event, Facts, Json, Status } from '../contract.ts';
+import { amount, count, flag, list, object, text, texts, word } from '../values.ts';
+import { mcpNote, postToolUse, postToolUseFailure, shellNote, SPAWNING_TOOLS, tool, toolNote } from './calls.ts';
+import { conversationOf, idLine, placeOf, turnOf } from './ids.ts';
 
-const SPAWNING_TOOLS = ['Task', 'Subagent', 'mcp_task'];
-const FILE_TOOLS = ['Read', 'Write', 'StrReplace', 'Edit', 'MultiEdit', 'ApplyPatch', 'EditNotebook'];
-const FILE_RECEIPT = ['file_path', 'content_length', 'success'];
-const LONG_OUTPUT_CHARS = 100_000;
 // A subagent reports under a conversation id of its own, but never with these events.
 const TOP_LEVEL_HOOKS = ['sessionStart', 'sessionEnd', 'beforeSubmitPrompt', 'afterAgentResponse', 'stop'];
-
-function isFileTool(name: string): boolean {
-  return name.startsWith('MCP:') ? isMcpFileTool(`mcp__server__${name.slice(4)}`) : FILE_TOOLS.includes(name);
-}
-
-function conversationOf(payload: Json): string | undefined {
-  return text(payload.conversation_id) ?? text(payload.session_id);
-}
-
-// The generation id equals the conversation id on subagent events and all through a headless run.
-function turnOf(payload: Json): string | undefined {
-  const generation = text(payload.generation_id);
-  return generation === conversationOf(payload) ? undefined : generation;
-}
-
-// A call id can be two ids on two lines: Cursor's, then the provider's.
-function idLine(value: unknown, line = 0): string | undefined {
-  return text(text(value)?.split('\n', 2)[line]);
-}
-
-function placeOf(payload: Json): Pick<Event, 'turn' | 'agent' | 'impliesTurn'> {
-  const turn = turnOf(payload);
-  const headless = turn === undefined && text(payload.generation_id) !== undefined;
-  return { turn, agent: idLine(payload.parent_tool_call_id), impliesTurn: headless };
-}
 
 function statusOf(value: unknown): Status | undefined {
   if (value === 'completed') return 'ok';
@@ -47,95 +20,6 @@ function modelOf(payload: Json, details?: Attributes): Facts {
   }
   // "default" stands for Auto, and names no model.
   return { model: text(payload.model_id) ?? (label === 'default' ? undefined : label), details: all };
-}
-
-// The specific hooks have no call id on older builds, so they find their call by what it acted on.
-function subjectOf(name: string, input: Json): unknown {
-  return [name, name.startsWith('MCP:') ? input : (input.command ?? input.file_path)];
-}
-
-function tool(payload: Json, phase: 'start' | 'end', result: Partial<Event> = {}): Event[] {
-  const name = text(payload.tool_name) ?? 'Unknown tool';
-  const id = idLine(payload.tool_use_id);
-  const rawInput = unwrap(payload.tool_input);
-  const input = object(rawInput);
-  const common = { ...placeOf(payload), ...result, phase, durationMs: amount(payload.duration) };
-  if (id && SPAWNING_TOOLS.includes(name)) {
-    const launched = input.run_in_background === true && result.status !== 'error';
-    const content = { prompt: input.prompt, toolInput: { ...input, prompt: undefined }, ...result.content };
-    const call: Event = { ...common, type: 'subagent', id, name: text(input.subagent_type), content };
-    return [launched ? { ...call, phase: 'start', status: undefined, durationMs: undefined } : call];
-  }
-  // With no id, only the duration tells a call that was made again from a hook that was, and a start has none.
-  if (!id && phase === 'start') return [];
-  const match = subjectOf(name, input);
-  return [
-    {
-      ...common,
-      type: 'tool',
-      // An edit is a Read and a Write with one id, and an attached image is a Write with none.
-      id: `${id ?? common.turn ?? ''}\x1f${name}`,
-      distinct: id ? undefined : [common.durationMs, rawInput],
-      callId: id ?? '',
-      match,
-      name,
-      skill: name === 'Read' ? skillIn(input.file_path, 'path') : skillIn(input.command, 'command'),
-      details: { ...result.details, 'tool.provider_call_id': idLine(payload.tool_use_id, 1) },
-      content: {
-        ...(isFileTool(name) ? fileToolInput(rawInput) : { toolInput: rawInput }),
-        ...result.content,
-      },
-    },
-  ];
-}
-
-// An MCP call that failed still arrives on postToolUse.
-function mcpFailure(output: Json): string | undefined {
-  if (output.rejected || output.permissionDenied) return 'permission_denied';
-  return output.isError || output.error ? 'error' : undefined;
-}
-
-function resultOf(name: string, json: unknown): { output: unknown; exitCode: unknown } {
-  // A command can print megabytes, and parsing them a second time for the last field would double the hook's cost.
-  const isLong = name === 'Shell' && typeof json === 'string' && json.length > LONG_OUTPUT_CHARS;
-  const last = isLong && /,"exitCode":(-?\d+)\}$/.exec(json.slice(-32));
-  const output = last ? json : unwrap(json);
-  return { output, exitCode: last ? Number(last[1]) : object(output).exitCode };
-}
-
-function postToolUse(payload: Json): Event[] {
-  const name = text(payload.tool_name) ?? '';
-  const { output, exitCode } = resultOf(name, payload.tool_output);
-  const code = name === 'Shell' && Number.isInteger(exitCode) ? (exitCode as number) : undefined;
-  const errorType = name.startsWith('MCP:') ? mcpFailure(object(output)) : code ? 'error' : undefined;
-  // A file tool's output is normally a path and a size. Anything more may be the file itself.
-  const mayHoldFile =
-    isFileTool(name) && !(isObject(output) && Object.keys(output).every((key) => FILE_RECEIPT.includes(key)));
-  const content = mayHoldFile ? { fileOutput: output } : { toolOutput: output };
-  return tool(payload, 'end', { status: errorType ? 'error' : 'ok', errorType, exitCode: code, content });
-}
-
-function postToolUseFailure(payload: Json): Event[] {
-  const failureType = word(payload.failure_type) ?? 'error';
-  return tool(payload, 'end', {
-    status: 'error',
-    errorType: payload.is_interrupt === true ? 'interrupted' : failureType,
-    details: { 'tool.failure_type': failureType, 'tool.is_interrupt': flag(payload.is_interrupt) },
-    content: { toolError: payload.error_message },
-  });
-}
-
-function toolNote(payload: Json, name: string, input: Json, facts: Partial<Event>): Event[] {
-  return [{ ...placeOf(payload), ...facts, type: 'tool', phase: 'note', match: subjectOf(name, input) }];
-}
-
-function shellNote(payload: Json): Event[] {
-  return toolNote(payload, 'Shell', payload, { details: { 'tool.sandbox': flag(payload.sandbox) } });
-}
-
-function mcpNote(payload: Json): Event[] {
-  const input = object(unwrap(payload.tool_input));
-  return toolNote(payload, `MCP:${text(payload.tool_name)}`, input, { mcpServer: text(payload.mcp_server_name) });
 }
 
 // The turn's token totals come on both afterAgentResponse and stop, in either order. One id counts them once.
@@ -238,7 +122,7 @@ function preCompact(payload: Json): Event[] {
     'compaction.is_first': flag(payload.is_first_compaction),
   };
   const id = [place.turn, 'compaction', count(payload.context_tokens), count(payload.message_count)].join('\x1f');
-  return [{ ...place, type: 'event', phase: 'end', id, name: 'Context compaction', details }];
+  return [{ ...place, ...COMPACTION, phase: 'end', id, details }];
 }
 
 function beforeSubmitPrompt(payload: Json): Event[] {
@@ -263,8 +147,6 @@ function session(payload: Json, phase: 'start' | 'end'): Event[] {
   const { model } = modelOf(payload);
   return [{ type: 'session', phase, model, status, details, content: { error: payload.error_message } }];
 }
-
-const ignore = (): Event[] => [];
 
 const cursor: Adapter = {
   name: 'cursor',

@@ -1,6 +1,11 @@
-// What the tools of different agents have in common.
+// What different agents have in common.
 import type { Event } from './contract.ts';
 import { isObject } from './values.ts';
+
+export const COMPACTION = { type: 'event', name: 'Context compaction' } as const;
+
+/** For a hook that an app has and that tells us nothing. */
+export const ignore = (): Event[] => [];
 
 // Listing what is not a body means that an unknown argument of a file tool counts as one.
 const NOT_BODIES = ['file', 'offset', 'limit', 'replaceall', 'viewrange', 'startline', 'endline'];
@@ -11,7 +16,8 @@ function isBody([key]: [string, unknown]): boolean {
 }
 
 /** Splits a read, write or edit tool's input, because file bodies and diffs are a content kind of their own. */
-export function fileToolInput(input: unknown): NonNullable<Event['content']> {
+export function inputContent(holdsFile: boolean, input: unknown): NonNullable<Event['content']> {
+  if (!holdsFile) return { toolInput: input };
   if (!isObject(input)) return { fileInput: input };
   const entries = Object.entries(input);
   const bodies = entries.filter(isBody);
@@ -21,14 +27,25 @@ export function fileToolInput(input: unknown): NonNullable<Event['content']> {
   };
 }
 
+/** A file tool's error can quote the file. */
+export function outputContent(holdsFile: boolean, output: unknown, failed?: unknown): NonNullable<Event['content']> {
+  return holdsFile ? { fileOutput: output } : failed ? { toolError: output } : { toolOutput: output };
+}
+
+/** What a model said. A call's input is shown without file bodies. */
+export function replyContent(response: unknown, thinking: unknown, calls: Partial<Event>[]): Event['content'] {
+  const toolCalls = calls.map(({ id, name, content }) => ({ id, name, input: content?.toolInput }));
+  return { response, thinking, toolCalls: calls.length > 0 ? toolCalls : undefined };
+}
+
 /** The server of a tool named mcp__server__tool. */
 export function mcpServerOf(name: string | undefined): string | undefined {
   return name?.startsWith('mcp__') ? name.split('__', 2)[1] : undefined;
 }
 
-/** Whether an MCP tool has one of the names that file servers give to reading, writing and editing. */
+/** Whether a name ends as file servers name reading, writing and editing. Each agent prefixes it in its own way. */
 export function isMcpFileTool(name: string): boolean {
-  return name.startsWith('mcp__') && /^mcp__.*__(read|write|edit|create)_\w*files?$/.test(name);
+  return name.includes('file') && /(^|[_:-])(read|write|edit|create)_\w{0,32}files?$/.test(name);
 }
 
 const SKILL_FILE = /[\\/]skills[\w-]{0,16}[\\/](?:[\w.-]{1,64}[\\/]){0,3}?([\w.-]{1,64})[\\/](SKILL\.md|scripts[\\/])/;
