@@ -53,6 +53,8 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
     await machine.play('cursor', chat.turn('two'));
     await until('five spans', () => receiver.spans().length === 5);
     await machine.flush();
+    assertTrees(receiver.spans());
+    assertSentOnce(receiver.received());
     assert.match(
       readIfThere(path.join(machine.home, 'log')),
       /request destination=futureagi spans=\d error=ECONNREFUSED[^]*spans=\d http=200/,
@@ -180,6 +182,18 @@ describe('settings', { concurrency: 4 }, () => {
           .flatMap(({ body }) => spansIn(body)),
       ).sort();
     assert.deepEqual([sentWith(KEYS.FI_SECRET_KEY), sentWith('secret-c')], [['a', 'b'], ['c']]);
+  });
+
+  test("a secret in an address's query or password is neither stored nor shown", async (t) => {
+    const { machine, receiver } = await tracedMachine(t);
+    const host = `127.0.0.1:${receiver.port}`;
+    for (const rest of [`${host}/v1?token=hush@hush`, `me:hush@${host}/v1?a=hush@hush`, `me:hush?a=hush@${host}/v1`]) {
+      const env = { FI_OTLP_ENDPOINT: `http://${rest}`, FI_SECRET_KEY: 'another' };
+      await machine.play('cursor', chat.turn('one'), env);
+      const said = [await machine.run(['flush'], { env }), await machine.run(['status'], { env })];
+      assert.doesNotMatch(JSON.stringify(said) + machine.disk(), /hush/);
+    }
+    assert.ok(machine.disk().includes(`"http://${host}/v1"`));
   });
 
   test('a dry run needs no keys, and is never sent later', async (t) => {

@@ -1,6 +1,8 @@
 // Writes to a TruLens database. Its tables are left for TruLens to create, so that its migrations keep working.
 import type { Outcome, Shipment } from '../destinations/contract.ts';
-import { errorCode, errorMessage, fs } from '../node.ts';
+import type { PostgresTarget } from '../destinations/trulens.ts';
+import { makeFolder, PRIVATE_FILE } from '../files.ts';
+import { errorCode, errorMessage, fs, IS_WINDOWS, path } from '../node.ts';
 import { encodeJson } from './otlp.ts';
 import { blocked } from './outcome.ts';
 import { toSql } from './rows.ts';
@@ -33,9 +35,7 @@ function writeSqlite(file: string, sql: string): Outcome {
   }
 }
 
-function psqlOutcome(error: Error & { killed?: boolean }, stderr: string): Outcome {
-  if (errorCode(error) === 'ENOENT') return blocked('psql was not found. Install it in a folder on PATH.');
-  if (error.killed) return { kind: 'retry', detail: 'error=timeout' };
+function psqlOutcome(stderr: string): Outcome {
   const [, state] = /^[^\n]*: {2}([\dA-Z]{5})$/m.exec(stderr) ?? [];
   if (state === '42P01') return blocked(NOT_CREATED);
   // Classes 22 and 54: a value that the database cannot hold.
@@ -45,20 +45,49 @@ function psqlOutcome(error: Error & { killed?: boolean }, stderr: string): Outco
   return blocked(`${stderr.split('\n')[0]?.slice(0, 200)}. Check TRULENS_DATABASE_URL.`);
 }
 
-function writePostgres({ target, settings }: Shipment, sql: string): Promise<Outcome> {
+/** An open file that has lost its name before anything is in it, so nothing stays behind after a kill. */
+function namelessFile(folder: string, text: string): number {
+  const file = path.join(folder, `${Math.random()}.tmp`);
+  makeFolder(folder);
+  const descriptor = fs.openSync(file, 'wx+', PRIVATE_FILE);
+  fs.unlinkSync(file);
+  fs.writeSync(descriptor, text, 0);
+  return descriptor;
+}
+
+async function writePostgres(
+  { target, settings }: Shipment & { target: PostgresTarget },
+  sql: string,
+): Promise<Outcome> {
   const { PATH, APPDATA, SystemRoot } = settings.env;
   const flags = ['--no-psqlrc', '--no-password', '--quiet', '--set=ON_ERROR_STOP=1', '--set=VERBOSITY=sqlstate'];
   // No other PG* variable: those of the user's own application could choose another server.
   const env = { PATH, APPDATA, SystemRoot, HOME: settings.home, PGPASSWORD: target.password, PGCLIENTENCODING: 'UTF8' };
-  const options = { env, cwd: settings.home, timeout: Math.ceil(settings.timeoutMs), windowsHide: true };
-  const { execFile } = process.getBuiltinModule('node:child_process');
-  return new Promise((resolve) => {
-    const psql = execFile('psql', [...flags, `--dbname=${target.endpoint}`], options, (error, _, stderr) =>
-      resolve(error ? psqlOutcome(error, stderr) : WRITTEN),
-    );
-    // The literals count on a backslash being an ordinary character.
-    psql.stdin?.on('error', () => undefined).end(`SET standard_conforming_strings = on;\n${sql}\n`);
+  // libpq has no variable for these. It takes them from a service file, of which it uses only one.
+  const lines = Object.entries(target.secretParameters ?? {}).map((pair) => pair.join('='));
+  if (lines[0] && (IS_WINDOWS || /[?&]service=/.test(target.endpoint) || /[\r\n]/.test(lines.join()))) {
+    return blocked('Move sslpassword and the like from TRULENS_DATABASE_URL to a service in pg_service.conf.');
+  }
+  const service = lines[0] ? [namelessFile(settings.stateFolder, ['[hook]', ...lines, ''].join('\n'))] : [];
+  const psql = process.getBuiltinModule('node:child_process').spawn('psql', [...flags, `--dbname=${target.endpoint}`], {
+    env: lines[0] ? { ...env, PGSERVICE: 'hook', PGSERVICEFILE: '/dev/fd/3' } : env,
+    stdio: ['pipe', 'ignore', 'pipe', ...service],
+    cwd: settings.home,
+    signal: AbortSignal.timeout(Math.ceil(settings.timeoutMs)),
+    windowsHide: true,
   });
+  service.forEach((descriptor) => fs.closeSync(descriptor));
+  let stderr = '';
+  psql.stderr?.on('data', (chunk) => (stderr += chunk));
+  // The literals count on a backslash being an ordinary character.
+  psql.stdin?.on('error', () => undefined).end(`SET standard_conforming_strings = on;\n${sql}\n`);
+  try {
+    const [code] = await process.getBuiltinModule('node:events').once(psql, 'close');
+    return code === 0 ? WRITTEN : psqlOutcome(stderr);
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return blocked('psql was not found. Install it in a folder on PATH.');
+    return { kind: 'retry', detail: `error=${psql.killed ? 'timeout' : errorCode(error)}` };
+  }
 }
 
 export async function writeToDatabase(shipment: Shipment): Promise<Outcome> {

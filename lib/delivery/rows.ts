@@ -27,7 +27,9 @@ function insert(table: string, row: Row): string {
 /** TruLens writes ids in decimal, and times as local time without a zone. */
 const decimal = (hex: string | undefined): string => (hex ? BigInt(`0x${hex}`).toString() : '');
 
-function localTime(ms: number): string {
+function localTime(given: number): string {
+  // A date that cannot be written would hold up every span behind it.
+  const ms = Math.min(Math.max(given, 0), 9e12);
   const shifted = new Date(ms - new Date(ms).getTimezoneOffset() * 60_000);
   return shifted.toISOString().replace('T', ' ').replace('Z', '000');
 }

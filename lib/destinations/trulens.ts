@@ -18,19 +18,37 @@ export function trulensNames(group: Sources): Attributes {
   return Object.fromEntries(Object.entries(NAME_SETTINGS).map(([key, setting]) => [key, group.text(setting)]));
 }
 
-/** The password is taken out of the URL, which goes on a command line and names the queue. */
-function postgres(address: string, group: Sources): Pick<Target, 'endpoint' | 'password' | 'secrets'> {
-  // People leave an @ in a user name or a password unescaped.
-  const [, user, inUrl, place, query] = /^(?:([^:/?]*)(?::([^@]*(?:@[^@/?]*)*))?@)?([^?]*)\??(.*)/s.exec(address) ?? [];
-  const parameters = query?.split('&') ?? [];
-  const inQuery = parameters.find((parameter) => parameter.startsWith('password='));
-  const written = inUrl ?? inQuery?.slice('password='.length);
-  const password = written ? process.getBuiltinModule('node:querystring').unescape(written) : group.text('PGPASSWORD');
-  const others = parameters.filter((parameter) => parameter !== inQuery).join('&');
+export interface PostgresTarget extends Target {
+  /** The secrets other than the password, by libpq's names. */
+  secretParameters?: Record<string, string>;
+}
+
+/** People leave @, / and ? unescaped in a user name or password. An @ after `host:port/db?name=` is in the query. */
+const ADDRESS = /^(?:(?![^@]*(?:\]|:\d+)(?:\/[^@]*)?\?[\w%]+=)([^:/?]*)(?::([^@]*(?:@[^@/?]*)*))?@)?([^?]*)\??(.*)/s;
+/** In libpq: password, sslpassword, oauth_client_secret and the two SCRAM keys. `sslkey` is a path. */
+const SECRET_PARAMETER = /password|secret|token|_key$/i;
+
+/** Secrets are taken out of the URL, which goes on a command line and names the queue. */
+function postgres(address: string, group: Sources): Omit<PostgresTarget, 'account'> {
+  const { unescape } = process.getBuiltinModule('node:querystring');
+  const [, user, inUrl = '', place, query = ''] = ADDRESS.exec(address) ?? [];
+  const hidden: Record<string, string> = {};
+  const secrets = [inUrl];
+  const isPublic = (parameter: string): boolean => {
+    const [name = '', value = ''] = parameter.split(/=(.*)/s);
+    if (!SECRET_PARAMETER.test(unescape(name))) return true;
+    hidden[unescape(name)] = unescape(value);
+    secrets.push(value, unescape(value));
+    return false;
+  };
+  const others = query.split('&').filter(isPublic).join('&');
+  const { password: inQuery, ...secretParameters } = hidden;
+  const password = unescape(inUrl) || inQuery || group.text('PGPASSWORD');
   return {
     endpoint: `postgresql://${user ? `${user.replaceAll('@', '%40')}@` : ''}${place}${others && `?${others}`}`,
     password,
-    secrets: [written ?? '', password ?? ''],
+    secretParameters,
+    secrets: [...secrets, password ?? ''],
   };
 }
 

@@ -43,5 +43,10 @@ export function updateHealth(routeFolder: string, change: (health: Health) => vo
 }
 
 export function publicAddress(endpoint: string): string {
-  return endpoint.replace(/\/\/.*@/, '//').replace(/[?#].*/, '');
+  // A query can hold an @, and a mistyped password a ?. Where it could be either, neither side is shown.
+  const unsure = URL.canParse(endpoint) ? /[?#].*=.*/s : /(?<=\/\/).*[?#].*=.*@.*/s;
+  return endpoint
+    .replace(unsure, '')
+    .replace(/\/\/.*@/, '//')
+    .replace(/[?#].*/, '');
 }

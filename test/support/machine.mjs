@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { startReceiver } from './receiver.mjs';
+import { startReceiver, until } from './receiver.mjs';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const EMIT = path.join(ROOT, 'dist/emit.js');
@@ -115,6 +115,9 @@ export function newMachine(t, settings = {}, homeName = 'home') {
         }
       }
     },
+    stopSenders: () => until('the sender to go', () => (machine.killSenders(), machine.senders().length === 0)),
+    /** The environment for processes that run this CommonJS code first. */
+    preload: (name, code) => ({ NODE_OPTIONS: `--require ${write(path.join(folder, `${name}.cjs`), code)}` }),
   };
   t.after(() => {
     machine.killSenders();

@@ -40,6 +40,8 @@ class Transcripts {
 
   moved = (text) => text.replaceAll(RECORDED_HOME, this.home);
 
+  pathOf = (file) => path.resolve(this.home, `.${this.app}`, this.moved(file));
+
   /** A payload's own time moves too, and hooks of one event share it. */
   stamped(payload, time) {
     if (payload.timestamp === undefined) return payload;
@@ -61,7 +63,7 @@ class Transcripts {
     this.written[file] = Math.min(count, this.files[file].length);
     const retimed = (time) =>
       Number(time) ? this.played(Number(time)) : new Date(this.played(Date.parse(time))).toISOString();
-    const target = path.resolve(this.home, `.${this.app}`, this.moved(file));
+    const target = this.pathOf(file);
     fs.mkdirSync(path.dirname(target), { recursive: true });
     fs.appendFileSync(target, this.moved(lines.join('')).replace(TIMES, retimed));
   }
@@ -84,7 +86,7 @@ class Transcripts {
 
 /**
  * `deliver(row, payload, index)` runs a hook, by default with `machine.hook`. A row that `select` refuses runs none,
- * and the transcripts grow all the same.
+ * and the transcripts grow all the same. Returns their paths.
  */
 export async function playRecording(machine, recorded, { select = () => true, deliver } = {}) {
   const transcripts = new Transcripts(recorded, machine.home);
@@ -99,6 +101,7 @@ export async function playRecording(machine, recorded, { select = () => true, de
     transcripts.marks.push([time, Date.now()]);
   }
   for (const file of Object.keys(recorded.files)) transcripts.writeUpTo(file, Infinity);
+  return Object.keys(recorded.files).map(transcripts.pathOf);
 }
 
 /** Whether `install` registers a row's hook under these settings. */
