@@ -84,7 +84,7 @@ describe('bad input does the agent no harm', { concurrency: 3 }, () => {
     'a BOM': `${bom}${STOP}`,
     'two BOMs, no roots and CRLF': `${bom}${bom}${JSON.stringify(chat.stop('one', { workspace_roots: [] }).payload)}\r\n`,
     'a garbled BOM': `ï»¿${STOP}`,
-    'deep nesting': `${STOP.slice(0, -1)},"model_params":${'['.repeat(100_000)}${']'.repeat(100_000)}}`,
+    'deep nesting': `${STOP.slice(0, -1)},"model_params":${'['.repeat(99_000)}${']'.repeat(99_000)}}`,
   };
   for (const [name, payload] of Object.entries(readable)) {
     test(`${name}: traced`, async (t) => {
@@ -127,7 +127,7 @@ describe('bad input does the agent no harm', { concurrency: 3 }, () => {
   test('a call with no id and a deeply nested input is traced', async (t) => {
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
     const payload = JSON.stringify(chat.tool('one', '', { tool_name: 'MCP:deep', tool_input: { a: 'HERE' } }).payload);
-    await machine.hook('cursor', 'postToolUse', payload.replace('"HERE"', '['.repeat(100_000) + ']'.repeat(100_000)));
+    await machine.hook('cursor', 'postToolUse', payload.replace('"HERE"', '['.repeat(99_000) + ']'.repeat(99_000)));
     await machine.flush();
     assert.equal(receiver.spans('tool').length, 1);
   });
@@ -171,10 +171,10 @@ describe('bad input does the agent no harm', { concurrency: 3 }, () => {
     assert.deepEqual(fs.readdirSync(machine.state), []);
   });
 
-  test('stdin that never closes', async (t) => {
+  test('stdin that never closes, in the guarded command', async (t) => {
     const { machine, receiver } = await tracedMachine(t, LOG);
     const hooks = [STOP, ''].map((payload) => {
-      const running = machine.run(['cursor', 'stop'], { input: null });
+      const running = machine.exec('sh', ['-c', '(node "$0" cursor stop || true)', EMIT], { input: null });
       running.child.stdin.write(payload);
       return running;
     });

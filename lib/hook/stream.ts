@@ -1,5 +1,6 @@
 // Many hook calls in one process, for a plugin: each line of stdin is {"event": ..., "payload": {...}}.
 import { loadApp } from '../../adapters/index.ts';
+import { MAX_PAYLOAD_BYTES, pastLimit, TOO_LARGE } from '../../adapters/limits.ts';
 import { isObject, object, text, unwrap, word } from '../../adapters/values.ts';
 import { routesOf } from '../destinations/routes.ts';
 import { errorMessage } from '../node.ts';
@@ -7,16 +8,28 @@ import { loadSettings } from '../settings/settings.ts';
 import { refuse, trace } from './call.ts';
 import { readCall, type HookCall } from './record.ts';
 
-/** Not readline, which also ends a line at U+2028. JSON leaves that character as it is. */
-async function* lines(): AsyncGenerator<string> {
-  let rest = '';
-  for await (const chunk of process.stdin.setEncoding('utf8')) {
-    const pieces = (chunk as string).split('\n');
-    pieces[0] = rest + pieces[0];
-    rest = pieces.pop() ?? '';
-    yield* pieces;
+const NEWLINE = 0x0a;
+
+/** Undefined for a line past the size limit, which is not kept. Not readline, which also ends a line at U+2028. */
+async function* lines(): AsyncGenerator<string | undefined> {
+  let pieces: Buffer[] = [];
+  let size = 0;
+  for await (let chunk of process.stdin as AsyncIterable<Buffer>) {
+    for (let end; ; chunk = chunk.subarray(end + 1)) {
+      end = chunk.indexOf(NEWLINE);
+      const piece = end < 0 ? chunk : chunk.subarray(0, end);
+      const wasWithin = size <= MAX_PAYLOAD_BYTES;
+      if ((size += piece.length) <= MAX_PAYLOAD_BYTES) pieces.push(piece);
+      else if (wasWithin) {
+        pieces = [];
+        yield undefined;
+      }
+      if (end < 0) break;
+      if (size <= MAX_PAYLOAD_BYTES) yield Buffer.concat(pieces.splice(0)).toString();
+      size = 0;
+    }
   }
-  if (rest) yield rest;
+  if (size > 0 && pieces.length > 0) yield Buffer.concat(pieces).toString();
 }
 
 export async function runStream(appName: string): Promise<void> {
@@ -42,8 +55,10 @@ export async function runStream(appName: string): Promise<void> {
   };
 
   for await (const line of lines()) {
-    const { event, payload } = object(unwrap(line));
+    const refusal = line === undefined ? TOO_LARGE : pastLimit(line);
+    const { event, payload } = object(refusal ?? unwrap(line));
     await take(text(event), () => {
+      if (refusal) throw new Error(refusal);
       if (!isObject(payload)) throw new Error('a line of the stream has no whole payload');
       return readCall(app, text(event), payload, process.env);
     });
