@@ -5,31 +5,10 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { cursorSession } from './support/cursor.mjs';
 import { filesIn, readIfThere, tracedMachine, write } from './support/machine.mjs';
+import { mutate } from './support/mutate.mjs';
 import { seededRandom } from './support/random.mjs';
-import { until } from './support/receiver.mjs';
 
 const COPIES = 150;
-const WRONG_VALUES = [undefined, null, 0, -1, 1e300, '', 'x', true, [], [null], {}];
-
-/** Every object or list inside a value, with each of its keys. */
-const placesIn = (value) =>
-  Object.entries(value && typeof value === 'object' ? value : {}).flatMap(([key, item]) => [
-    [value, key],
-    ...placesIn(item),
-  ]);
-
-function mutate(text, random) {
-  const pick = (items) => items[Math.floor(random() * items.length)];
-  const at = Math.floor(random() * text.length);
-  if (random() < 0.1) return pick([text.slice(0, at), `${text.slice(0, at)}\0${text.slice(at + 1)}`]);
-  const top = { value: JSON.parse(text) };
-  const [holder, key] = pick(placesIn(top));
-  holder[key] = pick(WRONG_VALUES);
-  return JSON.stringify(top.value) ?? '';
-}
-
-const stopSenders = (machine) =>
-  until('the sender to go', () => (machine.killSenders(), machine.senders().length === 0));
 
 /** Makes many sessions out of one's records, and takes them as far as the outbox. */
 async function crowdedRoute(t) {
@@ -38,7 +17,7 @@ async function crowdedRoute(t) {
   const start = chat.row('subagentStart', 'chat-N', { subagent_id: 'task' });
   await machine.play('cursor', [chat.row('sessionStart', '')]);
   await machine.flush();
-  await stopSenders(machine);
+  await machine.stopSenders();
   const route = path.join(machine.state, 'v1/routes', fs.readdirSync(path.join(machine.state, 'v1/routes'))[0]);
   const inbox = path.join(route, 'inbox');
 
@@ -64,7 +43,7 @@ async function crowdedRoute(t) {
   store(first);
   store(end, (copy) => copy % 3 === 0);
   await machine.run(['flush']);
-  await stopSenders(machine);
+  await machine.stopSenders();
   store(next);
   write(path.join(route, 'staging/plan.json'), JSON.stringify([['inbox/1-1-1.json', null]]));
   return { machine, receiver, route };

@@ -20,11 +20,7 @@ const healthOf = (machine) => JSON.parse(readIfThere(path.join(routeOf(machine),
 /** The environment for a process whose clock is off by this much. */
 function clockShift(machine, ms) {
   const script = `const { now } = Date; Date.now = () => now() + ${ms};`;
-  return { NODE_OPTIONS: `--require ${write(path.join(machine.folder, `clock${ms}.cjs`), script)}` };
-}
-
-async function stopSenders(machine) {
-  await until('the sender to go', () => (machine.killSenders(), machine.senders().length === 0));
+  return machine.preload(`clock${ms}`, script);
 }
 
 async function inParallel(width, jobs) {
@@ -58,19 +54,23 @@ test('1,000 hooks from 20 sessions, 50 at a time', async (t) => {
   );
 });
 
-test('hooks and senders killed at random points', async (t) => {
+test('hooks and senders killed at random points, 200 times', async (t) => {
   const { machine, receiver } = await tracedMachine(t);
   const random = seededRandom(7);
   const completed = [];
-  for (const index of range(250)) {
+  for (let index = 0, kills = 0; kills < 200; index++) {
     const { payload } = chat.tool(`turn-${index >> 3}`, `call-${index}`);
     const hook = machine.run(['cursor', 'postToolUse'], { input: JSON.stringify(payload) });
     await sleep(random() * 70);
     if (random() < 0.4) hook.child.kill('SIGKILL');
     if ((await hook).code === 0) completed.push(`call-${index}`);
+    else kills++;
     await sleep(random() * 40);
-    if (random() < 0.5) machine.killSenders();
+    if (random() < 0.5) continue;
+    kills += machine.senders().length;
+    machine.killSenders();
   }
+  assert.ok(completed.length > 20);
   await machine.flush(['--all']);
   assertTrees(receiver.spans());
   const arrived = new Set(receiver.spans('tool').map(({ attributes }) => attributes['gen_ai.tool.call.id']));
@@ -88,7 +88,7 @@ test('a sender killed at each step of storing spans repeats none', async (t) => 
     const { machine, receiver } = await tracedMachine(t);
     // With a claim by a living process in place, hooks start no sender.
     await machine.play('cursor', [chat.row('sessionStart', '')]);
-    await stopSenders(machine);
+    await machine.stopSenders();
     const claim = write(path.join(routeOf(machine), `senders/${process.pid}.starting`), '');
     await machine.play('cursor', chat.turn('one'));
     fs.rmSync(claim, { force: true });
@@ -104,9 +104,9 @@ test('a sender killed at each step of storing spans repeats none', async (t) => 
         };
       }`;
     receiver.answer = 401;
-    const env = { NODE_OPTIONS: `--require ${write(path.join(machine.folder, 'die.cjs'), dieAtStep)}` };
+    const env = machine.preload('die', dieAtStep);
     killed = (await machine.run(['flush'], { env })).code === null;
-    await stopSenders(machine);
+    await machine.stopSenders();
     receiver.answer = 200;
     await machine.flush();
     assert.equal(receiver.spans().length, 3, `step ${step}`);
@@ -119,10 +119,11 @@ describe('the state folder', { concurrency: 3 }, () => {
   test("a stale claim whose process id is now another's", async (t) => {
     const { machine, receiver } = await tracedMachine(t);
     await machine.play('cursor', [chat.prompt('one')]);
-    await stopSenders(machine);
+    await machine.stopSenders();
     fs.utimesSync(write(path.join(routeOf(machine), `senders/${process.pid}.owner`), ''), 1, 1);
     await machine.play('cursor', [chat.stop('one')]);
     await until('the turn', () => receiver.spans('turn').length === 1);
+    assertSentOnce(receiver.received());
   });
 
   test('a hook that arrives as the sender leaves', async (t) => {
@@ -142,9 +143,7 @@ describe('the state folder', { concurrency: 3 }, () => {
           unlinkSync(file);
         };
       }`;
-    await machine.play('cursor', chat.turn('one'), {
-      NODE_OPTIONS: `--require ${write(path.join(machine.folder, 'slow.cjs'), script)}`,
-    });
+    await machine.play('cursor', chat.turn('one'), machine.preload('slow', script));
     await until('the sender to start leaving', () => fs.existsSync(leaving));
     await machine.play('cursor', chat.turn('two'));
     write(`${leaving}.go`, '');
@@ -152,12 +151,34 @@ describe('the state folder', { concurrency: 3 }, () => {
     assertSentOnce(receiver.received());
   });
 
-  test('two copies of the script share it', async (t) => {
+  test("a hook that arrives as the sender puts its session's state file away", async (t) => {
+    const { machine, receiver } = await tracedMachine(t);
+    const moving = path.join(machine.folder, 'moving');
+    const script = `
+      const fs = require('node:fs');
+      const { renameSync } = fs;
+      fs.renameSync = (from, to) => {
+        renameSync(from, to);
+        if (!to.includes('/ended/') || fs.existsSync('${moving}')) return;
+        fs.writeFileSync('${moving}', '');
+        while (!fs.existsSync('${moving}.go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+      };`;
+    await machine.play('cursor', [...chat.turn('one'), chat.end()], machine.preload('slow', script));
+    await until('the file to move', () => fs.existsSync(moving));
+    await machine.play('cursor', [chat.tool('one', 'one-call'), ...chat.turn('two')]);
+    write(`${moving}.go`, '');
+    await until('five spans', () => receiver.spans().length === 5);
+    assertTrees(receiver.spans());
+    assertSentOnce(receiver.received());
+  });
+
+  test('two versions of the script share it', async (t) => {
     const { machine, receiver } = await tracedMachine(t);
     const other = write(
       path.join(machine.folder, 'other.js'),
       fs.readFileSync(EMIT, 'utf8').replace(/version = "[\d.]+"/, 'version = "99.0.0"'),
     );
+    assert.match((await machine.exec(process.execPath, [other, '--version'])).stdout, /99\.0\.0/);
     for (const { payload } of chat.turn('one')) {
       await Promise.all(
         [EMIT, other].map((script) =>
@@ -182,7 +203,7 @@ describe('the state folder', { concurrency: 3 }, () => {
   test('torn and damaged files cost only themselves, and are reported', async (t) => {
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_LOG_FILE: '~/log' });
     await machine.play('cursor', chat.turn('one'));
-    await stopSenders(machine);
+    await machine.stopSenders();
     const damage = {
       'inbox/1-1-1.json': '{"at":1,"app":"cur',
       'inbox/2-1-1.json': '{"at":2,"app":"cursor","session":"x","options":{},"events":[null]}',
@@ -204,7 +225,7 @@ describe('the state folder', { concurrency: 3 }, () => {
   test('an app that only a newer script knows is left for it, and holds up nothing', async (t) => {
     const { machine, receiver } = await tracedMachine(t);
     await machine.play('cursor', chat.turn('one'));
-    await stopSenders(machine);
+    await machine.stopSenders();
     const events = [{ type: 'tool', phase: 'end', id: 'a' }];
     const record = { at: Date.now() - 1000, app: 'future', session: 'x', options: { content: [] }, events };
     write(path.join(routeOf(machine), `inbox/${record.at}-1-1.json`), JSON.stringify(record));
@@ -217,7 +238,7 @@ describe('the state folder', { concurrency: 3 }, () => {
     const { machine, receiver } = await tracedMachine(t);
     await machine.play('cursor', [chat.prompt('one')]);
     await machine.flush();
-    await stopSenders(machine);
+    await machine.stopSenders();
     for (const folder of ['..', '.', 'inbox', 'sessions', 'senders', 'staging', 'outbox', 'refused', 'ended'])
       write(path.join(routeOf(machine), folder, '.DS_Store'), 'Bud1');
     await machine.play('cursor', [chat.stop('one')]);
@@ -266,14 +287,14 @@ describe('time', { concurrency: 3 }, () => {
     const { machine, receiver } = await tracedMachine(t);
     await machine.play('cursor', [chat.prompt('one'), chat.tool('one', 'a')]);
     await machine.flush();
-    await stopSenders(machine);
+    await machine.stopSenders();
     await machine.flush([], clockShift(machine, DAY_MS + 60_000));
     const [turn] = receiver.spans('turn');
     assert.deepEqual([turn.attributes['coding_agent.incomplete'], turn.end], [true, receiver.spans('tool')[0].end]);
     assert.deepEqual(filesIn(path.join(routeOf(machine), 'sessions')), []);
   });
 
-  test('while the collector is away for a day, retries back off to one a minute', async (t) => {
+  test('a sender that fails for an hour with no new event leaves, and a flush carries on', async (t) => {
     const { machine, receiver } = await tracedMachine(t, {}, 503);
     // The sender's clock and timers run a thousand times faster once it has started.
     const script = `
@@ -284,11 +305,9 @@ describe('time', { concurrency: 3 }, () => {
       }`;
     await machine.play('cursor', chat.turn('one'));
     await until('a failure', () => healthOf(machine).failure);
-    await stopSenders(machine);
+    await machine.stopSenders();
     const before = receiver.requests.length;
-    await machine.play('cursor', [chat.prompt('two')], {
-      NODE_OPTIONS: `--require ${write(path.join(machine.folder, 'fast.cjs'), script)}`,
-    });
+    await machine.play('cursor', [chat.prompt('two')], machine.preload('fast', script));
     await until(
       'the sender to give up after its hour',
       () => receiver.requests.length > before && machine.senders().length === 0,
@@ -304,7 +323,7 @@ describe('time', { concurrency: 3 }, () => {
       const { machine, receiver } = await tracedMachine(t, {}, 401);
       await machine.play('cursor', chat.turn('one'));
       await machine.run(['flush']);
-      await stopSenders(machine);
+      await machine.stopSenders();
       const name =
         limit === 'age' ? `${Date.now() - 15 * DAY_MS}-0-7-10.json` : `${Date.now() - DAY_MS}-0-7-${2 ** 28}.json`;
       write(

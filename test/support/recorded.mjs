@@ -1,8 +1,8 @@
 // The tests that every agent with transcripts has to pass on its recordings.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { normalTruth } from '../agents/truth.mjs';
+import { lateDelivery } from './late.mjs';
 import { KEYS, newMachine, tracedMachine } from './machine.mjs';
 import { installedBy, loadRecording, playRecording } from './playback.mjs';
 import { current, spansIn } from './receiver.mjs';
@@ -59,26 +59,6 @@ export function assertPrivate(text, truth, home) {
   for (const secret of [...texts, 'notes.txt', 'hello world', `${home}/project`, ...Object.values(KEYS)]) {
     assert.ok(!text.includes(secret), `"${secret}" was kept or sent`);
   }
-}
-
-/** Hooks as under the hand-off on a busy machine: each starts a little late, and is stored later still. */
-function lateDelivery(machine, app, seed) {
-  const pending = [];
-  return {
-    deliver({ event }, payload, index) {
-      const jitter = (seed * 7919 + index * 104729) % 97;
-      const late = async () => {
-        await sleep(jitter * 4);
-        const hook = machine.run([app, event], { input: null });
-        await sleep((jitter % 4) * 300);
-        hook.child.stdin.end(payload);
-        await hook;
-      };
-      pending.push(late());
-      return sleep(60);
-    },
-    done: () => Promise.all(pending),
-  };
 }
 
 /** The events that a reader gives by itself for a recording's transcripts, and all that it remembered on the way. */
