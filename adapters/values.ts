@@ -1,5 +1,6 @@
 // Payloads are untrusted in shape: each of these gives undefined, or an empty value, for the wrong type.
 import type { Json } from './contract.ts';
+import { pastLimit } from './limits.ts';
 
 export function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -57,14 +58,15 @@ export function total(first: unknown, ...others: unknown[]): number | undefined 
   return base === undefined ? undefined : others.reduce<number>((sum, other) => sum + (count(other) ?? 0), base);
 }
 
-/** Epoch milliseconds from a number or an ISO date. */
+/** Epoch milliseconds from a number or an ISO date. Readers of OTLP cannot hold a time much past the year 2190. */
 export function time(value: unknown): number | undefined {
-  return amount(typeof value === 'string' ? Date.parse(value) : value) || undefined;
+  const ms = amount(typeof value === 'string' ? Date.parse(value) : value);
+  return ms && ms < 7e12 ? ms : undefined;
 }
 
 /** The value inside a JSON string, or else the value as it is. */
 export function unwrap(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
+  if (typeof value !== 'string' || pastLimit(value)) return value;
   try {
     return JSON.parse(value);
   } catch {

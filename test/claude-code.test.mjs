@@ -61,6 +61,29 @@ describe('Claude Code', { concurrency: 3 }, () => {
     assert.deepEqual([parentOf(spans, events[0]).scope, Math.round(events[0].end - events[0].start)], ['session', 316]);
   });
 
+  for (const [title, hookIsLaterMs, tokens] of [
+    ['a compaction keeps the figures that were read before its hook resumed the session', 0, 1428],
+    ["a compaction does not get an earlier one's figures", 60_000, undefined],
+  ]) {
+    test(title, async (t) => {
+      const { machine, receiver } = await tracedMachine(t);
+      const chat = claudeSession(machine);
+      await chat.begin('one');
+      chat.append(chat.answer('done'));
+      await chat.hook('Stop', 'one');
+      await chat.hook('SessionEnd', 'one');
+      const at = Date.now();
+      const compactMetadata = { trigger: 'manual', preTokens: 1428, durationMs: 300 };
+      const row = { type: 'system', subtype: 'compact_boundary', compactMetadata, timestamp: new Date(at) };
+      chat.append(`${JSON.stringify(row)}\n`);
+      await machine.flush();
+      const late = machine.preload('late', `process.uptime = () => (Date.now() - ${at + hookIsLaterMs}) / 1000;`);
+      await chat.hook('SessionStart', 'two', { source: 'compact' }, late);
+      await machine.flush();
+      assert.deepEqual(valuesOf(receiver.spans('event'), 'claude_code.compaction.context_tokens'), [tokens]);
+    });
+  }
+
   for (const [kinds, isShown] of [
     ['prompts,responses,tool-input,tool-output', false],
     ['files', true],

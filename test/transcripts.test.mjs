@@ -226,17 +226,19 @@ describe('files', { concurrency: 4 }, () => {
   test("only regular files in the agent's folder are opened", async (t) => {
     const { chat, machine, receiver, calls } = await start(t);
     const outside = path.join(machine.home, 'private.jsonl');
-    const [link, pipe] = ['link', 'pipe'].map((name) => path.join(path.dirname(chat.file), name));
+    const [link, pipe, device] = ['link', 'pipe', 'device'].map((name) => path.join(path.dirname(chat.file), name));
     chat.append('');
     fs.symlinkSync(outside, link);
+    fs.symlinkSync('/dev/zero', device);
     execFileSync('mkfifo', [pipe]);
-    for (const [turn, transcript_path] of Object.entries({ outside, link, pipe })) {
+    for (const [turn, transcript_path] of Object.entries({ outside, link, pipe, device, zero: '/dev/zero' })) {
       await chat.hook('UserPromptSubmit', turn, { transcript_path });
       chat.append(chat.prompt(turn, 'Hello') + chat.answer(turn), outside);
       await chat.hook('Stop', turn, { transcript_path });
     }
     await machine.flush();
-    assert.deepEqual([calls(), receiver.spans('turn').length], [[], 3]);
+    assert.deepEqual([calls(), receiver.spans('turn').length], [[], 5]);
+    assertSentOnce(receiver.received());
   });
 
   test('replay reads the saved copies, and never the path in a payload', async (t) => {
@@ -295,6 +297,22 @@ describe('subagents', { concurrency: 4 }, () => {
         ['helper', 'two'],
       ],
     );
+  });
+
+  test('a stop hook that starts three seconds late makes no second run', async (t) => {
+    const { chat, machine, receiver } = await start(t);
+    const fields = { agent_id: 'helper', agent_type: 'explore' };
+    await chat.begin('one');
+    await chat.hook('SubagentStart', 'one', fields);
+    chat.append(chat.prompt('one', 'Look') + chat.answer('found'), chat.agentFile('helper'));
+    const endedAt = Date.now();
+    await chat.use('one', 'meanwhile');
+    await until("the hook's time", () => Date.now() > endedAt + 3000);
+    const late = machine.preload('late', `process.uptime = () => (Date.now() - ${endedAt + 3000}) / 1000;`);
+    await chat.hook('SubagentStop', 'one', fields, late);
+    await chat.stop('one');
+    await machine.flush(['--all']);
+    assert.equal(receiver.spans('subagent').length, 1);
   });
 
   test("a turn claims no total when a subagent's transcript is missing", async (t) => {

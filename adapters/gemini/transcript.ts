@@ -35,7 +35,7 @@ function subagentOf(record: Json, end: Event): Event[] {
 }
 
 function progressOf(call: Call, record: Json, startedAt: number | undefined): Event[] {
-  const errorType = text(ERROR_TYPES[String(record.status)]);
+  const errorType = text(ERROR_TYPES[word(record.status) ?? '']);
   if (!errorType && record.status !== 'success') return [{ ...call, phase: 'start', at: startedAt }];
   const { output, error } = object(object(object(list(record.result)[0]).functionResponse).response);
   const result = shellResult(call.name, output ?? error, record.resultDisplay);

@@ -1,7 +1,7 @@
 import type { Json } from '../../adapters/contract.ts';
+import { MAX_PAYLOAD_BYTES, pastLimit, TOO_LARGE } from '../../adapters/limits.ts';
 import { errorCode, fs } from '../node.ts';
 
-const MAX_BYTES = 64 * 1024 * 1024;
 const FIRST_BUFFER_BYTES = 64 * 1024;
 const OPENING_BRACE = 0x7b;
 const PAUSE_MS = 100;
@@ -32,8 +32,11 @@ function readSome(buffer: Buffer, offset: number): number | undefined {
 /** From the first brace, because Windows puts up to two byte order marks before it, sometimes garbled. */
 function parse(bytes: Buffer): Json | undefined {
   const start = bytes[0] === OPENING_BRACE ? 0 : bytes.indexOf(OPENING_BRACE);
+  const json = start < 0 ? '' : bytes.subarray(start).toString();
+  const refusal = pastLimit(json);
+  if (refusal) throw new Error(refusal);
   try {
-    return start < 0 ? undefined : (JSON.parse(bytes.subarray(start).toString()) as Json);
+    return JSON.parse(json) as Json;
   } catch {
     // The parser's own message quotes the payload.
     return undefined;
@@ -59,10 +62,10 @@ export function readPayload(): Json | undefined {
     }
     waitedMs = 0;
     length += read;
-    if (length > MAX_BYTES) throw new Error('the payload is larger than 64 MB');
+    if (length > MAX_PAYLOAD_BYTES) throw new Error(TOO_LARGE);
     if (length === buffer.length) {
       const full = buffer;
-      buffer = Buffer.allocUnsafeSlow(Math.min(length * 16, MAX_BYTES + 1));
+      buffer = Buffer.allocUnsafeSlow(Math.min(length * 16, MAX_PAYLOAD_BYTES + 1));
       full.copy(buffer);
     }
   }

@@ -122,7 +122,7 @@ class Importer {
     if (end === 0) return;
     // A turn can be announced before the row that says in which folder it runs.
     for (const turn of running(session, 'turn')) if (isLeftOut && !turn.startRank) session.open.delete(keyOf(turn));
-    if (Date.now() - end > IDLE_MS) abandon(session, end);
+    if (Math.abs(Date.now() - end) > IDLE_MS) abandon(session, end);
     for (const work of allOpen(session)) if (work.ended) work.dueAt = end;
     this.write(end + CONFIRM_MS);
     if (this.root) this.store([this.root]);

@@ -6,8 +6,8 @@ import { applyNote, takeNotes } from './notes.ts';
 import {
   addWork,
   ancestorsOf,
-  CONFIRM_MS,
   find,
+  HOOK_LAG_MS,
   isOpen,
   isParent,
   keyOf,
@@ -170,7 +170,7 @@ function inRun(session: Session, event: StoredEvent, at: number, hook: string | 
     return next.id;
   };
   // A transcript's times can be trusted, and a hook may just be late.
-  const margin = hook ? CONFIRM_MS : Infinity;
+  const margin = hook ? HOOK_LAG_MS : Infinity;
   const agent = runOf(event.agent, find(session, event.type, event.id) ? Infinity : margin);
   if (event.type !== 'subagent') return { ...event, agent };
   return {

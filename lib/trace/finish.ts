@@ -165,7 +165,8 @@ export function isOver(session: Session): boolean {
 /** Leaves what a resumed session needs: its ids and counters, and no content. */
 export function dropContent(session: Session): void {
   for (const work of [session.root, ...session.sent.values()]) work.content = undefined;
-  session.notes = [];
+  // The hook that a note describes may resume the session.
+  session.notes = session.notes.filter(({ at = 0, content }) => at > session.root.end && !content);
   session.recent = [];
   session.standIns = undefined;
 }

@@ -1,13 +1,15 @@
 // A note adds facts to work that other events report, whichever comes first. Pure.
 import type { StoredEvent } from '../privacy/content.ts';
 import { mergeFacts } from './merge.ts';
-import { allOpen, type Session, type Work } from './session.ts';
+import { allOpen, HOOK_LAG_MS, type Session, type Work } from './session.ts';
 
 const MAX_NOTES = 64;
 
 function describes(note: StoredEvent, work: Work): boolean {
   // A question to the user is not about an identical call that was already over.
   if (work.ended && work.end < (note.approvalAsked ? (note.at ?? 0) : 0)) return false;
+  // Figures that missed their own work are not those of the next.
+  if (note.durationMs !== undefined && work.start > (note.at ?? Infinity) + HOOK_LAG_MS) return false;
   return note.type === work.type && (note.id === undefined ? note.match === work.match : note.id === work.id);
 }
 

@@ -12,7 +12,7 @@ import { postgresBin, scratchFolder, startServer } from './programs.mjs';
 const PASSWORD = "p@ss:w/rd'?";
 const urlOf = (database, password = PASSWORD) =>
   `postgresql+psycopg2://ada:${encodeURIComponent(password)}@127.0.0.1:5544/${database}`;
-let server;
+let server, client;
 
 function query(database, sql) {
   const env = { PATH: process.env.PATH, PGPASSWORD: PASSWORD, PGCLIENTENCODING: 'UTF8' };
@@ -28,8 +28,13 @@ before(async () => {
   write(path.join(cwd, 'password'), PASSWORD, 0o644);
   const init = ['-Ddata', '-Uada', '--pwfile=password', '-Ascram-sha-256', '-EUTF8', '--no-sync'];
   execFileSync(path.join(postgresBin(), 'initdb'), init, { cwd, ...owner });
+  // One certificate serves both sides. The client's copy of its key is encrypted.
+  const openssl = (...args) => execFileSync('openssl', args, { cwd, ...owner, stdio: 'ignore' });
+  openssl('req', '-x509', '-nodes', '-subj', '/CN=ada', '-keyout', 'data/server.key', '-out', 'data/server.crt');
+  const encrypt = ['pkey', '-in', path.join(cwd, 'data/server.key'), '-aes256', '-passout', `pass:${PASSWORD}`];
+  client = { certificate: path.join(cwd, 'data/server.crt'), key: execFileSync('openssl', encrypt) };
   // The old meaning of a backslash, which our literals must not depend on.
-  const args = ['-Ddata', '-p5544', '-h127.0.0.1', '-k', cwd, '-cstandard_conforming_strings=off'];
+  const args = ['-Ddata', '-p5544', '-h127.0.0.1', '-k', cwd, '-cssl=on', '-cstandard_conforming_strings=off'];
   server = startServer(path.join(postgresBin(), 'postgres'), args, { cwd, ...owner });
   await until('PostgreSQL', () => server.output.includes('ready to accept'));
 });
@@ -68,5 +73,19 @@ test('spans wait for the right password and for the tables, and text stays text'
   assert.equal(attribute(root, 'record_root.input'), awkward.stored);
   const lookInside = `SELECT count(record_attributes ->> 'ai.observability.record_id') FROM trulens_events`;
   assert.equal(query('waits', lookInside), '2\n');
+  assert.doesNotMatch(machine.disk(), /mistyped|p@ss|p%40ss/);
+});
+
+test('sslpassword opens an encrypted client key, and is not stored', async (t) => {
+  const machine = machineWith(t, 'tls');
+  query('tls', TABLES);
+  const key = write(path.join(machine.folder, 'client.key'), client.key);
+  const withPassword = (password) => ({
+    TRULENS_DATABASE_URL: `${urlOf('tls')}?sslmode=require&sslcert=${client.certificate}&sslkey=${key}&sslpassword=${encodeURIComponent(password)}`,
+  });
+  await machine.play('cursor', awkward.rows, withPassword('mistyped'));
+  assert.match(await failedFlush(machine, [], withPassword('mistyped')), /2 spans still queued.*private key/);
+  await machine.flush([], withPassword(PASSWORD));
+  assert.equal(rows('tls', 'trulens_events').length, 2);
   assert.doesNotMatch(machine.disk(), /mistyped|p@ss|p%40ss/);
 });

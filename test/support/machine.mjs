@@ -52,7 +52,7 @@ export function execute(program, args, { input = '', ...options } = {}) {
 export function newMachine(t, settings = {}, homeName = 'home') {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'hook-test-')));
   const home = path.join(folder, homeName);
-  fs.mkdirSync(home);
+  fs.mkdirSync(home, { recursive: true });
   const machine = {
     folder,
     home,

@@ -68,7 +68,8 @@ export async function readAlone(adapter, { files }) {
   for (const [file, lines] of Object.entries(files).filter(([file]) => file.endsWith('.jsonl'))) {
     const memory = {};
     for (const line of lines.filter((line) => !reader.ignores?.test(line))) {
-      events.push(...reader.read(JSON.parse(line), memory, { path: file }).events);
+      const row = JSON.parse(line);
+      events.push(...reader.read(row, memory, { path: file }, reader.timeOf(row)).events);
       memories.push(JSON.stringify(memory));
     }
   }
