@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { toOtlp } from '../lib/delivery/otlp.ts';
+import { encodeJson } from '../lib/delivery/otlp.ts';
 import {
   assertHas,
   check,
@@ -210,7 +210,7 @@ describe('dialects', { concurrency: 3 }, () => {
     ]) {
       for (const scope of ['turn', 'session']) {
         const batch = { app: 'app', session: 's', scope, options: { labels: {}, content: [] }, resource: {}, spans };
-        const costs = spansIn(JSON.stringify(toOtlp([batch], { name }))).flatMap((span) => span.attributes[key] ?? []);
+        const costs = spansIn(encodeJson([batch], { name })).flatMap((span) => span.attributes[key] ?? []);
         assert.deepEqual(costs, [value], `${name}, ${scope}`);
       }
     }

@@ -1,5 +1,5 @@
 import { text } from '../../adapters/values.ts';
-import { toOtlp } from '../delivery/otlp.ts';
+import { encodeJson } from '../delivery/otlp.ts';
 import local from '../destinations/local.ts';
 import { routesOf } from '../destinations/routes.ts';
 import { storeRecord } from '../hook/record.ts';
@@ -48,7 +48,7 @@ export const replay: Command = {
     if (flags.send) openState(settings);
     const apps = await loadTracedApps();
     const records = await recordsOf(file, rows, appOf(file, rows, text(flags.app), apps), settings, privacy);
-    const request = toOtlp(combine(trace(structuredClone(records), privacy, apps)), local);
+    const request = JSON.parse(encodeJson(combine(trace(structuredClone(records), privacy, apps)), local));
     const spans = spansIn(request);
     if (spans.length === 0) throw new Error(`${file} holds no agent activity`);
     if (flags.json) printJson(request);

@@ -1,17 +1,16 @@
 // An OTLP export, in the target's protocol.
 import type { Outcome, Protocol, Shipment, Target } from '../destinations/contract.ts';
 import { attempt, exchange, type Body } from './exchange.ts';
-import { toOtlp, type OtlpRequest } from './otlp.ts';
+import { encodeJson } from './otlp.ts';
 import { blocked } from './outcome.ts';
 
 /** Stores nothing. MLflow refuses a request with no resource at all. */
-const NO_SPANS: OtlpRequest = { resourceSpans: [{ resource: { attributes: [] }, scopeSpans: [] }] };
+const NO_SPANS = '{"resourceSpans":[{"resource":{"attributes":[]},"scopeSpans":[]}]}';
 
-function post({ target, settings, dump }: Shipment, request: OtlpRequest, protocol: Protocol): Promise<Outcome> {
+function post({ target, settings, dump }: Shipment, json: string, protocol: Protocol): Promise<Outcome> {
   return attempt(target, settings, async (call) => {
     const isJson = protocol === 'http/json';
-    const json = JSON.stringify(request);
-    const bytes = isJson ? Buffer.from(json) : (await import('./protobuf.ts')).encodeProtobuf(request);
+    const bytes = isJson ? Buffer.from(json) : (await import('./protobuf.ts')).encodeProtobuf(JSON.parse(json));
     const body: Body = {
       bytes: target.gzip ? process.getBuiltinModule('node:zlib').gzipSync(bytes) : bytes,
       headers: {
@@ -50,7 +49,7 @@ async function explain(refusal: Outcome, shipment: Shipment, protocol: Protocol)
 export async function postOtlp(shipment: Shipment): Promise<Outcome> {
   const { batches, destination, target } = shipment;
   const { protocol = 'http/json', protocolSetting } = target;
-  const request = batches.length === 0 && protocolSetting ? NO_SPANS : toOtlp(batches, destination);
+  const request = batches.length === 0 && protocolSetting ? NO_SPANS : encodeJson(batches, destination);
   const outcome = await post(shipment, request, protocol);
   return /^http=(400|415|422)$/.test(outcome.detail) ? explain(outcome, shipment, protocol) : outcome;
 }

@@ -125,7 +125,3 @@ export function encodeJson(batches: Batch[], destination: Destination): string {
   });
   return `{"resourceSpans":[${resources.join()}]}`;
 }
-
-export function toOtlp(batches: Batch[], destination: Destination): OtlpRequest {
-  return JSON.parse(encodeJson(batches, destination)) as OtlpRequest;
-}

@@ -2,7 +2,8 @@
 import { isObject } from '../../adapters/values.ts';
 import { namesIn, readJson, remove, removeOlderThan } from '../files.ts';
 import { path } from '../node.ts';
-import { dropContent, isOver } from '../trace/finish.ts';
+import { isOver } from '../trace/finish.ts';
+import { dropContent } from '../trace/remember.ts';
 import { keyOf, type Session, type Work } from '../trace/session.ts';
 import { hashOf } from '../trace/span.ts';
 import type { Changes } from './commit.ts';

@@ -2,15 +2,15 @@
 import type { Privacy, StoredEvent } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
 import type { HookRecord } from '../state/inbox.ts';
+import { noteWidening } from './admit.ts';
 import { applyEvent } from './apply.ts';
 import type { TracedApp } from './apps.ts';
 import { abandon } from './close.ts';
 import { finish, nextDue, type Pricer } from './finish.ts';
 import { assignKnown } from './merge.ts';
+import { placeHook } from './pairing.ts';
 import { allOpen, isOpen, newSession, type Session, type Work } from './session.ts';
 import type { Batch } from './span.ts';
-import { noteWidening } from './admit.ts';
-import { placeHook } from './pairing.ts';
 import { eventsInHost, findHome } from './threads.ts';
 import { follow, hasTranscript, readTranscripts } from './transcripts.ts';
 
