@@ -1,5 +1,6 @@
 // From ended work to its span: ids, name and the attributes that every destination shares.
 import type { Adapter, Attributes } from '../../adapters/contract.ts';
+import type { Options } from '../settings/options.ts';
 import { assignKnown } from './merge.ts';
 import type { Session, Work } from './session.ts';
 import { hashOf, type Span } from './span.ts';
@@ -10,6 +11,16 @@ function spanIdOf(session: Session, work: Work): string {
   return hashOf('span', session.app, session.id, work.type, work.id).slice(0, 16);
 }
 
+/** Children are described one after another, and all need the same two hashes. */
+function lastOf(hash: (session: Session, work: Work) => string): typeof hash {
+  let last: { work: Work; options: Options; id: string } | undefined;
+  return (session, work) => {
+    const { options } = session;
+    if (last?.work !== work || last.options !== options) last = { work, options, id: hash(session, work) };
+    return last.id;
+  };
+}
+
 /** `top` is the span at the top of this trace. */
 function traceIdOf({ app, id, options }: Session, top: Work): string {
   if (options.parent) return options.parent.traceId;
@@ -17,6 +28,9 @@ function traceIdOf({ app, id, options }: Session, top: Work): string {
   if (options.seed && top.type === 'session') return hashOf(options.seed).slice(0, 32);
   return (top.type === 'session' ? hashOf('trace', app, id) : hashOf('trace', app, id, top.id)).slice(0, 32);
 }
+
+const traceIdFor = lastOf(traceIdOf);
+const parentIdFor = lastOf(spanIdOf);
 
 function nameOf({ type, name, model, attributes }: Work, { title }: Naming): string {
   if (type === 'session' || type === 'turn') return `${title} ${type}`;
@@ -106,9 +120,9 @@ export function describe(session: Session, work: Work, ancestors: Work[], app: N
   }
 
   return {
-    traceId: traceIdOf(session, lineage.at(-1) ?? work),
+    traceId: traceIdFor(session, lineage.at(-1) ?? work),
     spanId: spanIdOf(session, work),
-    parentSpanId: parent ? spanIdOf(session, parent) : session.options.parent?.spanId,
+    parentSpanId: parent ? parentIdFor(session, parent) : session.options.parent?.spanId,
     link: parent ? undefined : session.options.link,
     type: work.type,
     name: nameOf(work, app),

@@ -133,8 +133,12 @@ export function newSession(
   };
 }
 
+/** The same work is asked for many times in a row, and V8 would hash each new copy of its key. */
+const lastKeys: Partial<Record<WorkType, { id: string; key: string }>> = {};
+
 export function keyOf({ type, id }: Pick<Work, 'type' | 'id'>): string {
-  return `${type}:${id}`;
+  const last = lastKeys[type];
+  return last && last.id === id ? last.key : (lastKeys[type] = { id, key: `${type}:${id}` }).key;
 }
 
 /** Prefixed, so that no id can be mistaken for a property that every object has. */

@@ -4,23 +4,27 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadApp, loadApps } from '../../adapters/index.ts';
 import { cursorSession } from '../support/cursor.mjs';
-import { EMIT, KEYS, newMachine, write } from '../support/machine.mjs';
+import { EMIT, KEYS, newMachine, ROOT, write } from '../support/machine.mjs';
 import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
 import { startReceiver, until } from '../support/receiver.mjs';
 import { recording } from '../support/traces.mjs';
 import { childrenCpuMs, cpuMsOf, emptyScript, guarded, ratios, timeCommand, withCleanup } from './measure.mjs';
 
+const RECORDED_HOME = '/home/dev';
 const HOOK_GAP_MS = 60;
 const ROUNDS = { hook: 151, session: 9 };
 
 /** A machine set up by its env file, as a user's is. */
 async function benchMachine(t, settings) {
   const receiver = await startReceiver(t);
-  const machine = newMachine(t);
+  const machine = newMachine(t, {}, RECORDED_HOME.slice(1));
   machine.writeSettings({ ...KEYS, FI_BASE_URL: receiver.url, ...settings });
   const empty = guarded(emptyScript(machine), '');
   return { machine, receiver, empty, ours: (app, event = '') => guarded(EMIT, `${app} ${event}`) };
 }
+
+/** The paths in a user's payloads are in that user's own home folder. */
+const inputFor = ({ home }, payload) => JSON.stringify(payload).replaceAll(RECORDED_HOME, home);
 
 /** Installs, and gives the command for each event. */
 async function installed(machine, app, form) {
@@ -146,7 +150,7 @@ function toolHookOf(app) {
 
 async function hookAgainstEmpty(t, app, { event, payload }, settings) {
   const { machine, empty, ours } = await benchMachine(t, settings);
-  const input = JSON.stringify(payload);
+  const input = inputFor(machine, payload);
   const [ratio] = await ratios(
     ROUNDS.hook,
     [empty, ours(app, event)].map((command) => () => timeCommand(machine, command, input)),
@@ -169,13 +173,21 @@ export async function oneHook() {
   return rows;
 }
 
+/** The recordings' outputs are short. These are the redactor's worst: source code full of words like key and token. */
+export async function longOutput() {
+  const output = fs.readFileSync(path.join(ROOT, 'test/destinations.test.mjs'), 'utf8');
+  const row = cursorSession().tool('turn', 'call', { tool_output: JSON.stringify({ output, exitCode: 0 }) });
+  const value = await withCleanup((t) => hookAgainstEmpty(t, 'cursor', row, { FI_HOOK_CAPTURE_CONTENT: 'on' }));
+  return [{ measure: 'One guarded hook: cursor, content on, 16 KB of code about keys', value, target: 1.25 }];
+}
+
 export const fleetHook = (content) => () =>
   withCleanup(async (t) => {
     const { machine, empty, ours } = await benchMachine(t, {
       FI_HOOK_CAPTURE_CONTENT: content,
       FI_HOOK_USER_ID: '@hash',
-      FI_HOOK_ONLY_PATHS: '/home/dev',
-      FI_HOOK_EXCLUDE_PATHS: '/home/dev/own',
+      FI_HOOK_ONLY_PATHS: '~',
+      FI_HOOK_EXCLUDE_PATHS: '~/own',
       FI_HOOK_REDACT_FILE: '~/patterns',
       FI_HOOK_DISABLED: '0',
     });
@@ -188,12 +200,12 @@ export const fleetHook = (content) => () =>
       home: machine.home,
       env: machine.env,
       commands: [empty, ours('cursor')],
-      payload: toolHookOf(await loadApp('cursor')).payload,
+      input: inputFor(machine, toolHookOf(await loadApp('cursor')).payload),
     };
     const script = `
       import { ratios, timeCommand } from ${JSON.stringify(import.meta.resolve('./measure.mjs'))};
       const job = ${JSON.stringify(job)};
-      console.log(...(await ratios(${ROUNDS.hook}, job.commands.map((command) => () => timeCommand(job, command, JSON.stringify(job.payload))))));`;
+      console.log(...(await ratios(${ROUNDS.hook}, job.commands.map((command) => () => timeCommand(job, command, job.input)))));`;
     const inside = [
       'sh',
       '-c',

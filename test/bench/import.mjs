@@ -5,9 +5,10 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { EMIT, newMachine, ROOT, write } from '../support/machine.mjs';
 import { loadRecording } from '../support/playback.mjs';
-import { withCleanup } from './measure.mjs';
+import { ratios, withCleanup } from './measure.mjs';
 
 const BYTES = Number(process.env.IMPORT_MB ?? 1000) * 1e6;
+const ROUNDS = 5;
 const TURNS_EACH = 25;
 /** The recordings read a file of one line. Here it is source code of these sizes in turn. */
 const FILE_CHARS = [300, 800, 1500, 3000, 6000, 12_000, 32_000];
@@ -57,24 +58,32 @@ async function measure(t, app, shape, turnsEach) {
   const turns = inventTranscripts(machine.home, app, turnsEach);
   const peak = write(
     path.join(machine.folder, 'peak.cjs'),
-    "process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())));",
+    "process.on('exit', () => console.error(process.resourceUsage().maxRSS));",
   );
   async function timed(...args) {
+    // Both should find the files in memory, or the disk would set the pace.
+    await machine.exec('find', [machine.home, '-name', '*.jsonl', '-exec', 'cksum', '{}', '+']);
+    const start = performance.now();
     const { code, stdout, stderr } = await machine.exec(process.execPath, ['--require', peak, ...args]);
     assert.equal(code, 0, stderr);
-    // CPU time, because load on the machine changes over so long a run.
-    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);
-    return { stdout, ms: (userCPUTime + systemCPUTime) / 1000, megabytes: Math.round((maxRSS * 1024) / 1e6) };
+    return { stdout, ms: performance.now() - start, megabytes: Math.round((Number(stderr) * 1024) / 1e6) };
   }
-  const bare = await timed(write(path.join(machine.folder, 'bare.cjs'), BARE_LOOP), machine.home);
-  const first = await timed(EMIT, 'import', app);
+  const loop = write(path.join(machine.folder, 'bare.cjs'), BARE_LOOP);
+  let first;
+  const [slowdown] = await ratios(ROUNDS, [
+    async () => {
+      fs.rmSync(machine.data, { recursive: true, force: true });
+      return (await timed(loop, machine.home)).ms;
+    },
+    async () => (first = await timed(EMIT, 'import', app)).ms,
+  ]);
   const again = await timed(EMIT, 'import', app);
   const spans = Number(/(\d+) spans stored/.exec(first.stdout)[1]);
   assert.ok(spans >= 5 * turns);
   assert.match(again.stdout, / 0 spans stored/);
-  const name = `import ${app}, ${shape} (${spans} spans, ${(first.ms / 1000).toFixed(1)} s of CPU)`;
+  const name = `import ${app}, ${shape} (${spans} spans, ${(first.ms / 1000).toFixed(1)} s)`;
   return [
-    { measure: `${name}: speed against a bare loop`, value: bare.ms / first.ms, target: 0.5, atLeast: true },
+    { measure: `${name}: speed against a bare loop`, value: 1 / slowdown, target: 0.5, atLeast: true },
     { measure: `${name}: peak memory, MB`, value: first.megabytes, target: 200 },
     { measure: `${name}: peak memory of a second import, MB`, value: again.megabytes, target: 200 },
   ];

@@ -8,7 +8,7 @@ import { benchImport } from './import.mjs';
 import { benchStore } from './store.mjs';
 
 const GROUPS = {
-  hook: [hooks.oneHook, hooks.largePayload],
+  hook: [hooks.oneHook, hooks.longOutput, hooks.largePayload],
   fleet: ['off', 'on'].map(hooks.fleetHook),
   session: [hooks.cursorWait, hooks.claudeCodeWait],
   growth: [hooks.longSession],
