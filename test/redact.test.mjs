@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cut } from '../lib/privacy/cut.ts';
+import { cut } from '../lib/privacy/content.ts';
 import { redactAndCut } from '../lib/privacy/redact.ts';
 
 const R = '[REDACTED]';

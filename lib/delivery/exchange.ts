@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { object, unwrap } from '../../adapters/values.ts';
 import type { Outcome, Target } from '../destinations/contract.ts';
+import { networkOf } from '../destinations/network.ts';
 import { errorCode } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import { basicAuth, open, type Call, type Connection } from './connect.ts';
@@ -32,7 +33,8 @@ export async function attempt(
   const timer = setTimeout(() => deadline.abort(), target.timeoutMs ?? settings.timeoutMs);
   try {
     const headers = { ...basicAuth('authorization', url), ...target.headers };
-    return await action({ url, headers, network: target.network ?? {}, signal: deadline.signal });
+    const network = { ...networkOf(settings), ...target.network };
+    return await action({ url, headers, network, signal: deadline.signal });
   } catch (error) {
     if (error instanceof Blocked) return blocked(error.message);
     const code = deadline.signal.aborted ? 'timeout' : (errorCode(error) ?? 'internal');

@@ -21,7 +21,7 @@ export interface Network {
   clientKey?: string;
 }
 
-/** All that delivery depends on. A failing sender is replaced when any of it changes. */
+/** A destination's own settings. A failing sender is replaced when any of it changes. */
 export interface Target {
   endpoint: string;
   /** With the endpoint, decides whose spans these are. Only its fingerprint is stored. */
@@ -36,6 +36,7 @@ export interface Target {
   protocolSetting?: string;
   gzip?: boolean;
   timeoutMs?: number;
+  /** Over the general settings. */
   network?: Network;
   /** Why spans have to wait, and what to do about it. */
   blocked?: string;

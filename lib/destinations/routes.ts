@@ -5,8 +5,7 @@ import { path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import { splitList } from '../settings/sources.ts';
 import { routesFolder } from '../state/folders.ts';
-import type { Destination, Network, Target } from './contract.ts';
-import { fileThatSets, groupOf } from './group.ts';
+import type { Destination, Target } from './contract.ts';
 import { destinationNames, loadDestination } from './index.ts';
 
 export interface Route {
@@ -27,25 +26,6 @@ function chosenNames({ sources, dryRun, options }: Settings): Set<string> {
   return new Set(names.map((name) => (name !== 'auto' ? name : hasKeys ? 'futureagi' : 'local')));
 }
 
-function networkOf(settings: Settings): Network {
-  const { sources, env } = settings;
-  const proxySetting = (name: string): string | undefined => {
-    const values = fileThatSets(settings, [name, 'HTTPS_PROXY', 'HTTP_PROXY'])?.values ?? env;
-    return values[name.toLowerCase()]?.trim() || values[name]?.trim();
-  };
-  const trust = groupOf(settings, ['NODE_EXTRA_CA_CERTS']);
-  return {
-    httpsProxy: proxySetting('HTTPS_PROXY'),
-    httpProxy: proxySetting('HTTP_PROXY'),
-    noProxy: proxySetting('NO_PROXY'),
-    // Node itself reads the one in the environment.
-    extraCa: trust.all[0]?.file && trust.path('NODE_EXTRA_CA_CERTS'),
-    builtInRoots: settings.policy?.fixesBackend,
-    clientCertificate: sources.path('FI_HOOK_CLIENT_CERTIFICATE'),
-    clientKey: sources.path('FI_HOOK_CLIENT_KEY'),
-  };
-}
-
 /** The routes that these settings ask for. Those that cannot be used are explained in `problems`. */
 export async function routesOf(settings: Settings, problems: string[] = []): Promise<Route[]> {
   const { dryRun } = settings;
@@ -56,7 +36,6 @@ export async function routesOf(settings: Settings, problems: string[] = []): Pro
     if (!destination || !target) problems.push(`${SETTING} must be auto or a list of ${destinationNames.join(', ')}`);
     else if (typeof target === 'string') problems.push(`${name}: ${target}`);
     else {
-      if (!destination.staysLocal) target.network = { ...networkOf(settings), ...target.network };
       const id = `${name}-${dryRun ? 'dry-' : ''}${fingerprint(`${target.endpoint} ${target.account}`)}`;
       routes.push({ id, folder: routesFolder(settings) + path.sep + id, destination, target, dryRun });
     }

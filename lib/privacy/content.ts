@@ -38,6 +38,16 @@ const KIND_OF_SLOT: Record<ContentSlot, ContentKind> = {
 const MAX_NAME_CHARS = 256;
 const MAX_FINGERPRINTED_VALUES = 500;
 
+export const CUT_MARK = '…';
+
+/** At most maxChars, the mark included, and never half a surrogate pair. */
+export function cut(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const end = maxChars - CUT_MARK.length;
+  if (end < 0) return '';
+  return text.slice(0, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end - 1 : end) + CUT_MARK;
+}
+
 export function keepKinds<T>(
   content: Partial<Record<ContentSlot, T>> | undefined,
   kinds: readonly ContentKind[],

@@ -1,4 +1,4 @@
-import { cut, CUT_MARK } from './cut.ts';
+import { cut, CUT_MARK } from './content.ts';
 import { compiled, findSecrets, isSecretName, rangesOf, type Range } from './secret-patterns.ts';
 
 export interface Redaction {
@@ -34,7 +34,7 @@ export function redactAndCut(value: unknown, rules: Redaction): string {
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
     ...rules.patterns.flatMap((pattern) =>
-      [...text.matchAll(compiled(pattern)), ...plain.matchAll(pattern)].map(wholeMatch),
+      [...text.matchAll(compiled(pattern, text)), ...plain.matchAll(pattern)].map(wholeMatch),
     ),
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: '<user>' });
@@ -102,7 +102,7 @@ function findUserNames(text: string, lower: string, home: string): Range[] {
   const settled = new Set(own.filter(([, end]) => '/\\"\n'.includes(lower.charAt(end))).map(([start]) => start));
   const folders = [...occurrences('home', lower), ...occurrences('users', lower)];
   if (folders.some(([, end]) => '/\\%'.includes(lower[end] ?? ' ') && !settled.has(end + 1))) {
-    for (const match of lower.matchAll(compiled(HOME_PATH))) {
+    for (const match of lower.matchAll(compiled(HOME_PATH, lower))) {
       const start = match.index + match[0].length;
       const rest = lower.slice(start, start + 256);
       const long = compiled(new RegExp(NAME_WORDS)).exec(rest)?.[0] ?? '';

@@ -6,7 +6,8 @@ export type Range = [start: number, end: number];
 const LONG_TEXT = ' '.repeat(1000);
 
 /** V8 compiles a pattern that first meets a short text twice, at three times the cost. So this shows it a long one. */
-export function compiled(pattern: RegExp): RegExp {
+export function compiled(pattern: RegExp, text = ''): RegExp {
+  if (text.length >= LONG_TEXT.length) return pattern;
   pattern.lastIndex = LONG_TEXT.length;
   pattern.test(LONG_TEXT);
   pattern.lastIndex = 0;
@@ -15,7 +16,7 @@ export function compiled(pattern: RegExp): RegExp {
 
 /** Where a global pattern matches: its first group, which has to end the match, or else all of it. */
 export function rangesOf(pattern: RegExp, text: string): Range[] {
-  return Array.from(text.matchAll(compiled(pattern)), (match) => {
+  return Array.from(text.matchAll(compiled(pattern, text)), (match) => {
     const end = match.index + match[0].length;
     return [end - (match[1] ?? match[0]).length, end];
   });
@@ -99,7 +100,7 @@ const CODE =
 
 function findNamedValues(text: string): Range[] {
   const found: Range[] = [];
-  compiled(NAME);
+  compiled(NAME, text).lastIndex = 0;
   for (let match; (match = NAME.exec(text));) {
     const name = match[1] ?? match[2] ?? '';
     const inQuery = match[0].endsWith('=') && ['?', '&'].includes(text.charAt(match.index - 1));

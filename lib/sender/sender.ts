@@ -1,4 +1,5 @@
 // Drives one route's intake and courier while this process holds its lock.
+import type { FSWatcher } from 'node:fs';
 import { routesOf, type Route } from '../destinations/routes.ts';
 import { makeFolder } from '../files.ts';
 import { errorMessage, fs } from '../node.ts';
@@ -33,6 +34,15 @@ function saveMemory(): void {
   process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=25 --semi-space-growth-factor=1');
 }
 
+function watchNames(folder: string, changed: () => void): FSWatcher | undefined {
+  try {
+    return fs.watch(folder, (type) => type === 'rename' && changed()).on('error', () => undefined);
+  } catch {
+    // Out of watches: the heartbeat finds the same files a little later.
+    return undefined;
+  }
+}
+
 export class Sender {
   readonly courier: Courier;
   intake: Intake;
@@ -41,7 +51,8 @@ export class Sender {
   /** The last step failed, as it does on a full disk. */
   isStuck = false;
   request: Promise<void> | undefined;
-  private readonly watchers: { close(): void }[] = [];
+  private inboxWatcher: FSWatcher | undefined;
+  private readonly claimsWatcher: FSWatcher | undefined;
   private limitsCheckedAt = 0;
   private dropped = 0;
   private steppedAt = 0;
@@ -57,25 +68,24 @@ export class Sender {
     completeCommit(route.folder);
     this.intake = new Intake(route, settings, apps);
     this.courier = new Courier(route.folder, (batch, parcel) => this.prepare(batch, parcel));
-    const inbox = inboxFolder(route.folder);
-    makeFolder(inbox);
-    for (const folder of [inbox, sendersFolder(route.folder)]) {
-      try {
-        const watcher = fs.watch(
-          folder,
-          (type) => type === 'rename' && this.wake(folder === inbox ? this.gathering() : 0),
-        );
-        this.watchers.push(watcher.on('error', () => undefined));
-      } catch {
-        // Out of watches: the heartbeat finds the same files a little later.
-      }
-    }
+    makeFolder(inboxFolder(route.folder));
+    this.claimsWatcher = watchNames(sendersFolder(route.folder), () => this.wake(0));
+  }
+
+  /** Only until its first change, since a step then follows, and waking us costs each hook time. */
+  private watchInbox(): void {
+    this.inboxWatcher ??= watchNames(inboxFolder(this.route.folder), () => {
+      this.inboxWatcher?.close();
+      this.inboxWatcher = undefined;
+      this.wake(this.gathering());
+    });
   }
 
   /** Takes in what has settled, and starts a request if one is due. */
   step(closeAll = false): void {
     const now = Date.now();
     this.steppedAt = process.uptime() * 1000;
+    this.watchInbox();
     try {
       const parcels = this.intake.step(now - this.manner.lagMs, closeAll);
       this.courier.add(parcels);
@@ -129,7 +139,8 @@ export class Sender {
 
   /** Lets a request that is under way end, because cutting it off could deliver its spans twice. */
   async stop(): Promise<void> {
-    for (const watcher of this.watchers) watcher.close();
+    this.inboxWatcher?.close();
+    this.claimsWatcher?.close();
     await this.request;
   }
 

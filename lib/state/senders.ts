@@ -1,4 +1,5 @@
 // Who is serving a route. Each process keeps empty files named `<pid>.<role>` in the route's senders folder.
+import { networkOf } from '../destinations/network.ts';
 import type { Route } from '../destinations/routes.ts';
 import { makeFolder, namesIn, PRIVATE_FILE } from '../files.ts';
 import { fingerprint } from '../fingerprint.ts';
@@ -58,7 +59,7 @@ export function isLive(claim: Claim): boolean {
 
 export function failingRole(route: Route, settings: Settings): string {
   const { env, timeoutMs, options } = settings;
-  const network = [env.HTTPS_PROXY, env.https_proxy, env.HTTP_PROXY, env.http_proxy, env.NODE_EXTRA_CA_CERTS];
+  const network = [networkOf(settings), env.NODE_EXTRA_CA_CERTS];
   return `failing-${fingerprint(JSON.stringify([route.target, timeoutMs, options.content, network]))}`;
 }
 

@@ -1,7 +1,6 @@
 // Folds one event into the work that it reports on.
 import type { ContentSlot } from '../../adapters/contract.ts';
-import type { StoredEvent } from '../privacy/content.ts';
-import { cut } from '../privacy/cut.ts';
+import { cut, type StoredEvent } from '../privacy/content.ts';
 import { CONFIRM_MS, SETTLE_MS, type Work } from './session.ts';
 
 /** A longer duration is some other number, such as a time of day. */

@@ -1,6 +1,6 @@
 // Attribute names that more than one destination reads.
 import type { Attributes, Usage, WorkType } from '../../../adapters/contract.ts';
-import { cut } from '../../privacy/cut.ts';
+import { cut } from '../../privacy/content.ts';
 import type { Batch, Span } from '../../trace/span.ts';
 
 const OPERATIONS: Partial<Record<WorkType, string>> = {
