@@ -13,42 +13,56 @@ function usualStateRoot(env) {
 }
 
 // lib/loader.ts
-var MIN_CACHED_CHARS = 1500;
-var loaded = {};
-var uncached = /* @__PURE__ */ new Map();
+var INDEX_BYTES = 4096;
 var fs = process.getBuiltinModule?.("node:fs");
-var cacheFolder;
-function readCache(file, source) {
+var scripts = /* @__PURE__ */ new Map();
+var cacheFile = "";
+var isCacheStale = false;
+function cacheFileOf(build) {
+  const [, script = "", app, event] = process.argv;
+  const changedAt = Math.floor(fs.statSync(script).ctimeMs);
+  const hook = encodeURIComponent(`${app}-${Number(event) ? void 0 : event}`);
+  return `${usualStateRoot(process.env)}/code/${build}-${changedAt}-${process.version}-${hook}`;
+}
+function readCache(build) {
   try {
-    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    const stats = fs.statSync(cacheFile = cacheFileOf(build), { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.uid !== process.getuid?.() || stats.mode & 63) return void 0;
-    const bytes = fs.readFileSync(file);
-    const middle = (source.length + bytes.length) / 2;
-    const code = bytes.subarray(source.length, middle);
-    return bytes.toString("utf8", 0, source.length) === source && code.equals(bytes.subarray(middle)) ? code : void 0;
+    const bytes = Buffer.allocUnsafeSlow(stats.size);
+    const descriptor = fs.openSync(cacheFile, "r");
+    const half = fs.readSync(descriptor, bytes, 0, bytes.length, 0) / 2;
+    fs.closeSync(descriptor);
+    if (!bytes.subarray(0, half).equals(bytes.subarray(half))) return void 0;
+    return { index: JSON.parse(bytes.subarray(0, INDEX_BYTES).toString()), bytes };
   } catch {
     return void 0;
   }
 }
-function compile(name, source) {
-  if (!fs) return (0, eval)(source);
-  const file = `${cacheFolder}/${name}-${source.length}-${process.version}`;
-  const isWorthCaching = source.length > MIN_CACHED_CHARS;
-  const cachedData = isWorthCaching ? readCache(file, source) : void 0;
-  const script = new (process.getBuiltinModule("node:vm")).Script(source, { filename: name, cachedData });
-  if (isWorthCaching && (!cachedData || script.cachedDataRejected)) uncached.set(file, { source, script });
-  return script.runInThisContext();
-}
-function compiledParts(stateRoot) {
-  if (uncached.size === 0 || cacheFolder !== `${stateRoot}/code`) return [];
-  const fresh = [...uncached];
-  uncached.clear();
-  return fresh.map(([file, { source, script }]) => {
-    const code = script.createCachedData();
-    return [file, Buffer.concat([Buffer.from(source), code, code])];
+function newCache(stateRoot) {
+  if (!isCacheStale || !cacheFile.startsWith(`${stateRoot}/code/`)) return void 0;
+  isCacheStale = false;
+  const index = {};
+  let end = INDEX_BYTES;
+  const code = [...scripts].map(([name, script]) => {
+    const bytes = script.createCachedData();
+    index[name] = [end, end += bytes.length];
+    return bytes;
   });
+  const copy = [Buffer.from(JSON.stringify(index).padEnd(INDEX_BYTES)), ...code];
+  return { file: cacheFile, bytes: Buffer.concat([...copy, ...copy]) };
 }
-function run(parts) {
+function run(build, parts) {
+  const cache = readCache(build);
+  const loaded = { loader: { newCache } };
+  const compile = (name, source) => {
+    if (!fs) return (0, eval)(source);
+    const place = cache?.index[name];
+    const cachedData = place && cache.bytes.subarray(place[0], place[1]);
+    const script = new (process.getBuiltinModule("node:vm")).Script(source, { filename: name, cachedData });
+    isCacheStale ||= script.cachedDataRejected !== false;
+    scripts.set(name, script);
+    return script.runInThisContext();
+  };
   const load = (name) => {
     if (name in loaded) return loaded[name];
     const text = String(parts[name]);
@@ -56,12 +70,10 @@ function run(parts) {
     return loaded[name] = compile(name, `(function (load, loaded) { "use strict";${body}
 })`)(load, loaded);
   };
-  cacheFolder = `${usualStateRoot(process.env)}/code`;
-  loaded.loader = { compiledParts };
   load("start");
 }
 
-run({
+run("217defa4df93", {
   start,
   adapters_calls,
   adapters_claude_code_calls,
@@ -74,9 +86,10 @@ run({
   adapters_codex_index,
   adapters_codex_switches,
   adapters_codex_transcript,
+  adapters_common,
   adapters_copilot_index,
   adapters_copilot_transcript,
-  adapters_cursor,
+  adapters_cursor_index,
   adapters_custom,
   adapters_gemini_index,
   adapters_gemini_transcript,
@@ -87,7 +100,6 @@ run({
   adapters_qwen_transcript,
   adapters_replies,
   adapters_switch,
-  adapters_tools,
   adapters_windsurf,
   lib_commands_index,
   lib_commands_terminal,
@@ -114,12 +126,8 @@ run({
   lib_hook_stream,
   lib_import_run,
   lib_lines,
-  lib_privacy_cut,
   lib_privacy_redact,
   lib_privacy_redact_entry,
-  lib_report_groups,
-  lib_report_html,
-  lib_report_summary,
   lib_sender_detached,
   lib_sender_foreground,
   lib_sender_foreground_entry,
@@ -139,8 +147,16 @@ loaded.lib_node = (function () {
 // lib/node.ts
 var fs = process.getBuiltinModule?.("node:fs");
 var path = process.getBuiltinModule?.("node:path");
+var IS_WINDOWS = process.platform === "win32";
 function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
+}
+function attempt(action) {
+  try {
+    return action();
+  } catch (error) {
+    return error;
+  }
 }
 function errorCode(error) {
   return error?.code;
@@ -149,14 +165,93 @@ function errorMessage(error) {
   return error instanceof Error ? error.message || (errorCode(error) ?? error.name) : String(error);
 }
 
-return { fs, path, sleep, errorCode, errorMessage };
+return { fs, path, IS_WINDOWS, sleep, attempt, errorCode, errorMessage };
 })();
 
-loaded.lib_destinations_group = (function () {
+loaded.adapters_values = (function () {
+// adapters/limits.ts
+var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+var TOO_LARGE = "the payload is larger than 64 MB";
+var MAX_DEPTH = 1e5;
+var MAX_VALUES = 1e6;
+function pastLimit(json) {
+  if (json.length <= MAX_DEPTH) return void 0;
+  const mark = /[[\]{},"]/g;
+  const inString = /[^"\\]*(?:\\.?[^"\\]*){0,999}/sy;
+  for (let depth = 0, values = 0; mark.test(json); ) {
+    const char = json[mark.lastIndex - 1];
+    if (char === '"') {
+      inString.lastIndex = mark.lastIndex;
+      while (inString.test(json) && json[inString.lastIndex] === "\\") ;
+      mark.lastIndex = inString.lastIndex + 1;
+    } else if (char === "]" || char === "}") depth--;
+    else if (++values > MAX_VALUES) return "the payload has more than 1,000,000 values";
+    else if (char !== "," && ++depth > MAX_DEPTH) return "the payload is nested more than 100,000 deep";
+  }
+  return void 0;
+}
+
+// adapters/values.ts
+function isObject(value) {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+function object(value) {
+  return isObject(value) ? value : {};
+}
+function list(value) {
+  return Array.isArray(value) ? value : [];
+}
+function text(value) {
+  return typeof value === "string" && value !== "" ? value : void 0;
+}
+function texts(...values) {
+  return values.filter((value) => text(value) !== void 0);
+}
+function prose(value) {
+  return text(value) ?? text(texts(...list(value).map((block) => object(block).text)).join("\n"));
+}
+var NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+function isName(value, marks = "") {
+  for (const char of value) if (!NAME_CHARS.includes(char) && !marks.includes(char)) return false;
+  return value !== "";
+}
+function word(value) {
+  return typeof value === "string" && value.length <= 64 && isName(value, ".:-") ? value : void 0;
+}
+function flag(value) {
+  return typeof value === "boolean" ? value : void 0;
+}
+function amount(value) {
+  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : void 0;
+}
+function count(value) {
+  return Number.isInteger(value) ? amount(value) : void 0;
+}
+function total(first, ...others) {
+  const base = count(first);
+  return base === void 0 ? void 0 : others.reduce((sum, other) => sum + (count(other) ?? 0), base);
+}
+function time(value) {
+  const ms = amount(typeof value === "string" ? Date.parse(value) : value);
+  return ms && ms < 7e12 ? ms : void 0;
+}
+function unwrap(value) {
+  if (typeof value !== "string" || pastLimit(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+return { MAX_PAYLOAD_BYTES, TOO_LARGE, pastLimit, isObject, object, list, text, texts, prose, isName, word, flag, amount, count, total, time, unwrap };
+})();
+
+loaded.lib_settings_sources = (function () {
 const { errorMessage, fs, path } = load("lib_node");
+const { isName } = load("adapters_values");
 
 // lib/settings/env-file.ts
-var LINE_BREAK = /\r\n?|\n/;
 var MAX_BYTES = 256 * 1024;
 function readEnvFile(file) {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
@@ -164,11 +259,13 @@ function readEnvFile(file) {
   if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error("it is not a regular file of at most 256 KB");
   const { parseEnv } = process.getBuiltinModule("node:util");
   const parsed = { values: {}, strayLines: [] };
-  for (const [index, raw] of fs.readFileSync(file, "utf8").split(LINE_BREAK).entries()) {
+  const lines = fs.readFileSync(file, "utf8").replaceAll("\r\n", "\n").replaceAll("\r", "\n").split("\n");
+  for (const [index, raw] of lines.entries()) {
     const line = raw.trim();
     if (line === "" || line[0] === "#") continue;
     const equals = line.indexOf("=");
-    const name = /^(?:export\s+)?(\w+)\s*$/i.exec(line.slice(0, Math.max(equals, 0)))?.[1];
+    const left = line.slice(0, Math.max(equals, 0)).trimEnd();
+    const name = isName(left) ? left : /^export\s+(\w+)$/i.exec(left)?.[1];
     if (!name) parsed.strayLines.push(index + 1);
     else {
       const { value = "" } = parseEnv(`value=${line.slice(equals + 1).trim()}`);
@@ -189,7 +286,10 @@ function splitList(value = "") {
   return value.split(",").map((item) => item.trim()).filter(Boolean);
 }
 function expandHome(value, home) {
-  return value.replace(/^(~|\$HOME|\$\{HOME\})(?=[\\/]|$)/, () => home);
+  const word = ["~", "$HOME", "${HOME}"].find(
+    (one) => value.startsWith(one) && "/\\".includes(value.charAt(one.length))
+  );
+  return word ? home + value.slice(word.length) : value;
 }
 function fileSource(file, problems) {
   try {
@@ -240,30 +340,7 @@ var Sources = class {
   }
 };
 
-// lib/destinations/group.ts
-var CLIENT_CERTIFICATE_ASKS = [
-  { setting: "FI_HOOK_CLIENT_CERTIFICATE", optional: true },
-  { setting: "FI_HOOK_CLIENT_KEY", optional: true }
-];
-function fileThatSets({ sources }, names) {
-  return sources.all.find(({ file, values }) => file && names.some((name) => values[name]?.trim()));
-}
-function groupOf(settings, names) {
-  const { sources } = settings;
-  const source = fileThatSets(settings, names) ?? sources.all.find(({ file }) => !file);
-  return new Sources(source ? [source] : [], sources.home, sources.problems);
-}
-function missingFrom(group, names) {
-  const missing = names.filter((name) => !group.text(name));
-  const file = group.all[0]?.file;
-  return `${missing.join(" and ")} ${missing.length > 1 ? "are" : "is"} not set${file ? ` in ${file}` : ""}`;
-}
-function urlUnder(base, path2) {
-  while (base.endsWith("/")) base = base.slice(0, -1);
-  return base + path2;
-}
-
-return { parseSwitch, splitList, expandHome, fileSource, Sources, CLIENT_CERTIFICATE_ASKS, fileThatSets, groupOf, missingFrom, urlUnder };
+return { parseSwitch, splitList, expandHome, fileSource, Sources };
 })();
 
 loaded.lib_files = (function () {
@@ -305,7 +382,7 @@ function readJson(file) {
 function replaceFile(file, text, mode = PRIVATE_FILE) {
   const draft = `${file}.${process.pid}.tmp`;
   try {
-    fs.writeFileSync(draft, text, { mode, flush: typeof text !== "string" });
+    fs.writeFileSync(draft, text, { mode });
     fs.renameSync(draft, file);
   } catch (error) {
     remove(draft);
@@ -321,37 +398,10 @@ function appendLine(file, line) {
 return { PRIVATE_FILE, makeFolder, namesIn, remove, removeOlderThan, readJson, replaceFile, appendLine };
 })();
 
-loaded.lib_privacy_rules = (function () {
-const { Sources, fileSource, fileThatSets, groupOf, parseSwitch, splitList } = load("lib_destinations_group");
-const { PRIVATE_FILE, makeFolder, readJson, replaceFile } = load("lib_files");
-const { errorCode, fs, path } = load("lib_node");
-
-// adapters/index.ts
-var APPS = {
-  cursor: () => Promise.resolve(load("adapters_cursor")),
-  "claude-code": () => Promise.resolve(load("adapters_claude_code_index")),
-  codex: () => Promise.resolve(load("adapters_codex_index")),
-  opencode: () => Promise.resolve(load("adapters_opencode_index")),
-  gemini: () => Promise.resolve(load("adapters_gemini_index")),
-  copilot: () => Promise.resolve(load("adapters_copilot_index")),
-  qwen: () => Promise.resolve(load("adapters_qwen_index")),
-  kiro: () => Promise.resolve(load("adapters_kiro")),
-  windsurf: () => Promise.resolve(load("adapters_windsurf")),
-  custom: () => Promise.resolve(load("adapters_custom"))
-};
-var appNames = Object.keys(APPS);
-function isApp(name) {
-  return appNames.includes(name.toLowerCase());
-}
-async function loadApp(name) {
-  return isApp(name) ? (await APPS[name.toLowerCase()]?.())?.default : void 0;
-}
-async function loadApps() {
-  return Promise.all(Object.values(APPS).map(async (load) => (await load()).default));
-}
-
+loaded.lib_privacy_content = (function () {
 // lib/fingerprint.ts
 var SAMPLE_CHARS = 1024;
+var hex = (bits) => ((bits & 65535) + 65536).toString(16).slice(1);
 function fingerprint(text) {
   const sample = text.length > 2 * SAMPLE_CHARS ? text.slice(0, SAMPLE_CHARS) + text.length + text.slice(-SAMPLE_CHARS) : text;
   let high = 2166136261;
@@ -360,117 +410,7 @@ function fingerprint(text) {
     high = Math.imul(high ^ sample.charCodeAt(i), 16777619);
     low = Math.imul(low ^ high ^ low >>> 15, 2246822507);
   }
-  return (high >>> 0).toString(16).padStart(8, "0") + (low >>> 0).toString(16).padStart(8, "0");
-}
-
-// lib/state/folders.ts
-const { compiledParts } = load("loader");
-
-// lib/state/root.ts
-var PRODUCT_FOLDER = "fi-hook-to-otlp";
-var STATE_FORMAT = "v1";
-
-// lib/state/folders.ts
-function stateRoot(settings) {
-  return settings.stateFolder + path.sep + STATE_FORMAT;
-}
-function routesFolder(settings) {
-  return `${stateRoot(settings)}${path.sep}routes`;
-}
-function openState(settings) {
-  for (const folder of [settings.stateFolder, stateRoot(settings)]) {
-    const stats = fs.statSync(folder, { throwIfNoEntry: false });
-    if (!stats) makeFolder(folder);
-    else if (process.getuid && stats.uid !== process.getuid()) throw new Error(`${folder} belongs to another user`);
-  }
-}
-function readSalt(settings) {
-  const file = `${stateRoot(settings)}${path.sep}salt`;
-  if (!fs.existsSync(file)) {
-    const draft = `${file}.${process.pid}.tmp`;
-    fs.writeFileSync(draft, `${Math.random()}${Math.random()}`, { mode: PRIVATE_FILE });
-    try {
-      fs.linkSync(draft, file);
-    } catch (error) {
-      if (errorCode(error) !== "EEXIST") fs.copyFileSync(draft, file);
-    }
-    fs.unlinkSync(draft);
-  }
-  return fs.readFileSync(file, "utf8");
-}
-function keepCompiledCode(settings) {
-  for (const [file, bytes] of compiledParts(stateRoot(settings))) {
-    makeFolder(path.dirname(file));
-    replaceFile(file, bytes);
-  }
-}
-function problemFile(settings) {
-  return path.join(stateRoot(settings), "hook-problem.json");
-}
-function readHookProblem(settings) {
-  return readJson(problemFile(settings));
-}
-function writeHookProblem(settings, message) {
-  openState(settings);
-  replaceFile(problemFile(settings), JSON.stringify({ at: Date.now(), message }));
-}
-
-// lib/destinations/index.ts
-var DESTINATIONS = {
-  futureagi: () => Promise.resolve(load("lib_destinations_futureagi")),
-  local: () => Promise.resolve(load("lib_destinations_local_entry")),
-  otlp: () => Promise.resolve(load("lib_destinations_otlp")),
-  langfuse: () => Promise.resolve(load("lib_destinations_langfuse")),
-  introspection: () => Promise.resolve(load("lib_destinations_introspection")),
-  trulens: () => Promise.resolve(load("lib_destinations_trulens_entry")),
-  snowflake: () => Promise.resolve(load("lib_destinations_snowflake"))
-};
-var destinationNames = Object.keys(DESTINATIONS);
-async function loadDestination(name) {
-  return destinationNames.includes(name) ? (await DESTINATIONS[name]()).default : void 0;
-}
-
-// lib/destinations/routes.ts
-var SETTING = "FI_HOOK_DESTINATION";
-function chosenNames({ sources, dryRun, options }) {
-  const names = splitList(sources.text(SETTING)?.toLowerCase());
-  const hasKeys = sources.text("FI_API_KEY") && sources.text("FI_SECRET_KEY");
-  if (names.length === 0) return new Set(hasKeys || dryRun && options.dumpFile ? ["futureagi"] : []);
-  return new Set(names.map((name) => name !== "auto" ? name : hasKeys ? "futureagi" : "local"));
-}
-function networkOf(settings) {
-  const { sources, env } = settings;
-  const proxySetting = (name) => {
-    const values = fileThatSets(settings, [name, "HTTPS_PROXY", "HTTP_PROXY"])?.values ?? env;
-    return values[name.toLowerCase()]?.trim() || values[name]?.trim();
-  };
-  const trust = groupOf(settings, ["NODE_EXTRA_CA_CERTS"]);
-  return {
-    httpsProxy: proxySetting("HTTPS_PROXY"),
-    httpProxy: proxySetting("HTTP_PROXY"),
-    noProxy: proxySetting("NO_PROXY"),
-    // Node itself reads the one in the environment.
-    extraCa: trust.all[0]?.file && trust.path("NODE_EXTRA_CA_CERTS"),
-    builtInRoots: settings.policy?.fixesBackend,
-    clientCertificate: sources.path("FI_HOOK_CLIENT_CERTIFICATE"),
-    clientKey: sources.path("FI_HOOK_CLIENT_KEY")
-  };
-}
-async function routesOf(settings, problems = []) {
-  const { dryRun } = settings;
-  const routes = [];
-  for (const name of chosenNames(settings)) {
-    const destination = await loadDestination(name);
-    const target = destination?.target(settings);
-    if (!destination || !target) problems.push(`${SETTING} must be auto or a list of ${destinationNames.join(", ")}`);
-    else if (typeof target === "string") problems.push(`${name}: ${target}`);
-    else {
-      if (!destination.staysLocal) target.network = { ...networkOf(settings), ...target.network };
-      const id = `${name}-${dryRun ? "dry-" : ""}${fingerprint(`${target.endpoint} ${target.account}`)}`;
-      routes.push({ id, folder: routesFolder(settings) + path.sep + id, destination, target, dryRun });
-    }
-  }
-  return routes;
+  return hex(high >>> 16) + hex(high) + hex(low >>> 16) + hex(low);
 }
 
 // lib/privacy/content.ts
@@ -494,6 +434,13 @@ var KIND_OF_SLOT = {
 };
 var MAX_NAME_CHARS = 256;
 var MAX_FINGERPRINTED_VALUES = 500;
+var CUT_MARK = "\u2026";
+function cut(text, maxChars) {
+  if (text.length <= maxChars) return text;
+  const end = maxChars - CUT_MARK.length;
+  if (end < 0) return "";
+  return text.slice(0, (text.codePointAt(end - 1) ?? 0) > 65535 ? end - 1 : end) + CUT_MARK;
+}
 function keepKinds(content, kinds) {
   if (!content || kinds.length === 0) return void 0;
   const kept = Object.entries(content).filter(
@@ -507,17 +454,19 @@ function saltedFingerprint(value, privacy) {
   return fingerprint(privacy.salt() + JSON.stringify(value, shorten));
 }
 function shortenNames(fields) {
-  for (const [key, value] of Object.entries(fields)) {
+  const named = fields;
+  for (const key in named) {
+    const value = named[key];
     if (typeof value === "string" && value.length > MAX_NAME_CHARS) {
-      Object.assign(fields, { [key]: value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value) });
+      named[key] = value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value);
     }
   }
 }
 function toStored({ distinct, match, content, ...structure }, privacy) {
   const stored = structure;
   shortenNames(stored);
-  shortenNames(stored.details ?? {});
-  shortenNames(stored.attributes ?? {});
+  shortenNames(stored.details);
+  shortenNames(stored.attributes);
   if (distinct !== void 0) {
     const print = saltedFingerprint(distinct, privacy);
     if (stored.id === void 0 && match !== void 0) stored.distinct = print;
@@ -531,6 +480,43 @@ function toStored({ distinct, match, content, ...structure }, privacy) {
   }
   return stored;
 }
+
+return { fingerprint, ALL_CONTENT, CONTENT_KINDS, CUT_MARK, cut, keepKinds, saltedFingerprint, toStored };
+})();
+
+loaded.lib_privacy_rules = (function () {
+const { Sources, fileSource, parseSwitch, splitList } = load("lib_settings_sources");
+const { PRIVATE_FILE, makeFolder, readJson, replaceFile } = load("lib_files");
+const { ALL_CONTENT, CONTENT_KINDS, fingerprint } = load("lib_privacy_content");
+const { IS_WINDOWS, errorCode, fs, path } = load("lib_node");
+
+// adapters/index.ts
+var APPS = {
+  cursor: () => Promise.resolve(load("adapters_cursor_index")),
+  "claude-code": () => Promise.resolve(load("adapters_claude_code_index")),
+  codex: () => Promise.resolve(load("adapters_codex_index")),
+  opencode: () => Promise.resolve(load("adapters_opencode_index")),
+  gemini: () => Promise.resolve(load("adapters_gemini_index")),
+  copilot: () => Promise.resolve(load("adapters_copilot_index")),
+  qwen: () => Promise.resolve(load("adapters_qwen_index")),
+  kiro: () => Promise.resolve(load("adapters_kiro")),
+  windsurf: () => Promise.resolve(load("adapters_windsurf")),
+  custom: () => Promise.resolve(load("adapters_custom"))
+};
+var appNames = Object.keys(APPS);
+function isApp(name) {
+  return appNames.includes(name.toLowerCase());
+}
+async function loadApp(name) {
+  return isApp(name) ? (await APPS[name.toLowerCase()]?.())?.default : void 0;
+}
+async function loadApps() {
+  return Promise.all(Object.values(APPS).map(async (load) => (await load()).default));
+}
+
+// lib/state/root.ts
+var PRODUCT_FOLDER = "fi-hook-to-otlp";
+var STATE_FORMAT = "v1";
 
 // lib/privacy/own-patterns.ts
 function compile(line) {
@@ -657,7 +643,7 @@ function narrowContent(options, lower) {
 }
 
 // lib/settings/policy.ts
-var POLICY_FOLDER = process.platform === "win32" ? "C:\\ProgramData\\fi-hook-to-otlp" : "/etc/fi-hook-to-otlp";
+var POLICY_FOLDER = IS_WINDOWS ? "C:\\ProgramData\\fi-hook-to-otlp" : "/etc/fi-hook-to-otlp";
 var POLICY_FILE = `${POLICY_FOLDER}${path?.sep}env`;
 var ADDRESSES = ["DESTINATION", "URL", "ENDPOINT"];
 var KEYS = ["KEY", "TOKEN", "PAT", "HEADERS"];
@@ -679,7 +665,7 @@ var SILENCES = [
   "NO_PROXY"
 ];
 function isAdministrators() {
-  if (process.platform !== "win32") {
+  if (!IS_WINDOWS) {
     return [POLICY_FILE, POLICY_FOLDER].map((one) => fs.statSync(one)).every(({ uid, mode }) => uid === 0 && !(mode & 18));
   }
   fs.closeSync(fs.openSync(POLICY_FILE, "r+"));
@@ -724,7 +710,6 @@ function belowPolicy({ values: fixed, fixesBackend }, { file, values: given }) {
 }
 
 // lib/settings/settings.ts
-var IS_WINDOWS = process.platform === "win32";
 function homeFolder(env) {
   return (IS_WINDOWS ? env.USERPROFILE : env.HOME) || process.getBuiltinModule("node:os").homedir();
 }
@@ -765,6 +750,91 @@ function loadSettings(given = process.env) {
   };
 }
 
+// lib/state/folders.ts
+const { newCache } = load("loader");
+function stateRoot(settings) {
+  return settings.stateFolder + path.sep + STATE_FORMAT;
+}
+function routesFolder(settings) {
+  return `${stateRoot(settings)}${path.sep}routes`;
+}
+function openState(settings) {
+  for (const folder of [settings.stateFolder, stateRoot(settings)]) {
+    const stats = fs.statSync(folder, { throwIfNoEntry: false });
+    if (!stats) makeFolder(folder);
+    else if (process.getuid && stats.uid !== process.getuid()) throw new Error(`${folder} belongs to another user`);
+  }
+}
+function readSalt(settings) {
+  const file = `${stateRoot(settings)}${path.sep}salt`;
+  if (!fs.existsSync(file)) {
+    const draft = `${file}.${process.pid}.tmp`;
+    fs.writeFileSync(draft, `${Math.random()}${Math.random()}`, { mode: PRIVATE_FILE });
+    try {
+      fs.linkSync(draft, file);
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") fs.copyFileSync(draft, file);
+    }
+    fs.unlinkSync(draft);
+  }
+  return fs.readFileSync(file, "utf8");
+}
+function keepCompiledCode(settings) {
+  const cache = newCache(stateRoot(settings));
+  if (!cache) return;
+  makeFolder(path.dirname(cache.file));
+  replaceFile(cache.file, cache.bytes);
+}
+function problemFile(settings) {
+  return path.join(stateRoot(settings), "hook-problem.json");
+}
+function readHookProblem(settings) {
+  return readJson(problemFile(settings));
+}
+function writeHookProblem(settings, message) {
+  openState(settings);
+  replaceFile(problemFile(settings), JSON.stringify({ at: Date.now(), message }));
+}
+
+// lib/destinations/index.ts
+var DESTINATIONS = {
+  futureagi: () => Promise.resolve(load("lib_destinations_futureagi")),
+  local: () => Promise.resolve(load("lib_destinations_local_entry")),
+  otlp: () => Promise.resolve(load("lib_destinations_otlp")),
+  langfuse: () => Promise.resolve(load("lib_destinations_langfuse")),
+  introspection: () => Promise.resolve(load("lib_destinations_introspection")),
+  trulens: () => Promise.resolve(load("lib_destinations_trulens_entry")),
+  snowflake: () => Promise.resolve(load("lib_destinations_snowflake"))
+};
+var destinationNames = Object.keys(DESTINATIONS);
+async function loadDestination(name) {
+  return destinationNames.includes(name) ? (await DESTINATIONS[name]()).default : void 0;
+}
+
+// lib/destinations/routes.ts
+var SETTING = "FI_HOOK_DESTINATION";
+function chosenNames({ sources, dryRun, options }) {
+  const names = splitList(sources.text(SETTING)?.toLowerCase());
+  const hasKeys = sources.text("FI_API_KEY") && sources.text("FI_SECRET_KEY");
+  if (names.length === 0) return new Set(hasKeys || dryRun && options.dumpFile ? ["futureagi"] : []);
+  return new Set(names.map((name) => name !== "auto" ? name : hasKeys ? "futureagi" : "local"));
+}
+async function routesOf(settings, problems = []) {
+  const { dryRun } = settings;
+  const routes = [];
+  for (const name of chosenNames(settings)) {
+    const destination = await loadDestination(name);
+    const target = destination?.target(settings);
+    if (!destination || !target) problems.push(`${SETTING} must be auto or a list of ${destinationNames.join(", ")}`);
+    else if (typeof target === "string") problems.push(`${name}: ${target}`);
+    else {
+      const id = `${name}-${dryRun ? "dry-" : ""}${fingerprint(`${target.endpoint} ${target.account}`)}`;
+      routes.push({ id, folder: routesFolder(settings) + path.sep + id, destination, target, dryRun });
+    }
+  }
+  return routes;
+}
+
 // lib/privacy/rules.ts
 var OUR_SECRETS = [
   "FI_API_KEY",
@@ -797,12 +867,12 @@ function privacyRules(settings, options, routes, redactor) {
   };
 }
 
-return { appNames, isApp, loadApp, loadApps, fingerprint, stateRoot, routesFolder, openState, keepCompiledCode, readHookProblem, writeHookProblem, destinationNames, loadDestination, routesOf, privacyRules, keepKinds, saltedFingerprint, toStored, CONTENT_SETTING, readContentKinds, readMaxChars, readLabels, narrowContent, belowPolicy, loadSettings };
+return { appNames, isApp, loadApp, loadApps, PRODUCT_FOLDER, CONTENT_SETTING, readContentKinds, readMaxChars, readLabels, narrowContent, belowPolicy, loadSettings, stateRoot, routesFolder, openState, keepCompiledCode, readHookProblem, writeHookProblem, destinationNames, loadDestination, routesOf, privacyRules };
 })();
 
 loaded.lib_settings_workspace = (function () {
 const { narrowContent, readLabels } = load("lib_privacy_rules");
-const { Sources, expandHome, fileSource, splitList } = load("lib_destinations_group");
+const { Sources, expandHome, fileSource, splitList } = load("lib_settings_sources");
 const { fs, path } = load("lib_node");
 
 // lib/settings/paths.ts
@@ -867,9 +937,65 @@ function narrowToWorkspace(userSettings, folders) {
 return { workspaceFiles, narrowToWorkspace };
 })();
 
+loaded.lib_destinations_group = (function () {
+const { Sources } = load("lib_settings_sources");
+
+// lib/destinations/group.ts
+var CLIENT_CERTIFICATE_ASKS = [
+  { setting: "FI_HOOK_CLIENT_CERTIFICATE", optional: true },
+  { setting: "FI_HOOK_CLIENT_KEY", optional: true }
+];
+function fileThatSets({ sources }, names) {
+  return sources.all.find(({ file, values }) => file && names.some((name) => values[name]?.trim()));
+}
+function groupOf(settings, names) {
+  const { sources } = settings;
+  const source = fileThatSets(settings, names) ?? sources.all.find(({ file }) => !file);
+  return new Sources(source ? [source] : [], sources.home, sources.problems);
+}
+function missingFrom(group, names) {
+  const missing = names.filter((name) => !group.text(name));
+  const file = group.all[0]?.file;
+  return `${missing.join(" and ")} ${missing.length > 1 ? "are" : "is"} not set${file ? ` in ${file}` : ""}`;
+}
+function urlUnder(base, path) {
+  while (base.endsWith("/")) base = base.slice(0, -1);
+  return base + path;
+}
+
+return { CLIENT_CERTIFICATE_ASKS, fileThatSets, groupOf, missingFrom, urlUnder };
+})();
+
+loaded.lib_destinations_network = (function () {
+const { fileThatSets, groupOf } = load("lib_destinations_group");
+
+// lib/destinations/network.ts
+function networkOf(settings) {
+  const { sources, env } = settings;
+  const proxySetting = (name) => {
+    const values = fileThatSets(settings, [name, "HTTPS_PROXY", "HTTP_PROXY"])?.values ?? env;
+    return values[name.toLowerCase()]?.trim() || values[name]?.trim();
+  };
+  const trust = groupOf(settings, ["NODE_EXTRA_CA_CERTS"]);
+  return {
+    httpsProxy: proxySetting("HTTPS_PROXY"),
+    httpProxy: proxySetting("HTTP_PROXY"),
+    noProxy: proxySetting("NO_PROXY"),
+    // Node itself reads the one in the environment.
+    extraCa: trust.all[0]?.file && trust.path("NODE_EXTRA_CA_CERTS"),
+    builtInRoots: settings.policy?.fixesBackend,
+    clientCertificate: sources.path("FI_HOOK_CLIENT_CERTIFICATE"),
+    clientKey: sources.path("FI_HOOK_CLIENT_KEY")
+  };
+}
+
+return { networkOf };
+})();
+
 loaded.lib_state_inbox = (function () {
-const { fingerprint } = load("lib_privacy_rules");
+const { networkOf } = load("lib_destinations_network");
 const { PRIVATE_FILE, appendLine, makeFolder, namesIn } = load("lib_files");
+const { fingerprint } = load("lib_privacy_content");
 const { errorCode, fs, path } = load("lib_node");
 
 // lib/log.ts
@@ -921,7 +1047,7 @@ function isLive(claim) {
 }
 function failingRole(route, settings) {
   const { env, timeoutMs, options } = settings;
-  const network = [env.HTTPS_PROXY, env.https_proxy, env.HTTP_PROXY, env.http_proxy, env.NODE_EXTRA_CA_CERTS];
+  const network = [networkOf(settings), env.NODE_EXTRA_CA_CERTS];
   return `failing-${fingerprint(JSON.stringify([route.target, timeoutMs, options.content, network]))}`;
 }
 function shouldReplace(claims, route, settings) {
@@ -970,63 +1096,13 @@ function writeRecord(routeFolder, record) {
 return { log, SENDER_WORD, sendersFolder, claimsIn, addClaim, isRunning, isLive, failingRole, shouldReplace, ensureSender, inboxFolder, writeRecord };
 })();
 
-loaded.adapters_values = (function () {
-// adapters/values.ts
-function isObject(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-function object(value) {
-  return isObject(value) ? value : {};
-}
-function list(value) {
-  return Array.isArray(value) ? value : [];
-}
-function text(value) {
-  return typeof value === "string" && value !== "" ? value : void 0;
-}
-function texts(...values) {
-  return values.filter((value) => text(value) !== void 0);
-}
-function prose(value) {
-  return text(value) ?? text(texts(...list(value).map((block) => object(block).text)).join("\n"));
-}
-function word(value) {
-  return typeof value === "string" && /^[\w.:-]{1,64}$/.test(value) ? value : void 0;
-}
-function flag(value) {
-  return typeof value === "boolean" ? value : void 0;
-}
-function amount(value) {
-  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : void 0;
-}
-function count(value) {
-  return Number.isInteger(value) ? amount(value) : void 0;
-}
-function total(first, ...others) {
-  const base = count(first);
-  return base === void 0 ? void 0 : others.reduce((sum, other) => sum + (count(other) ?? 0), base);
-}
-function time(value) {
-  return amount(typeof value === "string" ? Date.parse(value) : value) || void 0;
-}
-function unwrap(value) {
-  if (typeof value !== "string") return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
-}
-
-return { isObject, object, list, text, texts, prose, word, flag, amount, count, total, time, unwrap };
-})();
-
-loaded.lib_hook_run = (function () {
+loaded.lib_hook_call = (function () {
 const { narrowToWorkspace } = load("lib_settings_workspace");
 const { ensureSender, log, writeRecord } = load("lib_state_inbox");
-const { keepCompiledCode, loadApp, loadApps, loadSettings, openState, privacyRules, routesOf, saltedFingerprint, toStored, writeHookProblem } = load("lib_privacy_rules");
-const { errorCode, errorMessage, fs } = load("lib_node");
-const { object, text, word } = load("adapters_values");
+const { keepCompiledCode, openState, privacyRules, routesOf, writeHookProblem } = load("lib_privacy_rules");
+const { saltedFingerprint, toStored } = load("lib_privacy_content");
+const { attempt } = load("lib_node");
+const { text, word } = load("adapters_values");
 
 // lib/hook/record.ts
 function readCall(app, eventName, payload, env) {
@@ -1068,71 +1144,7 @@ function storeRecord(record, routes) {
   }
 }
 
-// lib/hook/payload.ts
-var MAX_BYTES = 64 * 1024 * 1024;
-var FIRST_BUFFER_BYTES = 64 * 1024;
-var OPENING_BRACE = 123;
-var PAUSE_MS = 100;
-var GIVE_UP_MS = 5e3;
-function stopStdinBlocking() {
-  const { Pipe } = process.binding("pipe_wrap");
-  new Pipe(0).open(0);
-}
-function readSome(buffer, offset) {
-  try {
-    return fs.readSync(0, buffer, offset, buffer.length - offset, null);
-  } catch (error) {
-    if (errorCode(error) === "EAGAIN") return void 0;
-    if (errorCode(error) === "EOF") return 0;
-    throw error;
-  }
-}
-function parse(bytes) {
-  const start = bytes[0] === OPENING_BRACE ? 0 : bytes.indexOf(OPENING_BRACE);
-  try {
-    return start < 0 ? void 0 : JSON.parse(bytes.toString("utf8", start));
-  } catch {
-    return void 0;
-  }
-}
-function readPayload() {
-  stopStdinBlocking();
-  let buffer = Buffer.allocUnsafeSlow(FIRST_BUFFER_BYTES);
-  let length = 0;
-  let waitedMs = 0;
-  for (let read = readSome(buffer, 0); read !== 0; read = readSome(buffer, length)) {
-    if (read === void 0) {
-      const stepMs = Math.min(0.02 + waitedMs / 4, PAUSE_MS / 2);
-      const early = waitedMs < PAUSE_MS && waitedMs + stepMs >= PAUSE_MS && parse(buffer.subarray(0, length));
-      if (early) return early;
-      if (waitedMs > GIVE_UP_MS) break;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, stepMs);
-      waitedMs += stepMs;
-      continue;
-    }
-    waitedMs = 0;
-    length += read;
-    if (length > MAX_BYTES) throw new Error("the payload is larger than 64 MB");
-    if (length === buffer.length) {
-      const full = buffer;
-      buffer = Buffer.allocUnsafeSlow(Math.min(length * 16, MAX_BYTES + 1));
-      full.copy(buffer);
-    }
-  }
-  if (length === 0) return void 0;
-  const payload = parse(buffer.subarray(0, length));
-  if (!payload) throw new Error(`the payload (${length} bytes) is not a whole JSON object`);
-  return payload;
-}
-
-// lib/hook/run.ts
-function attempt(action) {
-  try {
-    return action();
-  } catch (error) {
-    return error;
-  }
-}
+// lib/hook/call.ts
 async function trace(call, when, userSettings) {
   const settings = narrowToWorkspace(userSettings, call.report.folders);
   const routes = settings.disabledBy ? [] : await routesOf(settings, settings.problems);
@@ -1155,47 +1167,120 @@ async function refuse(settings, fields, reason) {
   if (settings.disabledBy || (await routesOf(settings)).length === 0) return;
   writeHookProblem(settings, `${fields.app} ${fields.event ?? "hook"}: ${reason}`);
 }
+
+return { readCall, toRecord, storeRecord, trace, refuse };
+})();
+
+loaded.lib_hook_run = (function () {
+const { readCall, refuse, trace } = load("lib_hook_call");
+const { log } = load("lib_state_inbox");
+const { loadApp, loadApps, loadSettings } = load("lib_privacy_rules");
+const { attempt, errorCode, errorMessage, fs } = load("lib_node");
+const { MAX_PAYLOAD_BYTES, TOO_LARGE, object, pastLimit, word } = load("adapters_values");
+
+// lib/hook/payload.ts
+var FIRST_BUFFER_BYTES = 64 * 1024;
+var OPENING_BRACE = 123;
+var PAUSE_MS = 100;
+var GIVE_UP_MS = 5e3;
+function stopStdinBlocking() {
+  const { Pipe } = process.binding("pipe_wrap");
+  new Pipe(0).open(0);
+}
+function readSome(buffer, offset) {
+  try {
+    return fs.readSync(0, buffer, offset, buffer.length - offset, null);
+  } catch (error) {
+    if (errorCode(error) === "EAGAIN") return void 0;
+    if (errorCode(error) === "EOF") return 0;
+    throw error;
+  }
+}
+function parse(bytes) {
+  const start = bytes[0] === OPENING_BRACE ? 0 : bytes.indexOf(OPENING_BRACE);
+  const json = start < 0 ? "" : bytes.subarray(start).toString();
+  const refusal = pastLimit(json);
+  if (refusal) throw new Error(refusal);
+  try {
+    return JSON.parse(json);
+  } catch {
+    return void 0;
+  }
+}
+function readPayload() {
+  stopStdinBlocking();
+  let buffer = Buffer.allocUnsafeSlow(FIRST_BUFFER_BYTES);
+  let length = 0;
+  let waitedMs = 0;
+  for (let read = readSome(buffer, 0); read !== 0; read = readSome(buffer, length)) {
+    if (read === void 0) {
+      const stepMs = Math.min(0.02 + waitedMs / 4, PAUSE_MS / 2);
+      const early = waitedMs < PAUSE_MS && waitedMs + stepMs >= PAUSE_MS && parse(buffer.subarray(0, length));
+      if (early) return early;
+      if (waitedMs > GIVE_UP_MS) break;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, stepMs);
+      waitedMs += stepMs;
+      continue;
+    }
+    waitedMs = 0;
+    length += read;
+    if (length > MAX_PAYLOAD_BYTES) throw new Error(TOO_LARGE);
+    if (length === buffer.length) {
+      const full = buffer;
+      buffer = Buffer.allocUnsafeSlow(Math.min(length * 16, MAX_PAYLOAD_BYTES + 1));
+      full.copy(buffer);
+    }
+  }
+  if (length === 0) return void 0;
+  const payload = parse(buffer.subarray(0, length));
+  if (!payload) throw new Error(`the payload (${length} bytes) is not a whole JSON object`);
+  return payload;
+}
+
+// lib/hook/run.ts
 async function callerOf(named, payload) {
   const candidates = named ? [named] : await loadApps();
   const host = candidates.map((app) => app.hostOf?.(payload, process.env)).find(Boolean);
   return host && host !== named?.name ? loadApp(host) : named;
+}
+function settingsFor({ fi_hook_self_test: scratch }) {
+  const settings = loadSettings();
+  if (typeof scratch === "string") {
+    settings.disabledBy = "the self-test";
+    settings.options.logFile = `${scratch}/self-test.log`;
+  }
+  return settings;
 }
 async function runHook(appName, args) {
   const when = { at: Date.now() - process.uptime() * 1e3, order: Number(args.at(-1)) || void 0 };
   process.noDeprecation = true;
   const named = await loadApp(appName);
   if (!named && process.getBuiltinModule("node:tty").isatty(0)) return;
-  const payload = attempt(readPayload);
-  if (!named && !payload) return;
-  const app = await callerOf(named, payload instanceof Error ? {} : payload ?? {});
+  const input = attempt(readPayload);
+  if (!named && !input) return;
+  const payload = input instanceof Error ? {} : object(input);
+  const app = await callerOf(named, payload);
   if (app?.answer) attempt(() => fs.writeSync(1, app.answer));
-  const isNamedByUs = app === named || !object(payload)[app?.eventField ?? ""];
-  const eventName = isNamedByUs && !Number(args[0]) ? args[0] : void 0;
-  try {
-    const settings = loadSettings();
-    const scratch = object(payload).fi_hook_self_test;
-    if (typeof scratch === "string") {
-      settings.disabledBy = "the self-test";
-      settings.options.logFile = `${scratch}/self-test.log`;
-    }
+  const ownName = payload[app?.eventField ?? ""];
+  const eventName = (app === named || !ownName) && !Number(args[0]) ? args[0] : void 0;
+  const handle = async (settings) => {
     try {
       if (!named) throw new Error("unknown app");
-      if (!app) return log(settings.options.logFile, "hook", { app: named.name, skipped: "other-agent" });
-      if (!payload || payload instanceof Error) throw payload ?? new Error("the payload is empty");
-      await trace(readCall(app, eventName, payload, process.env), when, settings);
+      if (input !== payload) throw input ?? new Error("the payload is empty");
+      if (app) await trace(readCall(app, eventName, payload, process.env), when, settings);
+      else log(settings.options.logFile, "hook", { app: named.name, skipped: "other-agent" });
     } catch (error) {
-      await refuse(
-        settings,
-        { app: word(appName), event: word(eventName ?? object(payload)[app?.eventField ?? ""]) },
-        errorMessage(error)
-      );
+      await refuse(settings, { app: word(appName), event: word(eventName ?? ownName) }, errorMessage(error));
     }
+  };
+  try {
+    await handle(settingsFor(payload));
   } finally {
     process.exit(0);
   }
 }
 
-return { readCall, toRecord, storeRecord, trace, refuse, runHook };
+return { runHook };
 })();
 
 loaded.emit = (function () {
@@ -1225,12 +1310,15 @@ void main(process.argv.slice(2));
 */ }
 
 function adapters_calls() { /*
-const { fileToolInput, mcpServerOf } = load("adapters_tools");
+const { inputContent, isMcpFileTool, mcpServerOf, outputContent } = load("adapters_common");
 const { object, prose, text, time, word } = load("adapters_values");
 
 // adapters/calls.ts
-var FILE_TOOL = /^(view|create|edit|replace|insert|apply_patch|str_replace\w*|notebook_\w+)$|(^|[_-])(read|write|edit|create)_\w{0,32}files?$/;
+var FILE_TOOLS = ["view", "create", "edit", "replace", "insert", "apply_patch"];
 var TRAILER_CHARS = 2e3;
+function isFileTool(name) {
+  return FILE_TOOLS.includes(name) || name.startsWith("str_replace") || name.startsWith("notebook_") || isMcpFileTool(name);
+}
 function timed(hooks) {
   for (const [name, read] of Object.entries(hooks)) {
     hooks[name] = (payload) => read(payload).map((event) => ({ ...event, at: time(payload.timestamp) }));
@@ -1247,18 +1335,18 @@ function callOf(given, input, agent) {
     // An agent may add to the input between the model's call and the hook.
     match: [name, command ?? file_path ?? prompt ?? pattern ?? path ?? url],
     mcpServer: mcpServerOf(name),
-    skill: /^(activate_)?skill$/.test(name) ? word(skill ?? activated) : void 0,
-    content: FILE_TOOL.test(name) ? fileToolInput(input) : { toolInput: input }
+    skill: name === "skill" || name === "activate_skill" ? word(skill ?? activated) : void 0,
+    content: inputContent(isFileTool(name), input)
   };
 }
 function ended(call, { output, errorType, exitCode }) {
   const failure = errorType ?? (exitCode ? "error" : void 0);
-  const slot = FILE_TOOL.test(call.name) ? "fileOutput" : failure ? "toolError" : "toolOutput";
-  const content = { ...call.content, [slot]: prose(output) ?? output };
+  const content = { ...call.content, ...outputContent(isFileTool(call.name), prose(output) ?? output, failure) };
   return { ...call, phase: "end", status: failure ? "error" : "ok", errorType: failure, exitCode, content };
 }
 function shellResult(name, output, display) {
-  const all = name === "run_shell_command" && prose(output) || "";
+  const all = name === "run_shell_command" && prose(output);
+  if (!all) return { output };
   const shown = text(display) ?? "";
   const start = all.indexOf(`Output: ${shown}`);
   const trailer = all.slice(start < 0 ? 0 : start + `Output: ${shown}`.length).slice(-TRAILER_CHARS);
@@ -1279,25 +1367,25 @@ return { timed, callOf, ended, shellResult, typedPrompt };
 */ }
 
 function adapters_claude_code_calls() { /*
-const { fileToolInput, isMcpFileTool, mcpServerOf } = load("adapters_tools");
+const { inputContent, isMcpFileTool, mcpServerOf, outputContent } = load("adapters_common");
 const { object, text, word } = load("adapters_values");
 
 // adapters/claude-code/calls.ts
-var COMPACTION = { type: "event", name: "Context compaction" };
+var FILE_TOOLS = ["read", "write", "edit", "multiedit", "notebookread", "notebookedit"];
 var TASK_NOTICE = "<task-notification>";
 function isFileTool(name) {
-  return /^(Read|Write|Edit|MultiEdit|Notebook(Read|Edit))$/i.test(name) || isMcpFileTool(name);
+  return FILE_TOOLS.includes(name.toLowerCase()) || isMcpFileTool(name);
 }
 function callOf(name, rawInput, place) {
   const input = object(rawInput);
   return {
-    ...place,
     type: "tool",
+    ...place,
     name,
     match: [name, place.agent, input.command ?? input.file_path ?? input.notebook_path ?? input.url],
     mcpServer: mcpServerOf(name),
     skill: name === "Skill" ? word(input.skill) : void 0,
-    content: isFileTool(name) ? fileToolInput(rawInput) : { toolInput: rawInput }
+    content: inputContent(isFileTool(name), rawInput)
   };
 }
 function outcomeOf(mayHoldFile, output, errorType) {
@@ -1306,7 +1394,7 @@ function outcomeOf(mayHoldFile, output, errorType) {
     status: errorType ? "error" : "ok",
     errorType,
     exitCode: code ? Number(code) : void 0,
-    content: { [mayHoldFile ? "fileOutput" : errorType ? "toolError" : "toolOutput"]: output }
+    content: outputContent(mayHoldFile, output, errorType)
   };
 }
 function promptOf(said) {
@@ -1325,7 +1413,7 @@ function subagentFiles(transcript, agent) {
   ];
 }
 
-return { COMPACTION, isFileTool, callOf, outcomeOf, promptOf, spawnedIn, subagentFiles };
+return { isFileTool, callOf, outcomeOf, promptOf, spawnedIn, subagentFiles };
 */ }
 
 function adapters_claude_code_history() { /*
@@ -1348,7 +1436,8 @@ return { default: history_default };
 */ }
 
 function adapters_claude_code_index() { /*
-const { COMPACTION, callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } = load("adapters_claude_code_calls");
+const { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } = load("adapters_claude_code_calls");
+const { COMPACTION, ignore } = load("adapters_common");
 const { amount, object, prose, text, texts, word } = load("adapters_values");
 
 // adapters/claude-code/index.ts
@@ -1400,7 +1489,6 @@ function sessionStart(payload) {
 function folder(env, home) {
   return text(env.CLAUDE_CONFIG_DIR) ?? `${home}/.claude`;
 }
-var ignore = () => [];
 var claudeCode = {
   name: "claude-code",
   title: "Claude Code",
@@ -1436,13 +1524,14 @@ var claudeCode = {
   envelope(payload, env) {
     const path = text(payload.transcript_path);
     const { agent } = placeOf(payload);
+    const [program, version] = env.AI_AGENT?.split("_") ?? [];
     return {
       session: text(payload.session_id),
       // The working folder follows the agent's `cd`, and can leave the project.
       folders: texts(env.CLAUDE_PROJECT_DIR, payload.cwd),
       transcripts: path ? [{ path }, ...agent ? subagentFiles(path, agent) : []] : void 0,
       resource: {
-        "coding_agent.app.version": /^claude-code_([\d-]+)_/.exec(env.AI_AGENT ?? "")?.[1]?.replaceAll("-", "."),
+        "coding_agent.app.version": program === "claude-code" ? word(version)?.replaceAll("-", ".") : void 0,
         "coding_agent.app.entrypoint": word(env.CLAUDE_CODE_ENTRYPOINT)
       }
     };
@@ -1493,11 +1582,10 @@ function adapters_claude_code_switches() { /*
 const { list } = load("adapters_values");
 
 // adapters/claude-code/switches.ts
-function whyOff({ managed, managedFiles, project, readConfig }, userFile) {
+function whyOff({ managed, managedFiles, project, lookUp }, userFile) {
   const projectFiles = project ? ["settings", "settings.local"].map((name) => `${project}/.claude/${name}.json`) : [];
   const check = (key, files, what) => {
-    const file = files.findLast((each) => key in readConfig(each));
-    const value = file && readConfig(file)[key];
+    const { file, value } = lookUp(key, files) ?? {};
     return value === true || list(value).includes("hooks") ? [`${what} while "${key}" is set in ${file}.`] : [];
   };
   if (managed) return check("disableAllHooks", managedFiles, "no hook runs").map((cause) => `${cause} Remove it.`);
@@ -1512,7 +1600,8 @@ return { whyOff };
 */ }
 
 function adapters_claude_code_transcript() { /*
-const { COMPACTION, callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } = load("adapters_claude_code_calls");
+const { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } = load("adapters_claude_code_calls");
+const { COMPACTION, replyContent } = load("adapters_common");
 const { amount, count, list, object, prose, text, texts, time, total, word } = load("adapters_values");
 
 // adapters/claude-code/transcript.ts
@@ -1523,12 +1612,12 @@ var STOP_REFUSED = "Stop hook feedback:";
 var LOCAL_COMMAND = /^<(command-name|local-command|bash-)/;
 var TYPED_SKILL = /^<command-message>[^<]*<\/command-message>\s*<command-name>\/([^<]*)<\/command-name>\s*(?:<command-args>(.*)<\/command-args>)?/s;
 function ownEvent({ turn, agent }, phase, facts) {
-  return agent ? { ...facts, type: "subagent", phase, id: agent, turn } : { ...facts, type: "turn", phase, id: turn, background: true };
+  return agent ? { type: "subagent", phase, id: agent, turn, ...facts } : { type: "turn", phase, id: turn, background: true, ...facts };
 }
 function endReply(memory, place) {
   const { reply } = memory;
   memory.reply = void 0;
-  return reply ? [{ ...place, ...reply, type: "llm", phase: "end" }] : [];
+  return reply ? [{ type: "llm", phase: "end", ...place, ...reply }] : [];
 }
 function usageOf(usage) {
   const { cache_read_input_tokens: read2, cache_creation_input_tokens: written } = usage;
@@ -1556,9 +1645,9 @@ function assistant(row, memory, place, at) {
   if (!id || message.model === "<synthetic>") return [];
   const blocks = list(message.content).map(object);
   const calls = blocks.filter((block) => block.type === "tool_use" && text(block.id)).map((block) => ({
-    ...callOf(text(block.name) ?? "Unknown tool", block.input, place),
     phase: "start",
-    id: text(block.id)
+    id: text(block.id),
+    ...callOf(text(block.name) ?? "Unknown tool", block.input, place)
   }));
   const plainCalls = texts(...calls.filter(({ name }) => !isFileTool(name ?? "")).map((call) => call.id));
   memory.plainCalls = [...memory.plainCalls ?? [], ...plainCalls].slice(-MAX_CALLS);
@@ -1567,9 +1656,9 @@ function assistant(row, memory, place, at) {
   memory.reply = { id, at };
   const model = text(message.model);
   const reply = {
-    ...place,
     type: "llm",
     phase: "update",
+    ...place,
     id,
     model,
     provider: model?.includes("claude") ? "anthropic" : void 0,
@@ -1581,11 +1670,7 @@ function assistant(row, memory, place, at) {
       ...billingOf(object(message.usage))
     },
     append: true,
-    content: {
-      response,
-      thinking: texts(...blocks.map((block) => block.thinking)).join("\n"),
-      toolCalls: calls.length > 0 ? calls.map(({ id: id2, name, content }) => ({ id: id2, name, input: content?.toolInput })) : void 0
-    }
+    content: replyContent(response, texts(...blocks.map((block) => block.thinking)).join("\n"), calls)
   };
   memory.answered = message.stop_reason !== "tool_use" && calls.length === 0;
   if (message.stop_reason !== "end_turn" || !response) return [...earlier, reply, ...calls];
@@ -1610,7 +1695,7 @@ function toolResult(block, row, memory, place) {
   const result = object(row.toolUseResult);
   const ended = result.status === "completed" ? { phase: "end", status: "ok" } : {};
   return [
-    { ...place, ...outcome, type: "tool", phase: "end", id, ranMs: errorType === "permission_denied" ? 0 : void 0 },
+    { type: "tool", phase: "end", id, ranMs: errorType === "permission_denied" ? 0 : void 0, ...place, ...outcome },
     ...spawnedIn(result, id, place).map((subagent) => ({ ...subagent, ...ended }))
   ];
 }
@@ -1650,8 +1735,7 @@ function system(row, memory, place) {
   memory.answered = false;
   return [...endReply(memory, place), ownEvent(place, "end", { status: "ok" })];
 }
-function eventsOf(row, memory, agent) {
-  const at = time(row.timestamp);
+function eventsOf(row, memory, agent, at) {
   const id = text(row.id);
   if (row.type === "api-request" && id && at)
     memory.requests = [...(memory.requests ?? []).slice(1 - MAX_REQUESTS), [id, at]];
@@ -1671,7 +1755,7 @@ function isCopied(row, memory) {
   }
   return Boolean(row.forkedFrom ?? memory.copied);
 }
-function read(row, memory, file) {
+function read(row, memory, file, at) {
   if (file.whole) {
     const link = { name: text(row.agentType), spawnedBy: text(row.toolUseId), agent: word(row.parentAgentId) };
     return { events: [{ ...link, type: "subagent", phase: "update", id: file.agent }] };
@@ -1680,7 +1764,7 @@ function read(row, memory, file) {
     memory.turn = text(row.promptId) ?? memory.turn;
     return { events: [] };
   }
-  const events = eventsOf(row, memory, file.agent ?? (row.isSidechain === true ? word(row.agentId) : void 0));
+  const events = eventsOf(row, memory, file.agent ?? (row.isSidechain === true ? word(row.agentId) : void 0), at);
   return {
     events,
     session: text(row.sessionId),
@@ -1700,12 +1784,11 @@ return { default: transcript_default };
 */ }
 
 function adapters_codex_calls() { /*
-const { fileToolInput, isMcpFileTool, mcpServerOf, skillIn } = load("adapters_tools");
+const { inputContent, isMcpFileTool, mcpServerOf, skillIn } = load("adapters_common");
 const { object, text } = load("adapters_values");
 
 // adapters/codex/calls.ts
 var PATCH_TOOL = "apply_patch";
-var COMPACTION = { type: "event", name: "Context compaction" };
 function holdsFile(input) {
   return /apply_patch|\*\*\* Begin Patch|__(write|edit|create)_\w{0,32}file/.test(text(input) ?? "");
 }
@@ -1718,17 +1801,17 @@ function subjectOf(name, input, { agent }) {
 function callOf(hookName, input, place) {
   const name = hookName.replace(/^(collaboration|multi_agent_v1|clock|goals|message_user)(?=\w)/, "");
   return {
-    ...place,
     type: "tool",
+    ...place,
     name,
     match: subjectOf(name, input, place),
     mcpServer: mcpServerOf(name),
     skill: name === "Bash" ? skillIn(object(input).command, "command") : void 0,
-    content: mayHoldFile(name, input) ? fileToolInput(input) : { toolInput: input }
+    content: inputContent(mayHoldFile(name, input), input)
   };
 }
 
-return { PATCH_TOOL, COMPACTION, mayHoldFile, subjectOf, callOf };
+return { PATCH_TOOL, mayHoldFile, subjectOf, callOf };
 */ }
 
 function adapters_codex_history() { /*
@@ -1743,7 +1826,8 @@ return { default: history_default };
 */ }
 
 function adapters_codex_index() { /*
-const { COMPACTION, callOf, mayHoldFile } = load("adapters_codex_calls");
+const { callOf, mayHoldFile } = load("adapters_codex_calls");
+const { COMPACTION, outputContent } = load("adapters_common");
 const { object, prose, text, texts, unwrap, word } = load("adapters_values");
 
 // adapters/codex/index.ts
@@ -1759,8 +1843,8 @@ function postToolUse(payload) {
   const start = call(payload);
   const { name = "", id, turn, agent } = start;
   const { tool_response: response } = payload;
-  const slot = mayHoldFile(name, payload.tool_input) ? "fileOutput" : "toolOutput";
-  const content = { ...start.content, [slot]: prose(object(response).content) ?? response };
+  const output = outputContent(mayHoldFile(name, payload.tool_input), prose(object(response).content) ?? response);
+  const content = { ...start.content, ...output };
   const end = {
     ...start,
     phase: "end",
@@ -1866,10 +1950,9 @@ return { default: codex_default };
 */ }
 
 function adapters_codex_switches() { /*
-const { list, object } = load("adapters_values");
+const { list, object, texts } = load("adapters_values");
 
 // adapters/codex/trust.ts
-var fs = process.getBuiltinModule("node:fs");
 function snakeCase(event) {
   return event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
 }
@@ -1881,56 +1964,47 @@ function hashOf({ event, command, handler, position }, { config }) {
   return process.getBuiltinModule("node:crypto").createHash("sha256").update(json).digest("hex");
 }
 function isTrusted(hook, installed, tables) {
-  const names = [installed.file, fs.realpathSync(installed.file)].flatMap((file) => {
+  const names = [installed.file, installed.realFile].flatMap((file) => {
     const key = [file, snakeCase(hook.event), ...hook.position].join(":");
     return [JSON.stringify(key), `'${key}'`];
   });
   const table = tables.find((text) => names.some((name) => text.includes(name))) ?? "";
   return table.includes(`sha256:${hashOf(hook, installed) ?? ""}`) && !/\benabled\s*=\s*false/.test(table);
 }
-function whyNotRun(installed, configFile) {
-  const text = fs.existsSync(configFile) ? new TextDecoder().decode(fs.readFileSync(configFile)) : "";
-  const toml = text.replace(/^[ \t]*#.*|/gm, "");
-  const tables = toml.split(/^(?=[ \t]*[["'])/m);
-  const untrusted = installed.hooks.filter((hook) => !isTrusted(hook, installed, tables)).map(({ event }) => event);
-  const stray = Object.keys(installed.config).filter((key) => key !== "hooks" && key !== "description");
-  return [
-    untrusted.length > 0 && `these hooks are not trusted, so Codex skips them: ${untrusted.join(", ")}. Start codex and trust them with /hooks.`,
-    stray.length > 0 && `Codex ignores all of ${installed.file} because of its key "${stray[0]}". Remove that key.`
-  ].filter((cause) => cause !== false);
+function untrustedEvents(installed, toml) {
+  const tables = toml.replace(/^[ \t]*#.*|/gm, "").split(/^(?=[ \t]*[["'])/m);
+  return installed.hooks.filter((hook) => !isTrusted(hook, installed, tables)).map(({ event }) => event);
 }
 
 // adapters/codex/switches.ts
-var path = process.getBuiltinModule("node:path");
 function hooksFeature(toml) {
-  const [top = "", ...tables] = toml.replace(/#.*|/g, "").split(/^(?=[ \t]*\[)/m);
-  const table = [top, ...tables].find((each) => /^\s*\[features\]/.test(each)) ?? "";
-  const features = [table, ...top.match(/^[ \t]*features\b.*|/gm) ?? []].join("\n");
+  const tables = toml.replace(/#.*|/g, "").split(/^(?=[ \t]*\[)/m);
+  const table = tables.find((each) => /^\s*\[features\]/.test(each)) ?? "";
+  const features = [table, ...tables[0]?.match(/^[ \t]*features\b.*|/gm) ?? []].join("\n");
   return /\b(?:codex_)?hooks\s*=\s*(true|false)/.exec(features)?.[1];
 }
 function whyOff(installed, userConfig) {
-  const { managed, managedFiles, project } = installed;
-  const read = (file) => installed.readText(file).replace(/^\uFEFF/, "");
-  const system = (name) => path.join(path.dirname(managedFiles[0] ?? ""), `${name}.toml`);
+  const { file, config, managed, managedFiles, project, readText } = installed;
+  const system = (name) => `${managedFiles[0]?.replace(/hooks\.json$/, name)}.toml`;
   const requirements = system("requirements");
-  const projectConfig = project ? [path.join(project, ".codex", "config.toml")] : [];
+  const projectConfig = project ? [`${project}/.codex/config.toml`] : [];
   const layers = [system("config"), userConfig, ...projectConfig, system("managed_config"), requirements];
-  const deciding = layers.findLast((file) => hooksFeature(read(file)));
-  const isManagedOnly = !managed && /^[ \t]*allow_managed_hooks_only\s*=\s*true/m.test(read(requirements));
-  return [
-    ...deciding && hooksFeature(read(deciding)) === "false" ? [`the hooks feature is off in ${deciding}. Remove "hooks = false".`] : [],
-    ...isManagedOnly ? [
-      `only managed hooks run while allow_managed_hooks_only is set in ${requirements}. Have an administrator use install --managed --print.`
-    ] : [],
-    // Managed hooks need no trust.
-    ...whyNotRun(managed ? { ...installed, hooks: [] } : installed, userConfig)
-  ];
+  const deciding = layers.findLast((layer) => hooksFeature(readText(layer)));
+  const untrusted = managed ? [] : untrustedEvents(installed, readText(userConfig));
+  const stray = Object.keys(config).find((key) => key !== "hooks" && key !== "description");
+  return texts(
+    deciding && hooksFeature(readText(deciding)) === "false" && `the hooks feature is off in ${deciding}. Remove "hooks = false".`,
+    !managed && /^[ \t]*allow_managed_hooks_only\s*=\s*true/m.test(readText(requirements)) && `only managed hooks run while allow_managed_hooks_only is set in ${requirements}. Have an administrator use install --managed --print.`,
+    untrusted.length > 0 && `these hooks are not trusted, so Codex skips them: ${untrusted.join(", ")}. Start codex and trust them with /hooks.`,
+    stray !== void 0 && `Codex ignores all of ${file} because of its key "${stray}". Remove that key.`
+  );
 }
 return { whyOff };
 */ }
 
 function adapters_codex_transcript() { /*
-const { COMPACTION, PATCH_TOOL, callOf, mayHoldFile, subjectOf } = load("adapters_codex_calls");
+const { PATCH_TOOL, callOf, mayHoldFile, subjectOf } = load("adapters_codex_calls");
+const { COMPACTION, outputContent } = load("adapters_common");
 const { amount, count, list, object, prose, text, texts, time, unwrap, word } = load("adapters_values");
 
 // adapters/codex/items.ts
@@ -1939,7 +2013,7 @@ var COMMAND_TOOLS = ["exec_command", "shell_command", "shell"];
 var PATCH_FAILED = /apply_patch verification failed|patch rejected/g;
 var REFUSED = /^(unsupported (custom tool )?call|failed to parse function arguments)/;
 function result(withFile, output, errorType) {
-  const content = { [withFile ? "fileOutput" : errorType ? "toolError" : "toolOutput"]: output };
+  const content = outputContent(withFile, output, errorType);
   return { type: "tool", phase: "end", status: errorType ? "error" : "ok", errorType, content };
 }
 function requested(payload, place, at) {
@@ -1956,7 +2030,7 @@ function requested(payload, place, at) {
     [kind, name, input] = ["command", "Bash", { command: cmd ?? list(command).at(-1) ?? command }];
   }
   return {
-    call: { ...callOf(name, input, place), phase: "start", id },
+    call: { phase: "start", id, ...callOf(name, input, place) },
     pending: {
       id,
       at,
@@ -1968,7 +2042,7 @@ function requested(payload, place, at) {
 }
 function answered({ id, at, kind, withFile, patches }, payload, place, rowAt) {
   const output = prose(payload.output) ?? "";
-  const end = (errorType) => ({ ...place, ...result(withFile, output, errorType), id });
+  const end = (errorType) => ({ id, ...place, ...result(withFile, output, errorType) });
   if (/^(Wall time.*\n)?aborted/.test(output)) {
     return [{ ...end("interrupted"), ...kind === "script" && { id: void 0, allSince: at } }];
   }
@@ -1990,18 +2064,17 @@ function answered({ id, at, kind, withFile, patches }, payload, place, rowAt) {
 }
 function ran(payload, place, name, input, output) {
   const { id, status, exit_code: code, duration } = object(payload.item);
-  const call = { ...callOf(name, input, place), id: text(id) };
   const refused = status === "declined" || name === "Bash" && status === "failed" && code === void 0;
   const errorType = refused ? "permission_denied" : status === "failed" ? "error" : void 0;
   const { secs, nanos } = object(duration);
   const ranMs = amount(secs) === void 0 ? void 0 : Number(secs) * 1e3 + (amount(nanos) ?? 0) / 1e6;
   const outcome = result(mayHoldFile(name, input), output, errorType);
   return [
-    { ...call, phase: "start", at: time(payload.started_at_ms) },
+    { phase: "start", id: text(id), at: time(payload.started_at_ms), ...callOf(name, input, place) },
     {
+      id: text(id),
       ...place,
       ...outcome,
-      id: call.id,
       status: errorType || status === "completed" ? outcome.status : void 0,
       exitCode: Number.isInteger(code) ? code : void 0,
       ranMs: refused ? 0 : ranMs
@@ -2062,6 +2135,7 @@ function completed(payload, place) {
 
 // adapters/codex/transcript.ts
 var MAX_PENDING = 200;
+var IGNORED = /^\{[^{]*?"type":"(world_state|compacted|event_msg","payload":\{"type":"(token_count|thread_settings_applied|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
 function timeIn(id) {
   return /^[\da-f]{8}-[\da-f]{4}(?=-7)/.exec(text(id) ?? "")?.[0];
 }
@@ -2086,17 +2160,17 @@ function describeFile(payload, memory) {
   };
 }
 function ownEvent({ turn, agent }, memory, phase, facts) {
-  if (agent) return [{ ...facts, type: "subagent", phase, id: agent, turn, agent: memory.parentAgent }];
-  return turn ? [{ ...facts, type: "turn", phase, id: turn, background: true }] : [];
+  if (agent) return [{ type: "subagent", phase, id: agent, turn, agent: memory.parentAgent, ...facts }];
+  return turn ? [{ type: "turn", phase, id: turn, background: true, ...facts }] : [];
 }
 function replyOf(memory, place) {
-  return { ...place, type: "llm", match: [place.turn, place.agent, memory.lastResponse] };
+  return { type: "llm", ...place, match: [place.turn, place.agent, memory.lastResponse] };
 }
 function usageRecord(payload, memory, place, at) {
   const usage = object(payload.usage);
   const call = {
-    ...replyOf(memory, place),
     phase: "end",
+    ...replyOf(memory, place),
     id: text(payload.response_id) ?? `@${at}`,
     model: text(payload.model),
     provider: memory.provider,
@@ -2116,7 +2190,7 @@ function usageRecord(payload, memory, place, at) {
 function responseItem(payload, memory, place, at) {
   const said = (content) => {
     memory.replying = true;
-    return { ...replyOf(memory, place), phase: "note", append: true, content };
+    return { phase: "note", append: true, content, ...replyOf(memory, place) };
   };
   if (payload.type === "reasoning") return [said({ thinking: prose(payload.summary) ?? prose(payload.content) })];
   if (payload.role === "assistant") return [said({ response: prose(payload.content) })];
@@ -2160,14 +2234,13 @@ function eventMessage(payload, memory, place, at) {
       return [];
   }
 }
-function read(row, memory, file) {
+function read(row, memory, file, at) {
   const payload = object(row.payload);
   if (row.type === "session_meta") return describeFile(payload, memory);
   if ((count(row.ordinal) ?? Infinity) < (memory.ownFrom ?? 0)) return { events: [] };
   const turnAt = memory.forkedAt && timeIn(payload.turn_id);
   if (turnAt) memory.copied = turnAt < (memory.forkedAt ?? "");
   if (memory.copied) return { events: [] };
-  const at = time(row.timestamp);
   const agent = file.agent ?? memory.agent;
   const named = text(agent ? payload.root_turn_id : payload.turn_id);
   if (payload.type !== "item_completed") memory.turn = named ?? memory.turn;
@@ -2179,7 +2252,7 @@ function read(row, memory, file) {
   return { events: row.type === "event_msg" ? eventMessage(payload, memory, place, at) : [] };
 }
 var reader = {
-  ignores: /^\{[^{]*"type":"(world_state|compacted)"/,
+  ignores: IGNORED,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read
@@ -2188,8 +2261,54 @@ var transcript_default = reader;
 return { default: transcript_default };
 */ }
 
+function adapters_common() { /*
+const { isObject } = load("adapters_values");
+
+// adapters/common.ts
+var COMPACTION = { type: "event", name: "Context compaction" };
+var ignore = () => [];
+var NOT_BODIES = ["file", "offset", "limit", "replaceall", "viewrange", "startline", "endline"];
+function isBody([key]) {
+  const name = key.toLowerCase().replace("_", "");
+  return !key.toLowerCase().endsWith("path") && !NOT_BODIES.includes(name);
+}
+function inputContent(holdsFile, input) {
+  if (!holdsFile) return { toolInput: input };
+  if (!isObject(input)) return { fileInput: input };
+  const entries = Object.entries(input);
+  const bodies = entries.filter(isBody);
+  return {
+    toolInput: Object.fromEntries(entries.filter((entry) => !isBody(entry))),
+    fileInput: bodies.length > 0 ? Object.fromEntries(bodies) : void 0
+  };
+}
+function outputContent(holdsFile, output, failed) {
+  return holdsFile ? { fileOutput: output } : failed ? { toolError: output } : { toolOutput: output };
+}
+function replyContent(response, thinking, calls) {
+  const toolCalls = calls.map(({ id, name, content }) => ({ id, name, input: content?.toolInput }));
+  return { response, thinking, toolCalls: calls.length > 0 ? toolCalls : void 0 };
+}
+function mcpServerOf(name) {
+  return name?.startsWith("mcp__") ? name.split("__", 2)[1] : void 0;
+}
+function isMcpFileTool(name) {
+  return name.includes("file") && /(^|[_:-])(read|write|edit|create)_\w{0,32}files?$/.test(name);
+}
+var SKILL_FILE = /[\\/]skills[\w-]{0,16}[\\/](?:[\w.-]{1,64}[\\/]){0,3}?([\w.-]{1,64})[\\/](SKILL\.md|scripts[\\/])/;
+var SKILL_SEARCH_CHARS = 4096;
+function skillIn(value, kind) {
+  if (typeof value !== "string" || !value.includes("skills")) return void 0;
+  const found = SKILL_FILE.exec(`/${value.slice(0, SKILL_SEARCH_CHARS)}`.replace(/[\s"']/g, " /"));
+  return kind === "command" || found?.[2] === "SKILL.md" ? found?.[1] : void 0;
+}
+
+return { COMPACTION, ignore, inputContent, outputContent, replyContent, mcpServerOf, isMcpFileTool, skillIn };
+*/ }
+
 function adapters_copilot_index() { /*
 const { callOf, ended, timed } = load("adapters_calls");
+const { ignore } = load("adapters_common");
 const { object, text, texts, unwrap, word } = load("adapters_values");
 
 // adapters/copilot/index.ts
@@ -2206,7 +2325,8 @@ var OWN_NAMES = new Map(
   })
 );
 function field(payload, name) {
-  return payload[name] ?? payload[name.replace(/[A-Z]/g, "_$&").toLowerCase()];
+  const isSame = (key) => key.replaceAll("_", "") === name.toLowerCase();
+  return payload[name] ?? payload[Object.keys(payload).find(isSame) ?? name];
 }
 function agentOf(payload) {
   return word(field(payload, "agentId"));
@@ -2223,7 +2343,7 @@ function postToolUse(payload) {
   const start = call(payload);
   const result = object(field(payload, "toolResult"));
   const output = field(result, "textResultForLlm");
-  const code = /bash|powershell/.test(start.name) && /exit code (-?\d{1,10})>$/.exec(text(output)?.slice(-40) ?? "");
+  const code = ["bash", "powershell"].some((shell) => start.name.includes(shell)) && /exit code (-?\d{1,10})>$/.exec(text(output)?.slice(-40) ?? "");
   const errorType = (field(result, "resultType") ?? "success") === "success" ? void 0 : "error";
   return [ended(start, { output, errorType, exitCode: code ? Number(code[1]) : void 0 })];
 }
@@ -2246,7 +2366,6 @@ function subagent(payload, facts) {
 function folder(env, home) {
   return text(env.COPILOT_HOME) ?? `${home}/.copilot`;
 }
-var ignore = () => [];
 var copilot = {
   name: "copilot",
   title: "Copilot CLI",
@@ -2315,8 +2434,9 @@ return { default: copilot_default };
 */ }
 
 function adapters_copilot_transcript() { /*
-const { beginCall, beginTurn, placeOf, replyContent, takeCall, turnEvent } = load("adapters_replies");
+const { beginCall, beginTurn, placeOf, takeCall, turnEvent } = load("adapters_replies");
 const { callOf, ended } = load("adapters_calls");
+const { replyContent } = load("adapters_common");
 const { amount, count, list, object, text, texts, time, word } = load("adapters_values");
 
 // adapters/copilot/transcript.ts
@@ -2444,19 +2564,11 @@ var transcript_default = reader;
 return { default: transcript_default };
 */ }
 
-function adapters_cursor() { /*
-const { fileToolInput, isMcpFileTool, skillIn } = load("adapters_tools");
+function adapters_cursor_index() { /*
+const { COMPACTION, ignore, inputContent, isMcpFileTool, outputContent, skillIn } = load("adapters_common");
 const { amount, count, flag, isObject, list, object, text, texts, unwrap, word } = load("adapters_values");
 
-// adapters/cursor.ts
-var SPAWNING_TOOLS = ["Task", "Subagent", "mcp_task"];
-var FILE_TOOLS = ["Read", "Write", "StrReplace", "Edit", "MultiEdit", "ApplyPatch", "EditNotebook"];
-var FILE_RECEIPT = ["file_path", "content_length", "success"];
-var LONG_OUTPUT_CHARS = 1e5;
-var TOP_LEVEL_HOOKS = ["sessionStart", "sessionEnd", "beforeSubmitPrompt", "afterAgentResponse", "stop"];
-function isFileTool(name) {
-  return name.startsWith("MCP:") ? isMcpFileTool(`mcp__server__${name.slice(4)}`) : FILE_TOOLS.includes(name);
-}
+// adapters/cursor/ids.ts
 function conversationOf(payload) {
   return text(payload.conversation_id) ?? text(payload.session_id);
 }
@@ -2472,17 +2584,14 @@ function placeOf(payload) {
   const headless = turn === void 0 && text(payload.generation_id) !== void 0;
   return { turn, agent: idLine(payload.parent_tool_call_id), impliesTurn: headless };
 }
-function statusOf(value) {
-  if (value === "completed") return "ok";
-  return value === "aborted" || value === "error" ? value : void 0;
-}
-function modelOf(payload, details) {
-  const label = text(payload.model);
-  const all = { ...details, model: label };
-  for (const { id, value } of list(payload.model_params).map(object)) {
-    if (word(id)) all[`model_params.${word(id)}`] = word(value) ?? flag(value) ?? amount(value);
-  }
-  return { model: text(payload.model_id) ?? (label === "default" ? void 0 : label), details: all };
+
+// adapters/cursor/calls.ts
+var SPAWNING_TOOLS = ["Task", "Subagent", "mcp_task"];
+var FILE_TOOLS = ["Read", "Write", "StrReplace", "Edit", "MultiEdit", "ApplyPatch", "EditNotebook"];
+var FILE_RECEIPT = ["file_path", "content_length", "success"];
+var LONG_OUTPUT_CHARS = 1e5;
+function isFileTool(name) {
+  return name.startsWith("MCP:") ? isMcpFileTool(name) : FILE_TOOLS.includes(name);
 }
 function subjectOf(name, input) {
   return [name, name.startsWith("MCP:") ? input : input.command ?? input.file_path];
@@ -2514,7 +2623,7 @@ function tool(payload, phase, result = {}) {
       skill: name === "Read" ? skillIn(input.file_path, "path") : skillIn(input.command, "command"),
       details: { ...result.details, "tool.provider_call_id": idLine(payload.tool_use_id, 1) },
       content: {
-        ...isFileTool(name) ? fileToolInput(rawInput) : { toolInput: rawInput },
+        ...inputContent(isFileTool(name), rawInput),
         ...result.content
       }
     }
@@ -2536,7 +2645,7 @@ function postToolUse(payload) {
   const code = name === "Shell" && Number.isInteger(exitCode) ? exitCode : void 0;
   const errorType = name.startsWith("MCP:") ? mcpFailure(object(output)) : code ? "error" : void 0;
   const mayHoldFile = isFileTool(name) && !(isObject(output) && Object.keys(output).every((key) => FILE_RECEIPT.includes(key)));
-  const content = mayHoldFile ? { fileOutput: output } : { toolOutput: output };
+  const content = outputContent(mayHoldFile, output);
   return tool(payload, "end", { status: errorType ? "error" : "ok", errorType, exitCode: code, content });
 }
 function postToolUseFailure(payload) {
@@ -2557,6 +2666,21 @@ function shellNote(payload) {
 function mcpNote(payload) {
   const input = object(unwrap(payload.tool_input));
   return toolNote(payload, `MCP:${text(payload.tool_name)}`, input, { mcpServer: text(payload.mcp_server_name) });
+}
+
+// adapters/cursor/index.ts
+var TOP_LEVEL_HOOKS = ["sessionStart", "sessionEnd", "beforeSubmitPrompt", "afterAgentResponse", "stop"];
+function statusOf(value) {
+  if (value === "completed") return "ok";
+  return value === "aborted" || value === "error" ? value : void 0;
+}
+function modelOf(payload, details) {
+  const label = text(payload.model);
+  const all = { ...details, model: label };
+  for (const { id, value } of list(payload.model_params).map(object)) {
+    if (word(id)) all[`model_params.${word(id)}`] = word(value) ?? flag(value) ?? amount(value);
+  }
+  return { model: text(payload.model_id) ?? (label === "default" ? void 0 : label), details: all };
 }
 function response(payload) {
   const turn = turnOf(payload);
@@ -2650,7 +2774,7 @@ function preCompact(payload) {
     "compaction.is_first": flag(payload.is_first_compaction)
   };
   const id = [place.turn, "compaction", count(payload.context_tokens), count(payload.message_count)].join("\x1f");
-  return [{ ...place, type: "event", phase: "end", id, name: "Context compaction", details }];
+  return [{ ...place, ...COMPACTION, phase: "end", id, details }];
 }
 function beforeSubmitPrompt(payload) {
   const id = turnOf(payload);
@@ -2673,7 +2797,6 @@ function session(payload, phase) {
   const { model } = modelOf(payload);
   return [{ type: "session", phase, model, status, details, content: { error: payload.error_message } }];
 }
-var ignore = () => [];
 var cursor = {
   name: "cursor",
   title: "Cursor",
@@ -2878,6 +3001,7 @@ return { default: custom_default };
 
 function adapters_gemini_index() { /*
 const { callOf, ended, shellResult, timed, typedPrompt } = load("adapters_calls");
+const { ignore } = load("adapters_common");
 const { object, text, texts, word } = load("adapters_values");
 
 // adapters/gemini/index.ts
@@ -2890,7 +3014,6 @@ function afterTool(payload) {
 function folder(env, home) {
   return `${text(env.GEMINI_CLI_HOME) ?? home}/.gemini`;
 }
-var ignore = () => [];
 var gemini = {
   name: "gemini",
   title: "Gemini CLI",
@@ -2941,8 +3064,9 @@ return { default: gemini_default };
 */ }
 
 function adapters_gemini_transcript() { /*
-const { beginTurn, placeOf, replyContent, turnEvent } = load("adapters_replies");
+const { beginTurn, placeOf, turnEvent } = load("adapters_replies");
 const { callOf, ended, shellResult, typedPrompt } = load("adapters_calls");
+const { replyContent } = load("adapters_common");
 const { count, list, object, prose, text, texts, time, total, word } = load("adapters_values");
 
 // adapters/gemini/transcript.ts
@@ -2963,7 +3087,7 @@ function subagentOf(record, end) {
   return [{ ...facts, ...names, type: "subagent", phase: "end", errorType: word(terminateReason) }];
 }
 function progressOf(call, record, startedAt) {
-  const errorType = text(ERROR_TYPES[String(record.status)]);
+  const errorType = text(ERROR_TYPES[word(record.status) ?? ""]);
   if (!errorType && record.status !== "success") return [{ ...call, phase: "start", at: startedAt }];
   const { output, error } = object(object(object(list(record.result)[0]).functionResponse).response);
   const result = shellResult(call.name, output ?? error, record.resultDisplay);
@@ -3046,7 +3170,7 @@ return { default: transcript_default };
 */ }
 
 function adapters_kiro() { /*
-const { fileToolInput } = load("adapters_tools");
+const { inputContent, outputContent } = load("adapters_common");
 const { flag, object, text, texts } = load("adapters_values");
 
 // adapters/kiro.ts
@@ -3068,8 +3192,8 @@ function call(payload, phase) {
       distinct: [input, response],
       status: success === void 0 ? void 0 : success ? "ok" : "error",
       content: {
-        ...hasInput && (holdsFile ? fileToolInput(input) : { toolInput: input }),
-        [holdsFile ? "fileOutput" : success === false ? "toolError" : "toolOutput"]: response
+        ...hasInput && inputContent(holdsFile, input),
+        ...outputContent(holdsFile, response, success === false)
       }
     }
   ];
@@ -3124,11 +3248,11 @@ return { default: kiro_default };
 */ }
 
 function adapters_opencode_index() { /*
-const { fileToolInput } = load("adapters_tools");
+const { COMPACTION, inputContent, isMcpFileTool, outputContent } = load("adapters_common");
 const { amount, count, list, object, text, texts, time, total, word } = load("adapters_values");
 
 // adapters/opencode/calls.ts
-var FILE_TOOL = /^(read|write|(multi)?edit|(apply_)?patch)$|_(read|write|edit|create)_\w*files?$/;
+var FILE_TOOL = /^(read|write|(multi)?edit|(apply_)?patch)$/;
 var stateOf = (part) => object(part.state);
 var isDone = (part) => ["completed", "error"].includes(String(stateOf(part).status));
 var partsOf = ({ parts }, type) => [...parts.values()].filter((part) => part.type === type);
@@ -3153,8 +3277,9 @@ function toolCall(part, { place, approvals }) {
   const state = stateOf(part);
   const [input, times] = [object(state.input), object(state.time)];
   const name = part.tool === "invalid" ? word(input.tool) ?? "invalid" : text(part.tool);
-  const holdsFile = FILE_TOOL.test(name?.toLowerCase() ?? "");
-  const content = holdsFile ? fileToolInput(input) : { toolInput: input };
+  const lower = name?.toLowerCase() ?? "";
+  const holdsFile = FILE_TOOL.test(lower) || isMcpFileTool(lower);
+  const content = inputContent(holdsFile, input);
   const call = {
     ...place,
     type: "tool",
@@ -3169,7 +3294,6 @@ function toolCall(part, { place, approvals }) {
   };
   if (!isDone(part)) return [call];
   const errorType = errorTypeOf(part);
-  const slot = holdsFile ? "fileOutput" : state.status === "error" ? "toolError" : "toolOutput";
   const at = time(times.end);
   const end = {
     ...call,
@@ -3179,7 +3303,7 @@ function toolCall(part, { place, approvals }) {
     status: errorType ? "error" : "ok",
     errorType,
     exitCode: count(object(state.metadata).exit),
-    content: { ...content, [slot]: state.output ?? state.error }
+    content: { ...content, ...outputContent(holdsFile, state.output ?? state.error, state.status === "error") }
   };
   const { askedAt, answeredAt = at } = approvals.get(part.callID) ?? {};
   if (!askedAt || !answeredAt || !at) return [end];
@@ -3205,7 +3329,7 @@ function modelCall(message) {
     type: "llm",
     phase: "start",
     id: text(info.id),
-    name: info.summary === true ? "Context compaction" : void 0,
+    name: info.summary === true ? COMPACTION.name : void 0,
     model: text(info.modelID),
     provider: text(info.providerID),
     at: startedAt,
@@ -3475,6 +3599,7 @@ return { pluginText };
 
 function adapters_qwen_index() { /*
 const { callOf, ended, shellResult, timed, typedPrompt } = load("adapters_calls");
+const { ignore } = load("adapters_common");
 const { amount, object, text, texts, word } = load("adapters_values");
 
 // adapters/qwen/index.ts
@@ -3510,7 +3635,6 @@ function ifUsers(read) {
 function folder(env, home) {
   return text(env.QWEN_HOME) ?? `${home}/.qwen`;
 }
-var ignore = () => [];
 var qwen = {
   name: "qwen",
   title: "Qwen Code",
@@ -3579,8 +3703,9 @@ return { default: qwen_default };
 */ }
 
 function adapters_qwen_transcript() { /*
-const { beginCall, beginTurn, placeOf, replyContent, takeCall, turnEvent } = load("adapters_replies");
+const { beginCall, beginTurn, placeOf, takeCall, turnEvent } = load("adapters_replies");
 const { callOf, ended, shellResult, typedPrompt } = load("adapters_calls");
+const { replyContent } = load("adapters_common");
 const { amount, count, list, object, prose, text, texts, time, total, word } = load("adapters_values");
 
 // adapters/qwen/transcript.ts
@@ -3706,10 +3831,6 @@ function beginTurn(memory, id, prompt) {
 function placeOf({ turn }, agent) {
   return agent ? { agent } : { turn };
 }
-function replyContent(response, thinking, calls) {
-  const toolCalls = calls.map(({ id, name, content }) => ({ id, name, input: content?.toolInput }));
-  return { response, thinking, toolCalls: calls.length > 0 ? toolCalls : void 0 };
-}
 function beginCall(memory, call, startedAt) {
   memory.calls = [...(memory.calls ?? []).slice(-MAX_CALLS), { id: call.id, name: call.name, startedAt }];
   return { ...call, phase: "start" };
@@ -3720,54 +3841,22 @@ function takeCall(memory, id) {
   return call && { ...call, type: "tool" };
 }
 
-return { turnEvent, beginTurn, placeOf, replyContent, beginCall, takeCall };
+return { turnEvent, beginTurn, placeOf, beginCall, takeCall };
 */ }
 
 function adapters_switch() { /*
-const { object } = load("adapters_values");
-
 // adapters/switch.ts
-function whyOff({ project, readConfig }, userFolder, projectFolder, key, off) {
-  const valueIn = (file2) => key.split(".").reduce((value, step) => object(value)[step], readConfig(file2));
-  const file = [userFolder, ...project ? [`${project}/${projectFolder}`] : []].map((folder) => `${folder}/settings.json`).findLast((each) => valueIn(each) !== void 0);
-  return file && valueIn(file) === off ? [`no hook runs while "${key}" is ${off} in ${file}. Remove it.`] : [];
+function whyOff({ project, lookUp }, userFolder, projectFolder, key, off) {
+  const folders = project ? [userFolder, `${project}/${projectFolder}`] : [userFolder];
+  const files = folders.map((folder) => `${folder}/settings.json`);
+  const found = lookUp(key, files);
+  return found?.value === off ? [`no hook runs while "${key}" is ${off} in ${found.file}. Remove it.`] : [];
 }
 return { whyOff };
 */ }
 
-function adapters_tools() { /*
-const { isObject } = load("adapters_values");
-
-// adapters/tools.ts
-var NOT_A_BODY = /path$|^(file|offset|limit|replace_?all|view_range|(start|end)_?line)$/i;
-function fileToolInput(input) {
-  if (!isObject(input)) return { fileInput: input };
-  const entries = Object.entries(input);
-  const bodies = entries.filter(([key]) => !NOT_A_BODY.test(key));
-  return {
-    toolInput: Object.fromEntries(entries.filter(([key]) => NOT_A_BODY.test(key))),
-    fileInput: bodies.length > 0 ? Object.fromEntries(bodies) : void 0
-  };
-}
-function mcpServerOf(name) {
-  return name?.startsWith("mcp__") ? name.split("__", 2)[1] : void 0;
-}
-function isMcpFileTool(name) {
-  return /^mcp__.*__(read|write|edit|create)_\w*files?$/.test(name);
-}
-var SKILL_FILE = /[\\/]skills[\w-]{0,16}[\\/](?:[\w.-]{1,64}[\\/]){0,3}?([\w.-]{1,64})[\\/](SKILL\.md|scripts[\\/])/;
-var SKILL_SEARCH_CHARS = 4096;
-function skillIn(value, kind) {
-  if (typeof value !== "string" || !value.includes("skills")) return void 0;
-  const found = SKILL_FILE.exec(`/${value.slice(0, SKILL_SEARCH_CHARS)}`.replace(/[\s"']/g, " /"));
-  return kind === "command" || found?.[2] === "SKILL.md" ? found?.[1] : void 0;
-}
-
-return { fileToolInput, mcpServerOf, isMcpFileTool, skillIn };
-*/ }
-
 function adapters_windsurf() { /*
-const { fileToolInput, isMcpFileTool, skillIn } = load("adapters_tools");
+const { inputContent, isMcpFileTool, outputContent, skillIn } = load("adapters_common");
 const { object, text, time } = load("adapters_values");
 
 // adapters/windsurf.ts
@@ -3781,7 +3870,7 @@ function call(payload, tool, phase) {
   const isMcp = tool === "mcp_tool_use";
   const name = isMcp ? text(info.mcp_tool_name) : tool;
   const input = isMcp ? info.mcp_tool_arguments : info;
-  const holdsFile = isMcp ? isMcpFileTool(`mcp__server__${name}`) : tool !== "run_command";
+  const holdsFile = isMcp ? isMcpFileTool(name ?? "") : tool !== "run_command";
   return [
     {
       type: "tool",
@@ -3793,7 +3882,7 @@ function call(payload, tool, phase) {
       distinct: [result],
       mcpServer: text(info.mcp_server_name),
       skill: tool === "read_code" ? skillIn(info.file_path, "path") : skillIn(info.command_line, "command"),
-      content: holdsFile ? { ...fileToolInput(input), fileOutput: result } : { toolInput: input, toolOutput: result }
+      content: { ...inputContent(holdsFile, input), ...outputContent(holdsFile, result) }
     }
   ];
 }
@@ -3835,28 +3924,29 @@ return { default: windsurf_default };
 */ }
 
 function lib_commands_index() { /*
-const { fit, paint, plural, print, printJson, printable, terminalWidth, warn, widest } = load("lib_commands_terminal");
-const { GROUPINGS, groupBy, remarkOn, rowOf, totalOf } = load("lib_report_groups");
+const { ask, paint, plural, print, printJson, printable, say, warn } = load("lib_commands_terminal");
 const { drain } = load("lib_sender_foreground");
 const { routeFolders } = load("lib_sender_sweep");
 const { Lock, Tracer, completeCommit, countSpans, parcelsIn, postOtlp, publicAddress, readHealth } = load("lib_sender_sender");
 const { CONFIRM_MS, HOOK_LAG_MS, SETTLE_MS, loadTracedApps, pricer, readPrices } = load("lib_trace_rows");
 const { attempt, exchange } = load("lib_delivery_exchange");
 const { redactAndCut } = load("lib_privacy_redact");
-const { damageIn, readSummaries, storedSpans } = load("lib_store_summaries");
-const { lengthOf, readSessions, scopeOf, spansIn, summarise, treeRows, withOpenWork, words } = load("lib_report_summary");
+const { OPEN, add, damageIn, extentOf, lengthOf, makeWords, noTotals, readSessions, readSummaries, scopeOf, slot, spansIn, storedSpans, summaryOf, treeRows, usageOf, withOpenWork, words } = load("lib_store_summaries");
 const { cacheFolder, keepDays } = load("lib_store_layout");
 const { combine } = load("lib_trace_span");
-const { toOtlp, version } = load("lib_delivery_otlp");
+const { encodeJson, version } = load("lib_delivery_otlp");
 const { local_default, storeFolder } = load("lib_destinations_local");
-const { readCall, runHook, storeRecord, toRecord } = load("lib_hook_run");
+const { runHook } = load("lib_hook_run");
+const { readCall, storeRecord, toRecord } = load("lib_hook_call");
 const { narrowToWorkspace, workspaceFiles } = load("lib_settings_workspace");
-const { claimsIn, inboxFolder, isLive } = load("lib_state_inbox");
-const { CONTENT_SETTING, appNames, belowPolicy, destinationNames, fingerprint, loadApps, loadDestination, loadSettings, openState, privacyRules, readContentKinds, readHookProblem, readMaxChars, routesOf, stateRoot } = load("lib_privacy_rules");
-const { Sources, fileSource, groupOf, splitList } = load("lib_destinations_group");
+const { claimsIn, ensureSender, inboxFolder, isLive } = load("lib_state_inbox");
+const { CONTENT_SETTING, PRODUCT_FOLDER, appNames, belowPolicy, destinationNames, loadApps, loadDestination, loadSettings, openState, privacyRules, readContentKinds, readHookProblem, readMaxChars, routesOf, stateRoot } = load("lib_privacy_rules");
+const { groupOf } = load("lib_destinations_group");
+const { Sources, expandHome, fileSource, splitList } = load("lib_settings_sources");
 const { PRIVATE_FILE, makeFolder, namesIn, readJson, remove, replaceFile } = load("lib_files");
-const { errorCode, errorMessage, fs, path, sleep } = load("lib_node");
-const { amount, isObject, list, object, text, time, unwrap } = load("adapters_values");
+const { fingerprint } = load("lib_privacy_content");
+const { IS_WINDOWS, errorCode, errorMessage, fs, path, sleep } = load("lib_node");
+const { amount, isObject, list, object, text, texts, time, unwrap } = load("adapters_values");
 
 // lib/commands/command.ts
 function parseCommandLine(command, args) {
@@ -3866,9 +3956,17 @@ function parseCommandLine(command, args) {
   const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
   return { words: positionals, flags: values };
 }
+function readNamed(file, read) {
+  try {
+    return read();
+  } catch (error) {
+    const reason = errorCode(error) === "ENOENT" ? "no such file" : errorMessage(error);
+    throw new Error(`cannot read ${file}: ${reason}`, { cause: error });
+  }
+}
 
 // lib/state/summary.ts
-function summarise2(routeFolder) {
+function summarise(routeFolder) {
   return {
     ...readHealth(routeFolder),
     id: path.basename(routeFolder),
@@ -3879,8 +3977,95 @@ function summarise2(routeFolder) {
   };
 }
 
-// lib/commands/flush.ts
+// lib/delivery/check.ts
+var EXPLANATIONS = [
+  [/^http=40[13]|^grpc=(7|16)$/, "refused the keys", "Check them."],
+  [/^http=3/, "answers with a redirect, which is never followed", "Give the final address."],
+  [/^http=429|^grpc=8$/, "is over its quota or rate limit", "Check the account's usage, or try again later."],
+  [/^http=5|^grpc=14$/, "is failing", "Try again later."],
+  [/^http=400/, "refused a request with no spans", "Some backends always do; otherwise check the address."],
+  [/no-grpc-reply/, "does not answer in gRPC", "Check the port and the protocol."],
+  [/^error=proxy-/, "is unreachable through the proxy", "Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY."],
+  [/WRONG_VERSION|PACKET_LENGTH/, "does not answer in TLS", "Check the port, and whether it is http://."],
+  [/ALERT|OSSL|PEM/, "refused the TLS handshake", "Check the client certificate and its key."],
+  [/CERT|SIGNATURE/, "has a certificate that is not trusted", "For a private CA, set NODE_EXTRA_CA_CERTS."],
+  [/^error=/, "is unreachable", "Check the address."]
+];
+function ask2({ destination, target }, settings) {
+  if (destination.checkUrl) return attempt({ ...target, endpoint: destination.checkUrl(target) }, settings, exchange);
+  return (destination.send ?? postOtlp)({ batches: [], destination, target, settings, dump: () => void 0 });
+}
+async function checkRoute(route, settings) {
+  const where = publicAddress(route.target.endpoint);
+  try {
+    const { kind, detail, problem, remedy } = await ask2(route, settings);
+    if (kind === "delivered") return {};
+    if (problem) return { problem: `${where}: ${problem}`, remedy };
+    const [, cause = "did not accept a test request", fix = "Check the address."] = EXPLANATIONS.find(([pattern]) => pattern.test(detail)) ?? [];
+    return { problem: `${where} ${cause} (${detail}). ${fix}`, inconclusive: kind === "refused" };
+  } catch (error) {
+    return { problem: `${where} cannot be used: ${errorMessage(error)}` };
+  }
+}
+
+// lib/status/findings.ts
+var timeOf = (at) => new Date(at).toISOString().replace(/\.\d+/, "");
+var placeOf = (source) => source?.file ?? "the environment";
+
+// lib/status/delivery.ts
+var SENDER_START_MS = 1e3;
+var isStalled = ({ events, queued, senderPid }) => events + queued > 0 && !senderPid;
+function queueProblem(summary) {
+  const { queued, refused, dropped, failure, lastError, delivered } = summary;
+  if (failure && queued > 0) return `delivery failed (${failure.message}). Run flush to retry now.`;
+  if (isStalled(summary))
+    return "work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1.";
+  const isLatest = lastError && lastError.at >= (delivered[0]?.at ?? 0);
+  if (dropped > 0 && refused === 0 && isLatest)
+    return `${lastError.message}. See the backend's log, then send a prompt.`;
+  return void 0;
+}
+async function checkOne(route, settings, { problems }) {
+  const { name } = route.destination;
+  if (isStalled(summarise(route.folder))) await sleep(SENDER_START_MS);
+  const summary = summarise(route.folder);
+  const { refused, lastError, delivered } = summary;
+  const answer = settings.disabledBy || route.dryRun ? void 0 : await checkRoute(route, settings);
+  const check = answer?.inconclusive && delivered.length > 0 ? void 0 : answer;
+  const remedy = Object.entries(check?.remedy ?? {}).map(([setting, value]) => ` Try ${setting}=${value}.`);
+  const problem = check?.problem ? check.problem + remedy.join("") : queueProblem(summary);
+  if (problem) problems.push(`${name}: ${problem}`);
+  if (refused > 0) {
+    problems.push(`${name} refused ${plural(refused, "span")} (${lastError?.message}). Run flush to offer them again.`);
+  }
+  const endpoint = publicAddress(route.target.endpoint);
+  return { ...summary, destination: name, endpoint, connected: check && !check.problem };
+}
+function otherRoutes(routes, settings) {
+  return routeFolders(settings).map(summarise).filter(({ id }) => !routes.some((route) => route.id === id));
+}
+async function checkDelivery(routes, settings, found) {
+  try {
+    if (routes.length > 0) {
+      openState(settings);
+      fs.accessSync(stateRoot(settings), fs.constants.W_OK);
+    }
+  } catch (error) {
+    found.problems.push(`Hooks cannot store events (${errorMessage(error)}). Correct that, or set FI_HOOK_STATE_DIR.`);
+    return [[], []];
+  }
+  const others = otherRoutes(routes, settings);
+  for (const { id, endpoint = id, queued } of others.filter(({ queued: queued2 }) => queued2 > 0)) {
+    found.notes.push(`${endpoint}: ${plural(queued, "span")} queued under other settings. See flush --adopt.`);
+  }
+  const refusal = readHookProblem(settings);
+  if (refusal) found.notes.push(`The last hook that failed, at ${timeOf(refusal.at)}: ${refusal.message}`);
+  return [await Promise.all(routes.map((route) => checkOne(route, settings, found))), others];
+}
+
+// lib/commands/deliver.ts
 var DEFAULT_TIMEOUT_SECONDS = 30;
+var SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 function moveAll(from, to) {
   for (const name of namesIn(from).filter((name2) => !fs.existsSync(path.join(to, name2)))) {
     makeFolder(to);
@@ -3899,41 +4084,52 @@ async function adopt(route, settings, deadline) {
     lock.release();
   }
 }
-function whatRemains(route, drained) {
-  const { queued, refused, failure, lastError } = summarise2(route.folder);
-  const { name } = route.destination;
-  const isRecent = Date.now() - (lastError?.at ?? 0) < 5e3;
+function whatRemains({ destination: { name }, folder }, drained) {
+  const { queued, refused, failure, lastError } = summarise(folder);
+  const isRecent = lastError && Date.now() - lastError.at < 5e3;
+  const cause = failure?.message ?? (isRecent ? lastError.message : "out of time; try a longer --timeout");
   const left = queued > 0 ? `${plural(queued, "span")} still queued` : "events still being traced";
-  return [
-    ...drained ? [] : [
-      `${name}: ${left} (${failure?.message ?? (isRecent ? lastError?.message : "out of time; try a longer --timeout")})`
-    ],
-    ...refused > 0 ? [`${name}: ${plural(refused, "span")} refused by the backend and kept (${lastError?.message})`] : []
-  ];
-}
-function strandedElsewhere(routes, settings) {
-  return routeFolders(settings).map(summarise2).filter(({ id }) => !routes.some((route) => route.id === id)).filter(({ queued, events, senderPid, failure }) => queued + events > 0 && (!senderPid || failure)).map(
-    ({ id, endpoint, queued, events }) => `${endpoint ?? id}: ${plural(queued, "span")} and ${plural(events, "event")} wait for another endpoint or account. Run flush with those settings, or send them to the current account with flush --adopt.`
+  return texts(
+    !drained && `${name}: ${left} (${cause})`,
+    refused > 0 && `${name}: ${plural(refused, "span")} refused by the backend and kept (${lastError?.message})`
   );
 }
-function hasDelivered(routes, { options: { parent } }) {
-  const isWanted = ({ traceId }) => !parent || traceId === parent.traceId;
-  return routes.length > 0 && routes.every(({ folder }) => summarise2(folder).delivered.some(isWanted));
+function handOver(routes, settings, signal) {
+  for (const route of routes) {
+    new Lock(route.folder).release();
+    ensureSender(route, settings);
+  }
+  process.removeAllListeners(signal).kill(process.pid, signal);
 }
-async function flushRoutes(routes, settings, flags) {
+async function deliver(routes, settings, flags = {}) {
   const seconds = Number(flags.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   if (!(seconds > 0)) throw new Error("--timeout must be a number of seconds above 0");
-  const deadline = Date.now() + seconds * 1e3;
-  const remains = routes.map(async (route) => {
-    openState(settings);
+  if (routes.length > 0) openState(settings);
+  const how = {
+    lagMs: SETTLE_MS,
+    narrowBefore: Infinity,
+    deadline: Date.now() + seconds * 1e3,
+    closeAll: flags.all === true
+  };
+  const drains = routes.map((route) => {
     const prepare = async () => {
-      if (flags.adopt) await adopt(route, settings, deadline);
+      if (flags.adopt) await adopt(route, settings, how.deadline);
       moveAll(path.join(route.folder, "refused"), path.join(route.folder, "outbox"));
     };
-    const how = { lagMs: SETTLE_MS, narrowBefore: Infinity, deadline, closeAll: flags.all === true, prepare };
-    return whatRemains(route, await drain(route, settings, how));
+    return { route, how: { ...how, prepare } };
   });
-  return (await Promise.all(remains)).flat();
+  let interruption;
+  const interrupt = (signal) => {
+    if (interruption) handOver(routes, settings, signal);
+    interruption = signal;
+    for (const each of drains) each.how.deadline = 0;
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const remains = await Promise.all(
+    drains.map(async ({ route, how: how2 }) => whatRemains(route, await drain(route, settings, how2)))
+  );
+  if (interruption) handOver(routes, settings, interruption);
+  return remains.flat();
 }
 async function usableRoutes(settings, report2 = warn) {
   if (settings.disabledBy) throw new Error(`tracing is turned off by FI_HOOK_DISABLED in ${settings.disabledBy}`);
@@ -3942,6 +4138,17 @@ async function usableRoutes(settings, report2 = warn) {
   if (routes.length === 0 && problems[0]) throw new Error(problems[0]);
   for (const problem of problems) report2(problem);
   return routes;
+}
+
+// lib/commands/flush.ts
+function strandedElsewhere(routes, settings) {
+  return otherRoutes(routes, settings).filter(({ queued, events, senderPid, failure }) => queued + events > 0 && (!senderPid || failure)).map(
+    ({ id, endpoint, queued, events }) => `${endpoint ?? id}: ${plural(queued, "span")} and ${plural(events, "event")} wait for another endpoint or account. Run flush with those settings, or send them to the current account with flush --adopt.`
+  );
+}
+function hasDelivered(routes, { options: { parent } }) {
+  const isWanted = ({ traceId }) => !parent || traceId === parent.traceId;
+  return routes.length > 0 && routes.every(({ folder }) => summarise(folder).delivered.some(isWanted));
 }
 var flush = {
   usage: "[--all]",
@@ -3959,13 +4166,13 @@ var flush = {
     const remaining = [];
     const routes = await usableRoutes(settings, (problem) => void remaining.push(problem));
     await sleep(SETTLE_MS);
-    remaining.push(...await flushRoutes(routes, settings, flags), ...strandedElsewhere(routes, settings));
+    remaining.push(...await deliver(routes, settings, flags), ...strandedElsewhere(routes, settings));
     if (flags["require-spans"] && !hasDelivered(routes, settings)) {
       remaining.push(
         "no span was delivered: the hooks did not fire, no destination is set, or it rejected them. Run status."
       );
     }
-    if (flags.json) print(JSON.stringify({ ok: remaining.length === 0, remaining }));
+    if (flags.json) printJson({ ok: remaining.length === 0, remaining });
     else if (remaining.length > 0) remaining.forEach(warn);
     else print(routes.length > 0 ? "Nothing is left to deliver." : "No destination is set, and nothing is queued.");
     return remaining.length > 0 ? 1 : 0;
@@ -3990,33 +4197,27 @@ function parseSince(value) {
   throw new Error("--since must be a date such as 2026-03-01, today, or a time ago such as 90m, 12h, 7d or 4w");
 }
 function fromFile(file) {
-  let read;
-  try {
+  const { sessions, damaged } = readNamed(file, () => {
     if (!fs.statSync(file).isFile()) throw new Error("not a regular file");
-    read = readSessions(file);
-  } catch (error) {
-    const reason = errorCode(error) === "ENOENT" ? "no such file" : errorMessage(error);
-    throw new Error(`cannot read ${file}: ${reason}`, { cause: error });
-  }
-  const { sessions, damaged } = read;
+    return readSessions(file);
+  });
   if (sessions.length === 0 && damaged.length > 0) {
     throw new Error(`${file} is not OTLP JSON Lines in UTF-8. For a recording of hook calls, use replay.`);
   }
   return {
-    summaries: sessions.map((session) => summarise(session)),
-    problems: damageIn(file, damaged),
+    summaries: sessions.map((session) => summaryOf(session)),
+    damage: damageIn(file, damaged),
     whyEmpty: `${file} holds no spans.`,
     spansOf: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id)?.spans ?? []
   };
 }
-function fromStore() {
-  const settings = loadSettings();
+function fromStore(settings) {
   const folder = storeFolder(settings);
   keepDays(settings);
   const { summaries, problems } = readSummaries(folder);
   return {
     summaries,
-    problems: [...settings.problems, ...problems],
+    damage: problems,
     whyEmpty: `No sessions are stored in ${folder}. Run import for past sessions. Add local to FI_HOOK_DESTINATION in ${settings.envFile}, then use an agent.`,
     spansOf: ({ app, id }) => storedSpans(folder, app, id)
   };
@@ -4031,11 +4232,11 @@ function oneSession(summaries, word) {
   ${app} ${id}`);
   throw new Error(`"${word}" matches ${found.length} sessions. Give more of the id, or --app:${some.join("")}`);
 }
-function select([word, extra], flags) {
+function select([word, extra], flags, settings) {
   if (extra !== void 0) throw new Error("name one session at most. See --help.");
   const since = flags.since === void 0 ? 0 : parseSince(String(flags.since));
   const apps = splitList(text(flags.app)?.toLowerCase());
-  const source = flags.file === void 0 ? fromStore() : fromFile(String(flags.file));
+  const source = flags.file === void 0 ? fromStore(settings) : fromFile(String(flags.file));
   const all = source.summaries.sort((a, b) => b.end - a.end);
   let chosen = all.filter(({ app, end }) => end >= since && (apps.length === 0 || apps.includes(app)));
   if (word !== void 0 && chosen.length > 0) chosen = oneSession(chosen, word);
@@ -4044,8 +4245,10 @@ function select([word, extra], flags) {
   return {
     ...source,
     summaries: chosen.map(
-      (summary) => summary.start < since ? summarise({ ...summary, spans: source.spansOf(summary) }, since) : summary
+      (summary) => summary.start < since ? summaryOf({ ...summary, spans: source.spansOf(summary) }, since) : summary
     ),
+    spansOf: (summary) => withOpenWork({ ...summary, spans: source.spansOf(summary) }),
+    problems: [...flags.file ? [] : settings.problems, ...source.damage],
     ids: all.map(({ id }) => id),
     whyEmpty: all[0] ? `No session matches. There are sessions of ${known}, up to ${words.time(all[0].end)}.` : source.whyEmpty,
     notes: earlier ? [`Of ${words.plural(earlier, "session")} that began earlier, only work since ${words.time(since)} is counted.`] : []
@@ -4070,8 +4273,9 @@ var importCommand = {
 // lib/install/agents.ts
 var PROJECT_FOLDER = ".fi-hook";
 var installCommand = ({ app, root, managed }) => `install ${app.name}${managed ? " --managed --print" : root ? " --project" : ""}`;
-async function loadAgents({ env, home }, names = []) {
-  const agents = (await loadApps()).flatMap((app) => app.setup ? [{ app, setup: app.setup(env, home) }] : []);
+async function loadAgents(settings, names = []) {
+  const { env, home } = settings;
+  const agents = (await loadApps()).flatMap((app) => app.setup ? { app, setup: app.setup(env, home), settings } : []);
   if (names.length === 0) return agents;
   return [...new Set(names.map((name) => name.toLowerCase()))].map((name) => {
     const agent = agents.find(({ app }) => app.name === name);
@@ -4089,20 +4293,21 @@ function projectRoot({ home }) {
   }
   return process.cwd() === realHome ? void 0 : process.cwd();
 }
-function sitesOf(agents, settings, inProject) {
-  const root = inProject ? projectRoot(settings) : void 0;
-  if (inProject && !root) throw new Error("--project is for a repository. Run it in one, not in the home folder.");
-  return agents.map((agent) => ({
-    ...agent,
-    root,
-    file: path.resolve(root ?? "", root ? agent.setup.projectFile : agent.setup.userFile),
-    scriptFolder: root ? path.join(root, PROJECT_FOLDER) : settings.dataFolder
-  }));
+function siteOf(agent, root) {
+  const { setup, settings } = agent;
+  return root ? { ...agent, root, file: path.join(root, setup.projectFile), scriptFolder: path.join(root, PROJECT_FOLDER) } : { ...agent, file: path.resolve(setup.userFile), scriptFolder: settings.dataFolder };
 }
-function noticesOf({ app, setup }, { options, env, home }, managed = false) {
-  const folder = options.transcripts && app.transcript?.folder(env, home);
+function sitesOf(agents, inProject) {
+  return agents.map((agent) => {
+    const root = inProject ? projectRoot(agent.settings) : void 0;
+    if (inProject && !root) throw new Error("--project is for a repository. Run it in one, not in the home folder.");
+    return siteOf(agent, root);
+  });
+}
+function noticesOf({ app, setup, settings }, managed = false) {
+  const folder = settings.options.transcripts && app.transcript?.folder(settings.env, settings.home);
   const reading = `Its transcripts in ${folder} are read for tokens and failures. FI_HOOK_TRANSCRIPTS=0 stops that.`;
-  return [...folder ? [reading] : [], ...setup.notice && !managed ? [setup.notice] : []];
+  return texts(folder && reading, !managed && setup.notice);
 }
 
 // lib/install/script.ts
@@ -4129,37 +4334,36 @@ function copyScript(folder, agents) {
   replaceFile(path.join(folder, LAUNCHER), launcherText(agents), 420);
 }
 function linkNode(settings) {
-  const toFolder = process.platform === "win32";
-  const link = toFolder ? nodeFolder(settings) : path.join(nodeFolder(settings), "node");
+  const link = IS_WINDOWS ? nodeFolder(settings) : path.join(nodeFolder(settings), "node");
   makeFolder(path.dirname(link));
   fs.rmSync(link, { force: true });
-  fs.symlinkSync(toFolder ? path.dirname(process.execPath) : process.execPath, link, "junction");
+  fs.symlinkSync(IS_WINDOWS ? path.dirname(process.execPath) : process.execPath, link, "junction");
 }
 
 // lib/install/hook-command.ts
 var SYNTAXES = ["sh", "fish", "powershell"];
-var IS_WINDOWS = process.platform === "win32";
+var IS_WINDOWS2 = process.platform === "win32";
 var USUAL_NODE_FOLDER = ".local/share/fi-hook-to-otlp/node-link";
 var shQuote = (text2) => `'${text2.replace(/['\\]/g, "'\\$&'")}'`;
 var powershellQuote = (text2) => `'${text2.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 var relativePath = (from, to) => path.relative(from, to).replaceAll(path.sep, "/");
-function defaultSyntax({ root, setup, managed }, { env }) {
-  if (IS_WINDOWS) return "powershell";
-  return !("shell" in setup) && (root || managed || env.SHELL?.endsWith("fish")) ? "fish" : "sh";
+function defaultSyntax({ root, setup, managed, settings }) {
+  if (IS_WINDOWS2) return "powershell";
+  return !setup.shell && (root || managed || settings.env.SHELL?.endsWith("fish")) ? "fish" : "sh";
 }
-function nodeFolderOf({ root }, settings) {
+function nodeFolderOf({ root, settings }) {
   return root ? USUAL_NODE_FOLDER : nodeFolder(settings);
 }
 function managedSpellings(node, script, words2) {
-  const run = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${words2} 2>/dev/null || true`;
+  const run2 = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${words2} 2>/dev/null || true`;
   return {
-    sh: `(${run})`,
-    fish: `/bin/sh -c ${shQuote(run)}`,
+    sh: `(${run2})`,
+    fish: `/bin/sh -c ${shQuote(run2)}`,
     powershell: `& ${powershellQuote(node)} ${powershellQuote(script)} ${words2}; exit 0`
   };
 }
-function spellings(site, event, handoff, settings) {
-  const { app, setup, root, scriptFolder } = site;
+function spellings(site, event, handoff) {
+  const { app, setup, settings, root, scriptFolder } = site;
   if (site.program) return managedSpellings(site.program.node, site.program.script, `${app.name} ${event}`);
   const inHome = (file, quote) => {
     const relative = relativePath(settings.home, path.resolve(settings.home, file));
@@ -4168,18 +4372,18 @@ function spellings(site, event, handoff, settings) {
   const own = (name, quote) => {
     const file = path.join(scriptFolder, name);
     if (!root) return inHome(file, quote);
-    const base = "projectRoot" in setup && setup.projectRoot || ".";
+    const base = setup.projectRoot ?? ".";
     return `"${quote === shQuote ? base : base.replace(/^\$(?=\w)/, "$env:")}/${relativePath(root, file)}"`;
   };
-  const folder = nodeFolderOf(site, settings);
+  const folder = nodeFolderOf(site);
   const program = handoff ? `/bin/sh ${own(LAUNCHER, shQuote)}` : `node ${own(SCRIPT, shQuote)}`;
-  const run = `PATH=${inHome(folder, shQuote)}:"$PATH" ${program} ${app.name} ${event} 2>/dev/null || true`;
+  const run2 = `PATH=${inHome(folder, shQuote)}:"$PATH" ${program} ${app.name} ${event} 2>/dev/null || true`;
   const nodes = `Get-Command ${inHome(path.join(folder, "node"), powershellQuote)},node -ErrorAction Ignore`;
   const home = !root && /[^ -~]/.test(settings.home) ? `HOME=${shQuote(settings.home)}; ` : "";
   return {
     // Either group takes a here-document that an agent appends. Braces spare bash a process.
-    sh: handoff ? `{ ${run}; }` : `(${run})`,
-    fish: `/bin/sh -c ${shQuote(home + run)}`,
+    sh: handoff ? `{ ${run2}; }` : `(${run2})`,
+    fish: `/bin/sh -c ${shQuote(home + run2)}`,
     powershell: `& @(${nodes})[0] ${own(SCRIPT, powershellQuote)} ${app.name} ${event}; exit 0`
   };
 }
@@ -4189,12 +4393,11 @@ function wordsOf(command) {
   );
   return words2.flatMap((word, index) => words2[index - 1] === "-c" ? wordsOf(word) : word);
 }
-function scriptIn(command, { app, root, file }, home) {
+function scriptIn(command, { app, settings, root, file }) {
   const script = wordsOf(command).find(
     (word, index, words2) => [SCRIPT, LAUNCHER].includes(path.basename(word)) && words2[index + 1]?.toLowerCase() === app.name
   );
-  const expanded = script?.replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, () => home).replace(/^\$[^/]+/, ".");
-  return expanded && path.resolve(root ?? path.dirname(file), expanded);
+  return script && path.resolve(root ?? path.dirname(file), expandHome(script, settings.home).replace(/^\$[^/]+/, "."));
 }
 
 // lib/install/jsonc-parser.ts
@@ -4401,21 +4604,21 @@ var isOurPlugin = (text2) => text2.includes(PLUGIN_MARK);
 var same = (a, b) => process.getBuiltinModule("node:util").isDeepStrictEqual(a, b);
 var listPath = (setup, event) => setup.eventKey ? ["hooks"] : ["hooks", event];
 var valueAt = (value, steps) => steps.reduce((inner, step) => inner?.[step], value);
-function isOurs(command, site, home) {
-  const script = scriptIn(command, site, home);
+function isOurs(command, site) {
+  const script = scriptIn(command, site);
   if (!script) return false;
   if (/node-link|NODE_OPTIONS= /.test(command) || /\b(fi-hook|hook-to-otlp)(\Wdist)?\W[\w.]+$/.test(script))
     return true;
   const isFile = fs.statSync(script, { throwIfNoEntry: false })?.isFile();
   return Boolean(isFile) && fs.readFileSync(script, "utf8").slice(0, 100).includes(" hook-to-otlp");
 }
-function findHooks(text2, site, { home }) {
+function findHooks(text2, site) {
   const { setup } = site;
   if ("plugin" in setup) return [];
   const commandIn = (value) => {
     const handler = object(value);
-    const values = [IS_WINDOWS && handler.powershell, ...Object.values(handler)];
-    const command = values.find((inner) => typeof inner === "string" && isOurs(inner, site, home));
+    const values = [IS_WINDOWS2 && handler.powershell, ...Object.values(handler)];
+    const command = values.find((inner) => typeof inner === "string" && isOurs(inner, site));
     return command ? { command, handler } : values.filter(isObject).map(commandIn).find(Boolean);
   };
   const { hooks } = object(parse(text2));
@@ -4434,14 +4637,14 @@ function findHooks(text2, site, { home }) {
     })
   );
 }
-function hasHooks(text2, site, settings) {
-  return "plugin" in site.setup ? isOurPlugin(text2) : findHooks(text2, site, settings).length > 0;
+function hasHooks(text2, site) {
+  return "plugin" in site.setup ? isOurPlugin(text2) : findHooks(text2, site).length > 0;
 }
 function wantedHooks(setup, settings) {
   return { ...setup.hooks, ...setup.hooksFor?.(settings.options) };
 }
-function removeHooks(text2, original, site, settings, unwanted) {
-  const found = findHooks(text2, site, settings);
+function removeHooks(text2, original, site, unwanted) {
+  const found = findHooks(text2, site);
   const hook = found.findLast((each) => unwanted(each, found));
   if (!hook) return text2;
   text2 = remove2(text2, hook.path);
@@ -4449,27 +4652,27 @@ function removeHooks(text2, original, site, settings, unwanted) {
     const isEmpty = Object.keys(valueAt(parse(text2), steps)).length === 0;
     if (isEmpty && valueAt(parse(original), steps) === void 0) text2 = remove2(text2, steps);
   }
-  return removeHooks(text2, original, site, settings, unwanted);
+  return removeHooks(text2, original, site, unwanted);
 }
-async function withHooks(text2, site, settings, form) {
-  const { setup, root, file, scriptFolder } = site;
+async function withHooks(text2, site, form) {
+  const { setup, settings, root, file, scriptFolder } = site;
   if ("plugin" in setup) {
     if (text2 && !isOurPlugin(text2)) throw new Error("it was not written by hook-to-otlp");
     const absolute = path.join(scriptFolder, SCRIPT);
     const script = root ? relativePath(path.dirname(file), absolute) : absolute;
     return `${PLUGIN_MARK}
-${await setup.plugin({ script, nodeFolder: nodeFolderOf(site, settings) })}`;
+${await setup.plugin({ script, nodeFolder: nodeFolderOf(site) })}`;
   }
   const wanted = wantedHooks(setup, settings);
-  const found = findHooks(text2, site, settings);
-  const syntax = form.syntax ?? defaultSyntax(site, settings);
-  const before = found[0] && !scriptIn(found[0].command, site, settings.home)?.endsWith(SCRIPT);
-  const handoff = form.handoff ?? (!settings.sync && (before ?? setup.handoff));
+  const found = findHooks(text2, site);
+  const syntax = form.syntax ?? defaultSyntax(site);
+  const hadLauncher = found[0] && !scriptIn(found[0].command, site)?.endsWith(SCRIPT);
+  const handoff = form.handoff ?? (!settings.sync && (hadLauncher ?? setup.handoff));
   for (const [key, value] of Object.entries(setup.required ?? {})) {
     if (valueAt(parse(text2), [key]) === void 0) text2 = set(text2, [key], value);
   }
   for (const [event, extra] of Object.entries(wanted)) {
-    const commands = spellings(site, event, handoff, settings);
+    const commands = spellings(site, event, handoff);
     const entry = setup.entry(commands[syntax], extra, { ...commands, event, syntax });
     const old = found.find((hook) => hook.event === event);
     const value = old?.shared ? object(list(entry.hooks)[0]) : entry;
@@ -4477,22 +4680,20 @@ ${await setup.plugin({ script, nodeFolder: nodeFolderOf(site, settings) })}`;
     else if (!same(valueAt(parse(text2), old.path), value)) text2 = set(text2, old.path, value);
   }
   const isSpare = (hook, all) => !Object.hasOwn(wanted, hook.event) || all.find(({ event }) => event === hook.event) !== hook;
-  return removeHooks(text2, "", site, settings, isSpare);
+  return removeHooks(text2, "", site, isSpare);
 }
-function withoutHooks(text2, original, site, settings) {
+function withoutHooks(text2, original, site) {
   const { setup } = site;
   if ("plugin" in setup) return isOurPlugin(text2) ? void 0 : text2;
-  const edited = removeHooks(text2, original ?? "", site, settings, () => true);
+  const edited = removeHooks(text2, original ?? "", site, () => true);
   if (edited === text2 || valueAt(parse(edited), ["hooks"])) return edited;
   const added = Object.keys(setup.required ?? {}).filter((key) => valueAt(parse(original ?? ""), [key]) === void 0);
   const bare = added.reduce((rest, key) => remove2(rest, [key]), edited);
   return original === void 0 && /^\s*\{\s*\}\s*$/.test(bare) ? void 0 : bare;
 }
 
-// lib/install/config-file.ts
+// lib/install/user-files.ts
 var MAX_BYTES = 1024 * 1024;
-var backupFolder = (settings) => path.join(settings.dataFolder, "hook-backups");
-var backupOf = ({ app, file }, settings) => path.join(backupFolder(settings), `${app.name}-${fingerprint(file)}`);
 function readText(file) {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats) return void 0;
@@ -4503,6 +4704,10 @@ function realFile(file) {
   if (fs.existsSync(file)) return fs.realpathSync(file);
   if (!fs.lstatSync(file, { throwIfNoEntry: false })) return file;
   return realFile(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
+}
+function missingFolders(file) {
+  const folder = path.dirname(realFile(file));
+  return folder === file || fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 function writeThroughLink(file, text2, mode) {
   const real = realFile(file);
@@ -4515,86 +4720,51 @@ function unusable(file, error) {
   const cause = errorCode(error)?.includes("ENCODING") ? "it is not saved as UTF-8" : errorMessage(error);
   return `${file} cannot be used (${cause}). Correct it and try again.`;
 }
-async function planChange(site, settings, form) {
+function removeIfEmpty(folder) {
+  if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && namesIn(folder).length === 0) {
+    fs.rmdirSync(folder);
+  }
+}
+
+// lib/install/config-file.ts
+var backupFolder = (settings) => path.join(settings.dataFolder, "hook-backups");
+var backupOf = ({ app, settings, file }) => path.join(backupFolder(settings), `${app.name}-${fingerprint(file)}`);
+async function planChange(site, form) {
   try {
     const before = readText(site.file);
-    const last = readJson(`${backupOf(site, settings)}.json`);
+    const last = readJson(`${backupOf(site)}.json`);
     const untouched = last && last.after === before;
-    const original = before && (untouched ? last.original : withoutHooks(before, last?.original, site, settings));
-    return { site, before, original, after: form ? await withHooks(before ?? "", site, settings, form) : original };
+    const original = before && (untouched ? last.original : withoutHooks(before, last?.original, site));
+    const after = form ? await withHooks(before ?? "", site, form) : original;
+    const madeFolders = before === void 0 ? missingFolders(site.file) : last?.madeFolders;
+    return { site, before, after, original, madeFolders };
   } catch (error) {
     throw new Error(`${unusable(site.file, error)} Nothing was changed.`, { cause: error });
   }
 }
-function applyChange({ site, before, after, original }, settings) {
+function applyChange({ site, before, after, original, madeFolders }) {
   if (before === after) return;
-  const backup = backupOf(site, settings);
+  const backup = backupOf(site);
   makeFolder(path.dirname(backup));
   if (before !== void 0) replaceFile(`${backup}.bak`, before);
-  if (after === void 0) remove(realFile(site.file));
-  else writeThroughLink(site.file, after);
+  if (after === void 0) {
+    remove(realFile(site.file));
+    madeFolders?.forEach(removeIfEmpty);
+  } else writeThroughLink(site.file, after);
   if (after === original) remove(`${backup}.json`);
-  else replaceFile(`${backup}.json`, JSON.stringify({ original, after }));
+  else replaceFile(`${backup}.json`, JSON.stringify({ original, after, madeFolders }));
 }
-function describeChange({ site, before, after }, settings) {
+function describeChange({ site, before, after }) {
   if (before === after) return [`${site.file} would not change.`];
   const [old = [], next = []] = [before, after].map(
-    (text2 = "") => "plugin" in site.setup ? text2.split("\n").filter(Boolean) : findHooks(text2, site, settings).map(({ event, command }) => `${event}: ${command}`)
+    (text2 = "") => "plugin" in site.setup ? text2.split("\n").filter(Boolean) : findHooks(text2, site).map(({ event, command }) => `${event}: ${command}`)
   );
   const onlyIn = (sign, lines, others) => lines.filter((line) => !others.includes(line)).map((line) => `${sign} ${line}`);
   return [`${site.file} would change:`, ...onlyIn("-", old, next), ...onlyIn("+", next, old)];
 }
 
-// lib/delivery/check.ts
-var EXPLANATIONS = [
-  [/^http=40[13]|^grpc=(7|16)$/, "refused the keys", "Check them."],
-  [/^http=3/, "answers with a redirect, which is never followed", "Give the final address."],
-  [/^http=429|^grpc=8$/, "is over its quota or rate limit", "Check the account's usage, or try again later."],
-  [/^http=5|^grpc=14$/, "is failing", "Try again later."],
-  [/^http=400/, "refused a request with no spans", "Some backends always do; otherwise check the address."],
-  [/no-grpc-reply/, "does not answer in gRPC", "Check the port and the protocol."],
-  [/^error=proxy-/, "is unreachable through the proxy", "Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY."],
-  [/WRONG_VERSION|PACKET_LENGTH/, "does not answer in TLS", "Check the port, and whether it is http://."],
-  [/ALERT|OSSL|PEM/, "refused the TLS handshake", "Check the client certificate and its key."],
-  [/CERT|SIGNATURE/, "has a certificate that is not trusted", "For a private CA, set NODE_EXTRA_CA_CERTS."],
-  [/^error=/, "is unreachable", "Check the address."]
-];
-function ask({ destination, target }, settings) {
-  if (destination.checkUrl) return attempt({ ...target, endpoint: destination.checkUrl(target) }, settings, exchange);
-  return (destination.send ?? postOtlp)({ batches: [], destination, target, settings, dump: () => void 0 });
-}
-async function checkRoute(route, settings) {
-  const where = publicAddress(route.target.endpoint);
-  try {
-    const { kind, detail, problem, remedy } = await ask(route, settings);
-    if (kind === "delivered") return {};
-    if (problem) return { problem: `${where}: ${problem}`, remedy };
-    const [, cause = "did not accept a test request", fix = "Check the address."] = EXPLANATIONS.find(([pattern]) => pattern.test(detail)) ?? [];
-    return { problem: `${where} ${cause} (${detail}). ${fix}`, inconclusive: kind === "refused" };
-  } catch (error) {
-    return { problem: `${where} cannot be used: ${errorMessage(error)}` };
-  }
-}
-
-// lib/install/destination.ts
-var DESTINATION = "FI_HOOK_DESTINATION";
-var ADDRESS_NAMES = /_(URL|ENDPOINT)$/;
-var GENERAL_NAMES = /^FI_HOOK_|_(NAME|VERSION|ATTRIBUTES)$/;
+// lib/install/saved-settings.ts
 var savedValues = ({ envFile }) => fileSource(envFile, []).values;
-async function ask2(question, hidden = false) {
-  if (!process.stdin.isTTY) return void 0;
-  const { createInterface } = process.getBuiltinModule("node:readline");
-  const lines = createInterface({ input: process.stdin, terminal: hidden });
-  process.stderr.write(question);
-  return new Promise((resolve, reject) => {
-    lines.on("close", () => reject(new Error("cancelled. Nothing was changed.")));
-    lines.once("line", (line) => {
-      resolve(line.trim());
-      lines.close();
-      if (hidden) process.stderr.write("\n");
-    });
-  });
-}
 function savedSettings(settings, values = {}) {
   const { policy, env, home } = settings;
   const network = Object.entries(env).filter(([name]) => /_PROXY$|^FI_HOOK_CLIENT_/i.test(name));
@@ -4622,59 +4792,6 @@ async function shellOnlyNotes(settings) {
     );
   }
   return notes;
-}
-async function verify(settings, values, online, mayRemedy = true) {
-  const problems = [];
-  const trial = savedSettings(settings, values);
-  const routes = await routesOf(trial, problems);
-  const cause = (problems[0] ?? trial.sources.problems[0])?.replace(` in ${settings.envFile}`, "");
-  if (cause)
-    throw new Error(`${cause}.
-Nothing was changed. Settings come from the environment, or a prompt on a terminal.`);
-  for (const route of online ? routes.filter(({ destination }) => !destination.staysLocal) : []) {
-    const { problem, remedy } = await checkRoute(route, trial);
-    if (problem && remedy && mayRemedy) return verify(settings, { ...values, ...remedy }, online, false);
-    if (problem) throw new Error(`${problem}
-Nothing was changed. --no-verify skips this check.`);
-  }
-  return values;
-}
-async function gather(asks, settings) {
-  const saved = savedValues(settings);
-  const inShell = (setting) => process.env[setting]?.trim();
-  const key = asks.some(({ setting }) => inShell(setting) && !GENERAL_NAMES.test(setting)) ? void 0 : asks.find(({ secret }) => secret)?.setting;
-  const given = {};
-  for (const { setting, secret, optional } of asks) {
-    let value = inShell(setting);
-    if (!value && (!optional || setting === key)) {
-      const hint = saved[setting] ? " (Enter keeps the saved one)" : optional ? " (Enter for none)" : "";
-      const answer = await ask2(`${setting}${hint}: `, secret);
-      value = answer === "" ? saved[setting] : answer;
-    }
-    if (value) given[setting] = /(CERTIFICATE|CLIENT_KEY)$/.test(setting) ? path.resolve(value) : value;
-  }
-  const addresses = asks.filter(({ setting }) => ADDRESS_NAMES.test(setting));
-  const hadAddress = addresses.some(({ setting }) => saved[setting]) || addresses.every(({ optional }) => optional);
-  const moved = hadAddress && addresses.some(({ setting }) => given[setting] && given[setting] !== saved[setting]);
-  for (const { setting } of moved ? asks : [])
-    if (saved[setting] && !GENERAL_NAMES.test(setting)) given[setting] ??= "";
-  return given;
-}
-async function valuesFor(to, settings, online) {
-  const names = splitList(to.toLowerCase());
-  const values = { [DESTINATION]: names.join(",") };
-  for (const name of names.length > 0 ? names : [""]) {
-    const destination = await loadDestination(name);
-    if (!destination && name !== "auto")
-      throw new Error(`--to takes auto or a list of ${destinationNames.join(", ")}.`);
-    Object.assign(values, await gather(destination?.asks ?? [], settings));
-  }
-  const { policy } = settings;
-  return verify(
-    settings,
-    policy ? belowPolicy(policy, { file: settings.envFile, values }).values : values,
-    online
-  );
 }
 function settingLine(name, value) {
   const { parseEnv } = process.getBuiltinModule("node:util");
@@ -4706,10 +4823,81 @@ function saveValues(settings, values) {
   writeThroughLink(envFile, text2, PRIVATE_FILE);
 }
 
+// lib/install/destination.ts
+var DESTINATION = "FI_HOOK_DESTINATION";
+var ADDRESS_NAMES = /_(URL|ENDPOINT)$/;
+var GENERAL_NAMES = /^FI_HOOK_|_(NAME|VERSION|ATTRIBUTES)$/;
+async function verify(settings, values, online, mayRemedy = true) {
+  const problems = [];
+  const trial = savedSettings(settings, values);
+  const routes = await routesOf(trial, problems);
+  const cause = (problems[0] ?? trial.sources.problems[0])?.replace(` in ${settings.envFile}`, "");
+  if (cause)
+    throw new Error(`${cause}.
+Nothing was changed. Settings come from the environment, or a prompt on a terminal.`);
+  for (const route of online ? routes.filter(({ destination }) => !destination.staysLocal) : []) {
+    const { problem, remedy } = await checkRoute(route, trial);
+    if (problem && remedy && mayRemedy) return verify(settings, { ...values, ...remedy }, online, false);
+    if (problem) throw new Error(`${problem}
+Nothing was changed. --no-verify skips this check.`);
+  }
+  return values;
+}
+async function gather(asks, settings) {
+  const saved = savedValues(settings);
+  const inShell = (setting) => process.env[setting]?.trim();
+  const key = asks.some(({ setting }) => inShell(setting) && !GENERAL_NAMES.test(setting)) ? void 0 : asks.find(({ secret }) => secret)?.setting;
+  const given = {};
+  for (const { setting, secret, optional } of asks) {
+    let value = inShell(setting);
+    if (!value && (!optional || setting === key)) {
+      const hint = saved[setting] ? " (Enter keeps the saved one)" : optional ? " (Enter for none)" : "";
+      const answer = await ask(`${setting}${hint}: `, secret);
+      value = answer === "" ? saved[setting] : answer;
+    }
+    if (value) given[setting] = /(CERTIFICATE|CLIENT_KEY)$/.test(setting) ? path.resolve(value) : value;
+  }
+  const addresses = asks.filter(({ setting }) => ADDRESS_NAMES.test(setting));
+  const hadAddress = addresses.some(({ setting }) => saved[setting]) || addresses.every(({ optional }) => optional);
+  const moved = hadAddress && addresses.some(({ setting }) => given[setting] && given[setting] !== saved[setting]);
+  for (const { setting } of moved ? asks : [])
+    if (saved[setting] && !GENERAL_NAMES.test(setting)) given[setting] ??= "";
+  return given;
+}
+async function lacksKeys(to, policy, settings) {
+  const problems = [];
+  const sources = new Sources([policy, { values: { [DESTINATION]: to } }], settings.home, []);
+  await routesOf({ ...settings, sources }, problems);
+  return problems.some((problem) => problem.startsWith(`${to.toLowerCase()}: `));
+}
+async function valuesFor(to, settings, online) {
+  const { policy } = settings;
+  if (!policy?.fixesBackend || await lacksKeys(to, policy, settings)) {
+    const names = splitList(to.toLowerCase());
+    const values = { [DESTINATION]: names.join(",") };
+    for (const name of names.length > 0 ? names : [""]) {
+      const destination = await loadDestination(name);
+      if (!destination && name !== "auto")
+        throw new Error(`--to takes auto or a list of ${destinationNames.join(", ")}.`);
+      Object.assign(values, await gather(destination?.asks ?? [], settings));
+    }
+    const allowed = policy ? belowPolicy(policy, { file: settings.envFile, values }).values : values;
+    const verified = await verify(settings, allowed, online);
+    if (Object.keys(verified).length > 0) return verified;
+  }
+  warn(`--to has no effect, and nothing is saved: ${policy?.file} decides where traces go.`);
+  return void 0;
+}
+async function defaultValues(settings) {
+  const saved = savedSettings(settings);
+  const isChosen = settings.policy?.fixesBackend || saved.sources.text(DESTINATION) || (await routesOf(saved)).length > 0;
+  return isChosen ? void 0 : { [DESTINATION]: "auto" };
+}
+
 // lib/install/managed.ts
 var isManageable = ({ setup }) => setup.managedFile !== void 0;
 function managedFiles({ setup }) {
-  const file = setup.managedFile?.[IS_WINDOWS ? "Windows" : process.platform === "darwin" ? "macOS" : "Linux"];
+  const file = setup.managedFile?.[IS_WINDOWS2 ? "Windows" : process.platform === "darwin" ? "macOS" : "Linux"];
   const folder = path.dirname(file ?? "");
   if (!folder.endsWith(".d")) return file ? [file] : [];
   const dropIns = namesIn(folder).filter((name) => /^[^.].*\.json$/.test(name));
@@ -4729,7 +4917,7 @@ async function managedConfig(agents, settings, form, { node = process.execPath, 
   if (path.win32.basename(script) !== SCRIPT) throw new Error(`--script must end in ${SCRIPT}, for status to know it.`);
   const configs = await Promise.all(
     agents.map(async (agent) => {
-      const text2 = await withHooks("", { ...managedSite(agent, ""), program }, settings, form);
+      const text2 = await withHooks("", { ...managedSite(agent, ""), program }, form);
       return [agent.app.name, object(parse(text2))];
     })
   );
@@ -4743,12 +4931,6 @@ function formOf(flags) {
   if (flags.handoff && flags["no-handoff"]) throw new Error("choose one of --handoff and --no-handoff.");
   return { syntax, handoff: flags.handoff ? true : flags["no-handoff"] ? false : void 0 };
 }
-async function lacksKeys(to, policy, settings) {
-  const problems = [];
-  const sources = new Sources([policy, { values: { [DESTINATION]: to } }], settings.home, []);
-  await routesOf({ ...settings, sources }, problems);
-  return problems.some((problem) => problem.startsWith(`${to.toLowerCase()}: `));
-}
 async function printManaged(names, settings, flags) {
   const clash = ["project", "to", "handoff"].find((flag) => flags[flag]);
   if (clash) throw new Error(`--managed does not go with --${clash}.`);
@@ -4761,19 +4943,6 @@ async function printManaged(names, settings, flags) {
     warn(`${app.title}: save ${agents.length > 1 ? `the value of "${app.name}"` : "this"}, readable by every user, as`);
     for (const [system, file] of Object.entries(setup.managedFile ?? {})) warn(`  ${system.padEnd(8)} ${file}`);
   }
-}
-async function valuesToSave(settings, flags) {
-  const { policy } = settings;
-  if (typeof flags.to === "string") {
-    const isOpen = !policy?.fixesBackend || await lacksKeys(flags.to, policy, settings);
-    const values = isOpen ? await valuesFor(flags.to, settings, !flags["no-verify"] && !flags["dry-run"]) : {};
-    if (Object.keys(values).length > 0) return values;
-    warn(`--to has no effect, and nothing is saved: ${policy?.file} decides where traces go.`);
-    return void 0;
-  }
-  const saved = savedSettings(settings);
-  const isChosen = policy?.fixesBackend || saved.sources.text(DESTINATION) || (await routesOf(saved)).length > 0;
-  return isChosen ? void 0 : { [DESTINATION]: "auto" };
 }
 function listed(values) {
   return Object.entries(values).map(([name, value]) => value ? name : `${name} (cleared)`).join(", ");
@@ -4820,25 +4989,25 @@ var install = {
     const form = formOf(flags);
     const all = await loadAgents(settings);
     const agents = names.length > 0 ? await loadAgents(settings, names) : all.filter(isOnMachine);
-    const sites = sitesOf(agents, settings, flags.project === true);
+    const sites = sitesOf(agents, flags.project === true);
     const [first] = sites;
     if (!first) throw new Error(`no agent was found on this machine. Name one of: ${namesOf(all)}.`);
     if (flags.print) {
       if (sites.length > 1) throw new Error(`--print takes one app. Name one of: ${namesOf(agents)}.`);
-      print((await withHooks("", first, settings, form)).trimEnd());
+      print((await withHooks("", first, form)).trimEnd());
       return 0;
     }
-    const changes = await Promise.all(sites.map((site) => planChange(site, settings, form)));
-    const values = await valuesToSave(settings, flags);
+    const changes = await Promise.all(sites.map((site) => planChange(site, form)));
+    const online = !flags["no-verify"] && !flags["dry-run"];
+    const values = await (typeof flags.to === "string" ? valuesFor(flags.to, settings, online) : defaultValues(settings));
     const saved = values && `${listed(values)} in ${settings.envFile}.`;
     if (flags["dry-run"]) {
-      for (const change of changes) print(...describeChange(change, settings).map(printable));
-      print(`Would copy the script to ${first.scriptFolder}.`);
-      if (saved) print(`Would save ${saved}`);
+      say(...changes.flatMap(describeChange), `Would copy the script to ${first.scriptFolder}.`);
+      if (saved) say(`Would save ${saved}`);
       return 0;
     }
     if (values) saveValues(settings, values);
-    if (saved) print(`Saved ${saved}`);
+    if (saved) say(`Saved ${saved}`);
     linkNode(settings);
     for (const folder of new Set([settings.dataFolder, first.scriptFolder])) {
       fs.mkdirSync(folder, { recursive: true });
@@ -4846,63 +5015,21 @@ var install = {
     }
     for (const change of changes) {
       const { site, before, after } = change;
-      applyChange(change, settings);
-      print(`${site.app.title}: hooks ${before === after ? "are up to date in" : "written to"} ${site.file}`);
-      for (const notice of noticesOf(site, settings)) print(`  ${notice}`);
+      applyChange(change);
+      say(`${site.app.title}: hooks ${before === after ? "are up to date in" : "written to"} ${site.file}`);
+      for (const notice of noticesOf(site)) say(`  ${notice}`);
     }
-    if (first.root) print(`Commit ${first.scriptFolder} with the hooks. Neither holds a key or a personal path.`);
-    print(...await whereTracesGo());
+    if (first.root) say(`Commit ${first.scriptFolder} with the hooks. Neither holds a key or a personal path.`);
+    say(...await whereTracesGo());
     return 0;
   }
 };
 
-// lib/commands/waterfall.ts
-var COLOUR_OF_SCOPE = new Map([
-  ["tool", "cyan"],
-  ["llm", "magenta"],
-  ["subagent", "yellow"],
-  ["turn", "blue"]
-]);
-var DURATION_WIDTH = 8;
-var GAPS_WIDTH = 5;
-var MAX_INDENTS = 20;
-var formatDuration = words.duration;
-function waterfall(spans, columns3 = terminalWidth(), below = () => []) {
-  const trunks = [];
-  const rows = treeRows(spans).map(({ span, depth, isLast }) => {
-    const branch = depth === 0 ? "" : trunks.slice(1, Math.min(depth, MAX_INDENTS)).join("") + (isLast ? "\u2514\u2500 " : "\u251C\u2500 ");
-    trunks[depth] = isLast ? "   " : "\u2502  ";
-    return { span, label: branch + printable(span.name), remark: printable(remarkOn(span)) };
-  });
-  const start = spans.reduce((earliest, span) => Math.min(earliest, span.start), Infinity);
-  const length = spans.reduce((longest, span) => Math.max(longest, span.end - start), 1);
-  const room = Math.max(columns3 - DURATION_WIDTH - GAPS_WIDTH, 12);
-  const labelWidth = Math.min(widest(rows.map(({ label }) => label)), Math.floor(room * 0.45));
-  const remarkWidth = Math.min(widest(rows.map(({ remark }) => remark)), Math.floor(room * 0.4));
-  const barWidth = Math.min(room - labelWidth - remarkWidth, 60);
-  return rows.flatMap(({ span, label, remark }) => {
-    const from = Math.min(Math.floor((span.start - start) / length * barWidth), barWidth - 1);
-    const to = Math.max(Math.round((span.end - start) / length * barWidth), from + 1);
-    const colour = span.failed ? "red" : COLOUR_OF_SCOPE.get(scopeOf(span)) ?? "dim";
-    const bar = " ".repeat(from) + paint(colour, "\u2588".repeat(to - from)) + " ".repeat(barWidth - to);
-    const note = fit(remark, room - labelWidth - barWidth).trimEnd();
-    const marked = note && paint(span.failed ? "red" : /^\d/.test(note) ? "dim" : "yellow", note);
-    const time2 = formatDuration(lengthOf(span)).padStart(DURATION_WIDTH);
-    return [`${fit(label, labelWidth)} ${time2}  ${bar}  ${marked}`.trimEnd(), ...below(span)];
-  });
-}
-
-// lib/commands/replay.ts
+// lib/replay/recording.ts
+var textOf = (file) => new TextDecoder().decode(readNamed(file, () => fs.readFileSync(file)));
 function readRecording(file) {
-  let content;
-  try {
-    content = new TextDecoder().decode(fs.readFileSync(file));
-  } catch (error) {
-    throw new Error(`cannot read ${file}: ${errorCode(error) === "ENOENT" ? "no such file" : errorMessage(error)}`, {
-      cause: error
-    });
-  }
-  return content.split("\n").flatMap((line, index) => {
+  const lines = textOf(file).split("\n");
+  return lines.flatMap((line, index) => {
     if (!line.trim()) return [];
     const row = unwrap(line);
     if (!isObject(row) || !isObject(row.payload)) {
@@ -4919,7 +5046,7 @@ function appOf(file, rows, named, apps) {
 }
 function useSavedTranscripts(records, file, start) {
   const truthFile = file.replace(/(\.jsonl)?$/, ".truth.json");
-  const truth = fs.existsSync(truthFile) ? unwrap(new TextDecoder().decode(fs.readFileSync(truthFile))) : {};
+  const truth = fs.existsSync(truthFile) ? unwrap(textOf(truthFile)) : {};
   if (!isObject(truth)) warn(`${truthFile} is not a JSON object, so no transcript is used`);
   const { files, first_hook_at } = object(object(truth).recording);
   const folder = path.dirname(path.resolve(file));
@@ -4955,6 +5082,8 @@ async function recordsOf(file, rows, app, settings, privacy) {
   useSavedTranscripts(records, file, start);
   return records;
 }
+
+// lib/replay/trace.ts
 function trace(records, privacy, apps) {
   const tracer = new Tracer(new Set(), {
     apps,
@@ -4978,12 +5107,100 @@ function trace(records, privacy, apps) {
   tracer.abandonAll(now);
   return [...batches, ...tracer.finish(now + CONFIRM_MS), ...tracer.finish(now + 2 * CONFIRM_MS)];
 }
+
+// lib/report/remarks.ts
+function remarkOn(span) {
+  const { attributes, failed } = span;
+  const usage = usageOf(span);
+  const wait = Number(attributes["coding_agent.tool.approval_wait_ms"]);
+  return texts(
+    failed && `failed: ${attributes["error.type"] ?? "error"}`,
+    attributes["coding_agent.aborted"] && "aborted",
+    attributes["coding_agent.incomplete"] && "incomplete",
+    attributes[OPEN] && "open",
+    usage.inputTokens !== void 0 && `${usage.inputTokens} in`,
+    usage.outputTokens !== void 0 && `${usage.outputTokens} out`,
+    usage.costUsd !== void 0 && words.cost(usage),
+    wait >= 1e3 && `waited ${words.duration(wait)}`
+  ).join(", ");
+}
+
+// lib/commands/columns.ts
+var SPARE_COLUMNS = ["Cached", "Output", "Turns"];
+function terminalWidth(otherwise = 100) {
+  return process.stdout.columns || Math.max(Math.floor(Number(process.env.COLUMNS)), 0) || otherwise;
+}
+var WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
+function widthOf(text2) {
+  return /^[ -~]*$/.test(text2) ? text2.length : [...text2.replace(new RegExp("\\p{Mn}", "gu"), "").replace(WIDE, "..")].length;
+}
+function fit(text2, width) {
+  let kept = text2;
+  if (widthOf(text2) > width) {
+    const characters = [...text2.slice(0, 2 * width)].slice(0, Math.max(width - 1, 0));
+    while (characters.length > 0 && widthOf(characters.join("")) >= width) characters.pop();
+    kept = `${characters.join("")}\u2026`;
+  }
+  return kept + " ".repeat(Math.max(width - widthOf(kept), 0));
+}
+function widest(texts2) {
+  return texts2.reduce((width, text2) => Math.max(width, widthOf(text2)), 0);
+}
+function table(rows, all, names) {
+  let cells = all.map(([heading2, cell]) => [heading2, ...rows.map((row) => printable(cell(row)))]).filter((column, index) => index < names || column.slice(1).some((cell) => cell !== "\u2013")).map((column, index) => {
+    const width = Math.min(widest(column), 64);
+    return column.map((cell) => index < names ? fit(cell, width) : cell.padStart(width));
+  });
+  for (const spare of SPARE_COLUMNS) {
+    const width = widest([cells.map(([heading2]) => heading2).join("  ")]);
+    if (width > terminalWidth(Infinity)) cells = cells.filter(([heading2]) => heading2?.trim() !== spare);
+  }
+  const [heading = "", ...lines] = [0, ...rows].map((_, line) => cells.map((column) => column[line]).join("  "));
+  return [paint("bold", heading), ...lines];
+}
+
+// lib/commands/waterfall.ts
+var COLOUR_OF_SCOPE = new Map([
+  ["tool", "cyan"],
+  ["llm", "magenta"],
+  ["subagent", "yellow"],
+  ["turn", "blue"]
+]);
+var DURATION_WIDTH = 8;
+var GAPS_WIDTH = 5;
+var MAX_INDENTS = 20;
+function waterfall(spans, below = () => []) {
+  const trunks = [];
+  const rows = treeRows(spans).map(({ span, depth, isLast }) => {
+    const branch = depth === 0 ? "" : trunks.slice(1, Math.min(depth, MAX_INDENTS)).join("") + (isLast ? "\u2514\u2500 " : "\u251C\u2500 ");
+    trunks[depth] = isLast ? "   " : "\u2502  ";
+    return { span, label: branch + printable(span.name), remark: printable(remarkOn(span)) };
+  });
+  const { start, end } = extentOf(spans);
+  const length = Math.max(end - start, 1);
+  const room = Math.max(terminalWidth() - DURATION_WIDTH - GAPS_WIDTH, 12);
+  const labelWidth = Math.min(widest(rows.map(({ label }) => label)), Math.floor(room * 0.45));
+  const remarkWidth = Math.min(widest(rows.map(({ remark }) => remark)), Math.floor(room * 0.4));
+  const barWidth = Math.min(room - labelWidth - remarkWidth, 60);
+  return rows.flatMap(({ span, label, remark }) => {
+    const from = Math.min(Math.floor((span.start - start) / length * barWidth), barWidth - 1);
+    const to = Math.max(Math.round((span.end - start) / length * barWidth), from + 1);
+    const colour = span.failed ? "red" : COLOUR_OF_SCOPE.get(scopeOf(span)) ?? "dim";
+    const bar = " ".repeat(from) + paint(colour, "\u2588".repeat(to - from)) + " ".repeat(barWidth - to);
+    const note = fit(remark, room - labelWidth - barWidth).trimEnd();
+    const marked = note && paint(span.failed ? "red" : /^\d/.test(note) ? "dim" : "yellow", note);
+    const time2 = words.duration(lengthOf(span)).padStart(DURATION_WIDTH);
+    return [`${fit(label, labelWidth)} ${time2}  ${bar}  ${marked}`.trimEnd(), ...below(span)];
+  });
+}
+
+// lib/commands/replay.ts
 async function send(records, settings) {
   const routes = await usableRoutes(settings);
   if (routes.length === 0)
     throw new Error("--send needs a destination: set FI_API_KEY and FI_SECRET_KEY, or FI_HOOK_DESTINATION");
-  for (const record of records) storeRecord(record, routes);
-  const remaining = await flushRoutes(routes, settings, {});
+  for (const record of records) storeRecord({ ...record, replayed: true }, routes);
+  const remaining = await deliver(routes, settings);
   remaining.forEach(warn);
   return remaining.length > 0 ? 1 : 0;
 }
@@ -5006,13 +5223,462 @@ var replay = {
     if (flags.send) openState(settings);
     const apps = await loadTracedApps();
     const records = await recordsOf(file, rows, appOf(file, rows, text(flags.app), apps), settings, privacy);
-    const request = toOtlp(combine(trace(structuredClone(records), privacy, apps)), local_default);
+    const request = JSON.parse(encodeJson(combine(trace(structuredClone(records), privacy, apps)), local_default));
     const spans = spansIn(request);
     if (spans.length === 0) throw new Error(`${file} holds no agent activity`);
-    print(flags.json ? JSON.stringify(request) : waterfall(spans).join("\n"));
+    if (flags.json) printJson(request);
+    else print(waterfall(spans).join("\n"));
     return flags.send ? send(records, settings) : 0;
   }
 };
+
+// lib/report/groups.ts
+var GROUPINGS = {
+  app: ({ app, totals }) => [[app, totals]],
+  model: ({ models }) => models,
+  tool: ({ tools }) => tools,
+  repo: ({ repo, totals }) => [[repo ?? "(unknown)", totals]],
+  day: ({ hours }) => hours.map(([hour, totals]) => [hour.slice(0, 10), totals])
+};
+function totalOf(summaries) {
+  return summaries.reduce((sum, { totals }) => add(sum, totals), noTotals());
+}
+function addTimings(groups, summaries) {
+  const lists = new Map();
+  for (const { durations } of summaries) for (const [name, list2] of durations) slot(lists, name, []).push(list2);
+  for (const group of groups) {
+    const sorted = Float64Array.from(lists.get(group.name)?.flat() ?? []).sort();
+    const at = (rank) => sorted[Math.ceil(rank) - 1] ?? 0;
+    if (sorted.length === 0) continue;
+    group.medianMs = (at(sorted.length / 2) + at((sorted.length + 1) / 2)) / 2;
+    group.p95Ms = at(sorted.length * 95 / 100);
+  }
+}
+function groupBy(summaries, by) {
+  const empty = () => by === "model" ? {} : by === "tool" ? { tools: 0, failedTools: 0 } : noTotals();
+  const sums = new Map();
+  for (const summary of summaries) {
+    const seen = new Set();
+    for (const [name, totals] of GROUPINGS[by](summary)) {
+      add(slot(sums, name, empty()), { ...totals, sessions: seen.has(name) ? 0 : 1 });
+      seen.add(name);
+    }
+  }
+  const groups = [...sums].map(([name, totals]) => ({ name, ...totals }));
+  if (by === "tool") addTimings(groups, summaries);
+  const size = (group) => by === "day" ? 0 : group.inputTokens ?? group.tools ?? 0;
+  return groups.sort((a, b) => size(b) - size(a) || (a.name < b.name ? -1 : 1));
+}
+function rowOf({ app, id, repo, start, end, totals }) {
+  return { app, id, repo, start, end, ...noTotals(), ...totals, sessions: void 0 };
+}
+
+// lib/report/page-data.ts
+var LIMITS = { spans: 1e5, packedBytes: 16e6 };
+var DAY_MS = 24 * 60 * 60 * 1e3;
+function pageSpanOf({ span, depth }) {
+  const { name, start, end, failed } = span;
+  const attributes = depth === 0 ? { ...span.resource, ...span.attributes } : span.attributes;
+  const [scope, ms, remark] = [scopeOf(span), lengthOf(span), remarkOn(span)];
+  return { name, scope, depth, start, end, ms, failed, remark, attributes };
+}
+function sessionsOf({ summaries, spansOf }) {
+  const { gzipSync } = process.getBuiltinModule("node:zlib");
+  const left = { ...LIMITS };
+  return summaries.map((summary) => {
+    const names = [...summary.models, ...summary.tools].map(([name]) => name);
+    const row = { ...rowOf(summary), words: names.join(" ") };
+    if (left.spans <= 0 || left.packedBytes <= 0) return row;
+    const spans = treeRows(spansOf(summary)).map(pageSpanOf);
+    const packed = gzipSync(JSON.stringify(spans)).toString("base64");
+    left.spans -= spans.length;
+    left.packedBytes -= packed.length;
+    const prompt = text(spans.find(({ scope }) => scope === "turn")?.attributes["input.value"])?.slice(0, 200);
+    return { ...row, prompt, packed };
+  });
+}
+function periodsOf({ summaries }, apps) {
+  const hours = summaries.flatMap((summary) => summary.hours.map(([hour]) => hour)).sort();
+  const [first, last] = [hours[0], hours.at(-1)].map((hour) => hour ?? words.time(summaries[0]?.end ?? 0).slice(0, 13));
+  const [from = 0, to = 0] = [first, last].map((hour) => Date.parse(`${hour?.slice(0, 10)}T00:00Z`));
+  const [unit, length] = to - from < 3 * DAY_MS ? ["hour", 13] : to - from < 400 * DAY_MS ? ["day", 10] : ["month", 7];
+  const periods = new Map();
+  const periodOf = (time2) => slot(
+    periods,
+    time2.slice(0, length),
+    apps.map(() => ({}))
+  );
+  for (let time2 = from; time2 < to + DAY_MS; time2 += unit === "hour" ? DAY_MS / 24 : DAY_MS) {
+    periodOf(new Date(time2).toISOString().replace("T", " "));
+  }
+  for (const { app, hours: hours2 } of summaries) {
+    const index = apps.findIndex(({ name }) => name === app);
+    for (const [hour, totals] of hours2) add(periodOf(hour)[index] ?? {}, totals);
+  }
+  const period = [...new Set([first, last].map((hour) => hour?.slice(0, 10)))].join(" to ");
+  return { period, unit, periods: [...periods] };
+}
+function dataOf(selection) {
+  const { summaries } = selection;
+  const apps = groupBy(summaries, "app");
+  const sessions = sessionsOf(selection);
+  const packed = sessions.filter((session) => session.packed).length;
+  const notes = [...selection.notes, ...selection.damage.map((problem) => problem.replace(/^.*[\\/]/, ""))];
+  if (packed < sessions.length) {
+    notes.push(
+      `Totals cover every session. Waterfalls are included for the latest ${words.count(packed)}; for an older one, run report with its id.`
+    );
+  }
+  const [models, tools] = [groupBy(summaries, "model"), groupBy(summaries, "tool")];
+  return { totals: totalOf(summaries), apps, models, tools, ...periodsOf(selection, apps), sessions, notes };
+}
+
+// lib/report/page/kit.ts
+function makeKit(words2) {
+  const h = (selector, ...children) => {
+    const [tag, ...classes] = selector.split(".");
+    const element = document.createElement(tag || "div");
+    element.classList.add(...classes);
+    for (const child of children) if (child) element.append(child);
+    return element;
+  };
+  const paged = (parent, items, size, draw) => {
+    parent.append(...items.slice(0, size).map(draw));
+    if (items.length <= size) return parent;
+    const more = parent.appendChild(h("button.more", `Show more (${words2.count(items.length - size)} left)`));
+    more.onclick = () => {
+      paged(parent, items.slice(size), Math.max(size, 100), draw);
+      const next = more.nextElementSibling;
+      (next.querySelector("summary, button") ?? Object.assign(next, { tabIndex: -1 })).focus();
+      more.remove();
+    };
+    return parent;
+  };
+  return {
+    ...words2,
+    h,
+    paged,
+    set(element, attributes) {
+      for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+      return element;
+    },
+    bar(colour, part = 0, whole = 0, title = "") {
+      const element = Object.assign(h(`i.${colour}`), { title });
+      element.style.flexBasis = `${whole && 100 * part / whole}%`;
+      return element;
+    },
+    card: (title, aside, ...children) => h("section", h("header", h("h2", title), aside), ...children)
+  };
+}
+
+// lib/report/page/overview.ts
+function drawOverview(data, kit) {
+  const { h, set: set2, bar, card, count: count2, plural: plural3, duration: duration2, tokens, share: share2, timeUses, columns: columns3 } = kit;
+  const { totals, apps, periods } = data;
+  const USE_COLOURS = ["llm", "tool", "other", "approval", "idle"];
+  const sum = (values) => values.reduce((a, b) => a + (b ?? 0), 0);
+  const largest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
+  const tokensOf = (row) => sum([row.inputTokens, row.outputTokens]);
+  const appColour = (index) => `app${index % 6}`;
+  const key = (colour, label) => h("span.key", h(`i.${colour}`), label);
+  function tiles() {
+    const { inputTokens, outputTokens, costUsd, estimatedUsd, turnsWithoutPrice, turnsWithoutUsage } = totals;
+    const unpriced = sum([turnsWithoutPrice, turnsWithoutUsage]);
+    const known = (inputTokens ?? outputTokens) !== void 0;
+    const basis = estimatedUsd === void 0 ? "as reported" : "estimate";
+    const figures = [
+      ["Sessions", count2(totals.sessions), plural3(totals.turns, "turn")],
+      ["Agent time", duration2(sum([totals.modelMs, totals.toolMs, totals.unattributedMs])), "waiting left out"],
+      ["Tool calls", count2(totals.tools), `${share2(totals.failedTools, totals.tools)} failed`],
+      [
+        "Tokens",
+        tokens(known ? tokensOf(totals) : void 0),
+        totals.cacheKnownTokens ? `${share2(totals.cacheReadTokens, totals.cacheKnownTokens)} of input cached` : known ? "cache share unknown" : "none reported"
+      ],
+      [
+        "Cost",
+        kit.cost(totals),
+        costUsd === void 0 ? "no prices" : basis + (unpriced ? `, ${plural3(unpriced, "turn")} missing` : "")
+      ]
+    ];
+    return h(
+      ".tiles",
+      ...figures.map(([name, value, note]) => h("section", h("h2", name), h("b", value), h("p", note)))
+    );
+  }
+  function time2() {
+    const wholeOf = (row) => sum(timeUses(row).map(([, ms]) => ms));
+    const stack = (row) => {
+      const uses = timeUses(row).map(([use, ms]) => [`${use} ${duration2(ms)}`, ms]);
+      const parts = uses.map(([title, ms], index) => !!ms && bar(`${USE_COLOURS[index]}`, ms, wholeOf(row), title));
+      return set2(h(".stack", ...parts), { role: "img", "aria-label": uses.map(([title]) => title).join(", ") });
+    };
+    const legend = timeUses(totals).map(
+      ([use, ms], index) => !!ms && h("", key(`${USE_COLOURS[index]}`, use), h("b", share2(ms, wholeOf(totals))), h("span.dim", duration2(ms)))
+    );
+    return card(
+      "Where the time went",
+      h("p", "Overlapping work counts once"),
+      stack(totals),
+      h(".legend", ...legend),
+      apps.length > 1 && h(".split", ...apps.flatMap((app) => [h("span", app.name), stack(app), h("span.dim", duration2(wholeOf(app)))])),
+      h("p.note", kit.unattributed, !!totals.awayMs && " Pauses of over 30 minutes are left out.")
+    );
+  }
+  function chart() {
+    const peak = largest(periods.map(([, parts]) => sum(parts.map(tokensOf))));
+    const step = 10 ** Math.floor(Math.log10(peak || 1)) / 2;
+    const top = Math.ceil(peak / step) * step;
+    const label = (name = "") => data.unit === "hour" ? `${name}:00` : name;
+    const describe2 = (name, parts) => [
+      label(name),
+      ...parts.flatMap(
+        (part, index) => tokensOf(part) ? `${apps[index]?.name}: ${tokens(tokensOf(part))}, ${share2(part.cacheReadTokens, part.cacheKnownTokens)} cached` : []
+      )
+    ].join("\n");
+    const stacks = periods.map(
+      ([name, parts]) => set2(h("", ...parts.map((part, index) => bar(appColour(index), tokensOf(part), top, describe2(name, parts)))), {
+        title: describe2(name, parts)
+      })
+    );
+    const plot = set2(h(".plot", ...stacks), {
+      role: "img",
+      "aria-label": `Tokens by ${data.unit}, at most ${tokens(peak)}`
+    });
+    const ticks = [0, periods.length >> 1, -1].map((index) => h("span", label(periods.at(index)?.[0])));
+    const axis = h(".axis", ...[top, top / 2, 0].map((value) => h("span", tokens(value))));
+    return card(
+      `Tokens by ${data.unit}`,
+      h("p", ...apps.map((app, index) => tokensOf(app) > 0 && key(appColour(index), app.name))),
+      peak ? h(".chart", axis, plot, h(".ticks", ...ticks)) : h("p", "No tokens were reported.")
+    );
+  }
+  function table2(title, rows, figures, size, parts) {
+    const most = largest(rows.map(size));
+    const line = (role, ...cells) => set2(h(".line", ...cells.map((cell) => set2(cell, { role }))), { role: "row" });
+    const head = line("columnheader", h(""), h(""), ...figures.map(([name]) => h("", name)));
+    const grid = set2(h(".table", head), { role: "table", "aria-label": title });
+    grid.style.setProperty("--figures", String(figures.length));
+    return kit.paged(grid, rows, 8, (row) => {
+      const fails = (row.failedTools ?? 0) >= 0.1 * (row.tools ?? Infinity);
+      const cells = figures.map(([name, cell]) => h(name === "Rate" && fails ? ".bad" : "", cell(row)));
+      const meter = h(".meter", ...parts(row).map(([colour, part]) => bar(colour, part, most)));
+      return line("cell", set2(h("", row.name), { title: row.name }), meter, ...cells);
+    });
+  }
+  const usage = (title, rows, colour) => card(
+    title,
+    void 0,
+    table2(title, rows, columns3.usage, tokensOf, (row) => [[colour(row), tokensOf(row)]])
+  );
+  const calls = ({ tools = 0, failedTools = 0 }) => [
+    ["tool", tools - failedTools],
+    ["failed", failedTools]
+  ];
+  const notes = [...kit.gaps(totals), ...data.notes];
+  return [
+    h("header", h("h1", "Coding agent report"), h("p", `${data.period} \xB7 hook-to-otlp`)),
+    tiles(),
+    h(periods.length > 100 ? ".pair.dense" : ".pair", time2(), chart()),
+    h(
+      ".pair",
+      usage("Tokens by agent", apps, (app) => appColour(apps.indexOf(app))),
+      usage("Tokens by model", data.models, () => "llm")
+    ),
+    card(
+      "Tools",
+      h("p", key("tool", "calls"), key("failed", "failed")),
+      table2("Tools", data.tools, columns3.tool, (row) => row.tools ?? 0, calls)
+    ),
+    h("p.notes", notes.join(" "))
+  ];
+}
+
+// lib/report/page/sessions.ts
+function drawSessions({ sessions }, kit) {
+  const { h, set: set2, paged, duration: duration2, columns: columns3 } = kit;
+  const OPEN_SPANS = 60;
+  const COLOURED = ["llm", "tool", "turn", "subagent"];
+  function discloses(button, place, draw, open = false) {
+    const show2 = (shown) => {
+      if (shown && !place.firstChild) draw();
+      place.hidden = !shown;
+      button.setAttribute("aria-expanded", String(shown));
+    };
+    button.onclick = () => show2(place.hidden === true);
+    show2(open);
+  }
+  function drawSpan(span, scale, open) {
+    const { name, scope, start, end, children } = span;
+    const percent = (ms) => `${100 * ms / (scale.end - scale.start || 1)}%`;
+    const bar = h(`i.${span.failed ? "failed" : COLOURED.includes(scope) ? scope : "other"}`);
+    Object.assign(bar.style, { left: percent(start - scale.start), width: percent(end - start) });
+    const fold = children[0] ? set2(h("button.fold"), { "aria-label": `Work within ${name}` }) : h("span.fold");
+    const prompt = scope === "turn" && span.attributes["input.value"];
+    const title = h("button.name", name, !!prompt && h("span.dim", ` ${String(prompt).slice(0, 100)}`));
+    const label = h(".label", fold, title);
+    label.style.paddingLeft = `${Math.min(span.depth, 8) * 16}px`;
+    const [facts, below] = [h("dl"), h("")];
+    discloses(title, facts, () => {
+      for (const [key, value] of [["start", kit.time(start)], ...Object.entries(span.attributes)]) {
+        facts.append(h("dt", String(key)), h("dd", String(value)));
+      }
+    });
+    const drawChildren = () => {
+      const own = scope === "turn" ? extent(span) : scale;
+      if (own !== scale) {
+        below.append(h(".span", h(""), h(""), h(".ruler", h("span", "0"), h("span", duration2(own.end - own.start)))));
+      }
+      paged(below, children, 200, (child) => drawSpan(child, own, open));
+    };
+    if (children[0]) discloses(fold, below, drawChildren, open || scope === "session");
+    const remark = set2(h(span.failed ? ".bad" : ".dim", span.remark), { title: span.remark });
+    return h("", h(".span", label, h(".dim", duration2(span.ms)), h(".track", bar), remark), facts, below);
+  }
+  function extent({ start, end, children }) {
+    const widen = (a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) });
+    return children.map(extent).reduce(widen, { start, end });
+  }
+  async function drawWaterfall(session, place) {
+    if (!session.packed)
+      return place.append(h("p", `Left out to keep this page small. Run: hook-to-otlp report ${session.id}`));
+    const bytes = Uint8Array.from(atob(session.packed), (character) => character.charCodeAt(0));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    const spans = await new Response(stream).json();
+    const roots = [];
+    const levels = [roots];
+    for (const span of spans) levels[span.depth]?.push({ ...span, children: levels[span.depth + 1] = [] });
+    paged(place, roots, 200, (root) => drawSpan(root, session, spans.length <= OPEN_SPANS));
+  }
+  function drawSession(session) {
+    const about = [session.repo, session.prompt].filter(Boolean).join(" \xB7 ");
+    const cells = columns3.session.map(
+      ([name, cell]) => set2(h(name === "Failed" && session.failedTools ? ".bad" : "", cell(session)), { title: name })
+    );
+    const title = h("", h("code", session.id.slice(0, about ? 8 : 36)), about);
+    const details = h("details", h("summary.session", title, ...cells));
+    const draw = () => void drawWaterfall(session, details.appendChild(h(".waterfall")));
+    details.addEventListener("toggle", draw, { once: true });
+    return details;
+  }
+  const search = set2(h("input"), {
+    type: "search",
+    placeholder: "Search by app, id, date, repository, model, tool or first prompt",
+    "aria-label": "Search sessions"
+  });
+  const [list2, status2] = [h(""), set2(h("p.note"), { role: "status" })];
+  const texts2 = sessions.map(
+    ({ app, id, repo, prompt, words: words2, start }) => [app, id, repo, prompt, words2, kit.time(start)].join(" ").toLowerCase()
+  );
+  const filter = () => {
+    const terms = search.value.toLowerCase().split(/\s+/);
+    const found = sessions.filter((_, index) => terms.every((term) => texts2[index]?.includes(term)));
+    list2.replaceChildren();
+    paged(list2, found, 25, drawSession);
+    status2.textContent = `${kit.count(found.length)} of ${kit.plural(sessions.length, "session")}`;
+  };
+  search.oninput = filter;
+  filter();
+  const head = h(".session.head", h("", "Session"), ...columns3.session.map(([name]) => h("", name)));
+  return kit.card("Sessions", search, h(".scroll", h("", head, list2)), status2);
+}
+
+// lib/report/page/style.ts
+var STYLE = `
+:root { color-scheme: light dark; --page: #f5f6f9; --card: #fff; --line: #e4e7ee; --text: #171b26; --dim: #626b7f; --bad: #cf2e4a; --other: #a9b2c6; --idle: #dfe3ec }
+@media (prefers-color-scheme: dark) {
+  :root { --page: #0c0e14; --card: #151822; --line: #262b3a; --text: #e9ecf4; --dim: #949db3; --bad: #ff7a8e; --other: #6f7a96; --idle: #343b50 }
+}
+* { box-sizing: border-box; margin: 0; min-width: 0 }
+[hidden] { display: none !important }
+body { background: var(--page); color: var(--text); font: 13px/1.5 Inter, system-ui, sans-serif; font-variant-numeric: tabular-nums }
+main { max-width: 1280px; margin: auto; padding: 28px; display: grid; gap: 14px }
+header { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 4px 16px }
+h1 { font-size: 24px; letter-spacing: -.02em }
+h2 { font-size: 14px; font-weight: 600 }
+p, .dim, dt, .axis, .ticks, .ruler, .head, .line:first-child { color: var(--dim) }
+.bad { color: var(--bad) }
+.note { font-size: 12px }
+section { background: var(--card); border: 1px solid var(--line); border-radius: 12px; padding: 16px 20px; display: flex; flex-direction: column; gap: 12px }
+button, input { font: inherit; color: inherit; background: none; border: 0; padding: 0 }
+button, summary { cursor: pointer }
+input { border: 1px solid var(--line); border-radius: 8px; padding: 7px 12px; width: 460px; background: var(--page) }
+:focus-visible { outline: 2px solid #7c6cf6; outline-offset: -2px; border-radius: 6px }
+code, dl { font: 12px/1.6 ui-monospace, monospace }
+code { color: var(--dim); margin-right: 10px }
+.llm { background: #7c6cf6 } .tool { background: #19b5a5 } .other { background: var(--other) } .idle { background: var(--idle) }
+.approval, .subagent { background: #f2b036 } .turn { background: #4c9af5 } .failed { background: #f0526e }
+.app0 { background: #f0854c } .app1 { background: #4c9af5 } .app2 { background: #d66fd0 } .app3 { background: #8fbf45 } .app4 { background: #e0c341 } .app5 { background: #52c4e0 }
+.tiles, .pair { display: grid; gap: 14px; grid-template-columns: repeat(auto-fit, minmax(min(var(--least, 460px), 100%), 1fr)) }
+.tiles { --least: 160px }
+.tiles section { gap: 0 }
+.tiles h2 { font-size: 13px; font-weight: 500; color: var(--dim) }
+.tiles b { font-size: 28px; letter-spacing: -.02em }
+.key { white-space: nowrap }
+.key + .key { margin-left: 12px }
+.key i { display: inline-block; width: 9px; height: 9px; border-radius: 3px; margin-right: 6px }
+.stack { display: flex; gap: 2px; height: 26px; border-radius: 6px; overflow: hidden }
+.legend { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 8px 12px; font-size: 12px }
+.legend b { display: block; font-size: 18px }
+.split { display: grid; grid-template-columns: auto 1fr auto; gap: 4px 12px; align-items: center; border-top: 1px solid var(--line); padding-top: 12px }
+.split .stack, .meter { display: flex; height: 8px; border-radius: 4px }
+.meter { gap: 1px }
+.meter i { border-radius: 3px }
+.chart { flex: 1; display: grid; grid-template: minmax(150px, 1fr) auto / auto 1fr; gap: 6px 10px; font-size: 11px }
+.axis, .ticks, .ruler { display: flex; justify-content: space-between }
+.axis { flex-direction: column; text-align: right; margin: -8px 0 }
+.ticks { grid-column: 2 }
+.plot { display: flex; gap: 2px; border-bottom: 1px solid var(--line); background: linear-gradient(var(--line) 1px, transparent 0) 0 0 / 100% 50% }
+.dense { --least: 100% }
+.dense .plot { gap: 0 }
+.dense .plot i { width: 75% }
+.dense .legend { justify-content: start; column-gap: 56px }
+.plot div { flex: 1; display: flex; flex-direction: column-reverse }
+.plot div:hover, .span:hover, summary:hover { background: #8882 }
+.table { overflow-x: auto }
+.line, .session, .span { display: grid; align-items: center; gap: 10px; text-align: right }
+.line > *, .session > *, .span > *, .name { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+.line > :first-child, .session > :nth-child(-n + 3), .name, .span > :last-child { text-align: left }
+.line { grid-template-columns: minmax(90px, 160px) 1fr repeat(var(--figures), 62px); padding: 5px 0 }
+.line + .line, details { border-top: 1px solid var(--line) }
+.more { color: var(--dim); padding: 6px 0; text-decoration: underline }
+.scroll { overflow-x: auto }
+.scroll > div { min-width: 1000px }
+.session { grid-template-columns: 1fr 90px 124px 66px repeat(3, 44px) repeat(4, 62px); padding: 8px }
+[open] > summary > :first-child { font-weight: 600 }
+.waterfall { background: var(--page); border-radius: 8px; padding: 10px; margin-bottom: 10px }
+.span { grid-template-columns: 330px 64px 1fr 210px; font-size: 12px; line-height: 22px; border-radius: 4px }
+.label { display: flex }
+.fold { flex: 0 0 22px; color: var(--dim) }
+button.fold::before { content: '\u25B8' }
+.fold[aria-expanded=true]::before { content: '\u25BE' }
+.track { position: relative; height: 10px; margin-right: 2px; overflow: visible }
+.track i { position: absolute; height: 100%; min-width: 2px; border-radius: 2px }
+.ruler { font-size: 10px; line-height: 16px; border-bottom: 1px solid var(--line) }
+dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 0 20px; margin: 4px 22px 8px; padding: 10px 14px; background: var(--card); border: 1px solid var(--line); border-radius: 8px; overflow-wrap: anywhere }
+dd { white-space: pre-wrap; max-height: 320px; overflow: auto }
+`;
+
+// lib/report/html.ts
+function pageOf(selection) {
+  const { createHash } = process.getBuiltinModule("node:crypto");
+  const allow = (source) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  const script = `const data = JSON.parse(document.getElementById('data').textContent);
+const kit = (${makeKit})((${makeWords})());
+document.querySelector('main').append(...(${drawOverview})(data, kit), (${drawSessions})(data, kit));`;
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${allow(script)}; style-src ${allow(STYLE)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Coding agent report</title>
+<style>${STYLE}</style>
+<main><noscript>This report needs JavaScript.</noscript></main>
+<script id="data" type="application/json">${JSON.stringify(dataOf(selection)).replaceAll("<", "\\u003c")}</script>
+<script>${script}</script>
+</html>
+`;
+}
 
 // lib/commands/report.ts
 var report = {
@@ -5022,17 +5688,18 @@ var report = {
     out: { value: "FILE", help: "Where to write it (default: report.html in the data folder)" },
     ...SELECTION_FLAGS
   },
-  async run(named, flags) {
-    const selection = select(named, flags);
-    selection.problems.forEach((problem) => warn(problem));
+  run(named, flags) {
+    const settings = loadSettings();
+    const selection = select(named, flags, settings);
+    selection.problems.forEach(warn);
     if (selection.summaries.length === 0) throw new Error(selection.whyEmpty);
-    const file = path.resolve(String(flags.out ?? path.join(loadSettings().dataFolder, "report.html")));
+    const file = path.resolve(String(flags.out ?? path.join(settings.dataFolder, "report.html")));
     const existing = fs.statSync(file, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) throw new Error(`--out must name a regular file, and ${file} is not one`);
     if (existing && flags.file && fs.realpathSync(file) === fs.realpathSync(String(flags.file))) {
       throw new Error("--out must not be the file that is being read");
     }
-    const page = (await Promise.resolve(load("lib_report_html"))).pageOf(selection);
+    const page = pageOf(selection);
     try {
       makeFolder(path.dirname(file));
       replaceFile(existing ? fs.realpathSync(file) : file, page);
@@ -5040,7 +5707,7 @@ var report = {
       const reason = errorCode(error) ?? errorMessage(error);
       throw new Error(`cannot write ${file}: ${reason}. Choose another place with --out.`, { cause: error });
     }
-    print(printable(file));
+    say(file);
     return 0;
   }
 };
@@ -5048,24 +5715,11 @@ var report = {
 // lib/commands/show.ts
 var RECENT = 20;
 var SHORT_ID = 8;
-var SPARE_COLUMNS = ["Cached", "Output", "Turns"];
 var { columns, count, duration, plural: plural2, share } = words;
-function table(rows, all, names) {
-  let cells = all.map(([heading2, cell]) => [heading2, ...rows.map((row) => printable(cell(row)))]).filter((column, index) => index < names || column.slice(1).some((cell) => cell !== "\u2013")).map((column, index) => {
-    const width = Math.min(widest(column), 64);
-    return column.map((cell) => index < names ? fit(cell, width) : cell.padStart(width));
-  });
-  for (const spare of SPARE_COLUMNS) {
-    const width = widest([cells.map(([heading2]) => heading2).join("  ")]);
-    if (width > terminalWidth(Infinity)) cells = cells.filter(([heading2]) => heading2?.trim() !== spare);
-  }
-  const [heading = "", ...lines] = [0, ...rows].map((_, line) => cells.map((column) => column[line]).join("  "));
-  return [paint("bold", heading), ...lines];
-}
 function footer(totals, notes) {
   const { inputTokens, outputTokens, cacheReadTokens, cacheKnownTokens, failedTurns, unfinished } = totals;
   const uses = words.timeUses(totals).filter(([, ms]) => ms);
-  const line = (label, ...parts) => parts.some(Boolean) ? [paint("bold", label.padEnd(8)) + parts.filter(Boolean).join(", ")] : [];
+  const line = (label, ...parts) => parts.some(Boolean) ? [paint("bold", label.padEnd(8)) + texts(...parts).join(", ")] : [];
   return [
     "",
     ...line(
@@ -5083,7 +5737,7 @@ function footer(totals, notes) {
       totals.costUsd !== void 0 && words.cost(totals)
     ),
     ...line("Time", ...uses.map(([use, ms]) => `${use.toLowerCase()} ${duration(ms)}`)),
-    ...[...totals.unattributedMs ? [words.unattributed] : [], ...words.gaps(totals), ...notes].map(
+    ...texts(totals.unattributedMs && words.unattributed, ...words.gaps(totals), ...notes).map(
       (note) => paint("dim", note)
     )
   ];
@@ -5115,16 +5769,13 @@ function attributeLines(pairs) {
   return Object.entries(pairs).map(([key, value]) => paint("dim", printable(`      ${key} = ${value}`)));
 }
 function sessionLines(summary, spans, flags) {
-  const heading = [summary.app, summary.id, words.time(summary.start), summary.repo].filter(Boolean).join("  ");
+  const heading = texts(summary.app, summary.id, words.time(summary.start), summary.repo).join("  ");
   const shown = new Set();
   const below = ({ attributes, resource }) => {
     const shared = attributeLines(resource).filter((line) => !shown.has(line) && shown.add(line));
     return [...shared, ...attributeLines(attributes)];
   };
-  return [
-    paint("bold", printable(heading)),
-    ...waterfall(spans, terminalWidth(), flags.attributes ? below : void 0)
-  ];
+  return [paint("bold", printable(heading)), ...waterfall(spans, flags.attributes ? below : void 0)];
 }
 function groupingOf(flags) {
   const by = flags.by?.toString().toLowerCase();
@@ -5143,18 +5794,17 @@ var show = {
   },
   run(named, flags) {
     const by = groupingOf(flags);
-    const selection = select(named, flags);
-    const { summaries, problems, notes, whyEmpty } = selection;
-    problems.forEach((problem) => warn(problem));
+    const selection = select(named, flags, loadSettings());
+    const { summaries, problems, notes, whyEmpty, spansOf } = selection;
+    problems.forEach(warn);
     const [first] = summaries;
     if (named.length > 0 && !first) throw new Error(whyEmpty);
     const totals = totalOf(summaries);
     const groups = by && groupBy(summaries, by);
-    const spansOf = (summary) => withOpenWork({ ...summary, spans: selection.spansOf(summary) });
     if (flags.json) {
       const spans = first && named.length > 0 && !by ? treeRows(spansOf(first)).map(({ span }) => span) : void 0;
       printJson({ totals, sessions: by ? void 0 : summaries.map(rowOf), groups, spans, problems });
-    } else if (!first) print(printable(whyEmpty));
+    } else if (!first) say(whyEmpty);
     else if (groups) print([...groupLines(groups, by), ...footer(totals, notes)].join("\n"));
     else if (named.length > 0 || flags.attributes || flags.file && summaries.length === 1) {
       for (const summary of summaries) print(sessionLines(summary, spansOf(summary), flags).join("\n"));
@@ -5164,92 +5814,39 @@ var show = {
   }
 };
 
-// lib/status/findings.ts
-var timeOf = (at) => new Date(at).toISOString().replace(/\.\d+/, "");
-
-// lib/status/delivery.ts
-var SENDER_START_MS = 1e3;
-var isStalled = ({ events, queued, senderPid }) => events + queued > 0 && !senderPid;
-function queueProblem(summary) {
-  const { queued, refused, dropped, failure, lastError, delivered } = summary;
-  if (failure && queued > 0) return `delivery failed (${failure.message}). Run flush to retry now.`;
-  if (isStalled(summary))
-    return "work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1.";
-  const isLatest = lastError && lastError.at >= (delivered[0]?.at ?? 0);
-  if (dropped > 0 && refused === 0 && isLatest)
-    return `${lastError.message}. See the backend's log, then send a prompt.`;
-  return void 0;
-}
-async function checkOne(route, settings, { problems }) {
-  const { name } = route.destination;
-  if (isStalled(summarise2(route.folder))) await sleep(SENDER_START_MS);
-  const summary = summarise2(route.folder);
-  const { refused, lastError, delivered } = summary;
-  const answer = settings.disabledBy || route.dryRun ? void 0 : await checkRoute(route, settings);
-  const check = answer?.inconclusive && delivered.length > 0 ? void 0 : answer;
-  const remedy = Object.entries(check?.remedy ?? {}).map(([setting, value]) => ` Try ${setting}=${value}.`);
-  const problem = check?.problem ? check.problem + remedy.join("") : queueProblem(summary);
-  if (problem) problems.push(`${name}: ${problem}`);
-  if (refused > 0) {
-    problems.push(`${name} refused ${plural(refused, "span")} (${lastError?.message}). Run flush to offer them again.`);
-  }
-  const endpoint = publicAddress(route.target.endpoint);
-  return { ...summary, destination: name, endpoint, connected: check && !check.problem };
-}
-async function checkDelivery(routes, settings, found) {
-  try {
-    if (routes.length > 0) {
-      openState(settings);
-      fs.accessSync(stateRoot(settings), fs.constants.W_OK);
-    }
-  } catch (error) {
-    found.problems.push(`Hooks cannot store events (${errorMessage(error)}). Correct that, or set FI_HOOK_STATE_DIR.`);
-    return [[], []];
-  }
-  const others = routeFolders(settings).filter((folder) => !routes.some(({ id }) => id === path.basename(folder))).map(summarise2);
-  for (const { id, endpoint = id, queued } of others.filter(({ queued: queued2 }) => queued2 > 0)) {
-    found.notes.push(`${endpoint}: ${plural(queued, "span")} queued under other settings. See flush --adopt.`);
-  }
-  const refusal = readHookProblem(settings);
-  if (refusal) found.notes.push(`The last hook that failed, at ${timeOf(refusal.at)}: ${refusal.message}`);
-  return [await Promise.all(routes.map((route) => checkOne(route, settings, found))), others];
-}
-
 // lib/status/self-test.ts
 var PATIENCE_MS = 2e4;
-function nodeProblem(command, site, { env, home }, folder) {
+function run(program, args, options) {
   const { spawnSync } = process.getBuiltinModule("node:child_process");
+  return spawnSync(program, args, { ...options, encoding: "utf8", timeout: PATIENCE_MS, windowsHide: true });
+}
+function nodeProblem(command, site) {
+  const { env, home } = site.settings;
+  const folder = nodeFolderOf(site);
   const node = wordsOf(command).find((word, at, words2) => path.isAbsolute(word) && words2[at + 1]?.endsWith(SCRIPT)) ?? "node";
   const linked = command.includes(path.basename(folder)) ? [path.resolve(home, folder)] : [];
-  const { stdout, error } = spawnSync(node, ["-p", 'process.getBuiltinModule ? "" : process.version'], {
-    env: { ...env, PATH: [...linked, env.PATH].join(path.delimiter) },
-    encoding: "utf8",
-    timeout: PATIENCE_MS,
-    windowsHide: true
+  const { stdout, error } = run(node, ["-p", 'process.getBuiltinModule ? "" : process.version'], {
+    env: { ...env, PATH: [...linked, env.PATH].join(path.delimiter) }
   });
   const fix = `Run ${installCommand(site)} with Node 20.16 or later (22.3 on Node 22).`;
   if (error && node !== "node") return `the hooks run ${node}, which cannot be started. ${fix}`;
   if (error) return `the hooks find no Node: the one that installed them has gone, and none is on the PATH. ${fix}`;
   return stdout.trim() ? `the hooks run Node ${stdout.trim()}, which is too old. ${fix}` : void 0;
 }
-async function selfTest(command, site, settings) {
-  const { app, setup, root } = site;
-  const noNode = nodeProblem(command, site, settings, nodeFolderOf(site, settings));
+async function selfTest(command, site) {
+  const { app, setup, settings, root } = site;
+  const noNode = nodeProblem(command, site);
   if (noNode) return noNode;
-  const powershell = IS_WINDOWS ? "powershell" : command.startsWith("&") && "pwsh";
-  const shell = powershell || "shell" in setup && setup.shell || settings.env.SHELL || "/bin/sh";
-  const rootVariable = "projectRoot" in setup && /^\$(\w+)$/.exec(setup.projectRoot ?? "")?.[1];
+  const powershell = IS_WINDOWS2 ? "powershell" : command.startsWith("&") && "pwsh";
+  const shell = powershell || setup.shell || settings.env.SHELL || "/bin/sh";
+  const rootVariable = /^\$(\w+)$/.exec(setup.projectRoot ?? "")?.[1];
   const scratch = fs.mkdtempSync(path.join(process.getBuiltinModule("node:os").tmpdir(), "fi-hook-"));
   const logFile = path.join(scratch, "self-test.log");
   try {
-    const { spawnSync } = process.getBuiltinModule("node:child_process");
-    const { stdout, status: status2, error } = spawnSync(shell, ["-c", command], {
-      input: JSON.stringify({ ...setup.sample, fi_hook_self_test: scratch }),
+    const { stdout, status: status2, error } = run(shell, ["-c", command], {
+      input: JSON.stringify({ fi_hook_self_test: scratch }),
       cwd: root ?? path.dirname(site.file),
-      env: { ...settings.env, ...rootVariable && { [rootVariable]: root } },
-      encoding: "utf8",
-      timeout: PATIENCE_MS,
-      windowsHide: true
+      env: { ...settings.env, ...rootVariable && { [rootVariable]: root } }
     });
     const deadline = Date.now() + (status2 === 0 && command.includes(LAUNCHER) ? PATIENCE_MS : 0);
     while (!readText(logFile) && Date.now() < deadline) await sleep(20);
@@ -5263,11 +5860,11 @@ async function selfTest(command, site, settings) {
   }
 }
 
-// lib/status/hooks.ts
-async function isSafeToRun(command, event, site, settings) {
-  const own = [true, false].flatMap((handoff) => Object.values(spellings(site, event, handoff, settings)));
+// lib/status/agents.ts
+async function isSafeToRun({ command, event }, site) {
+  const own = [true, false].flatMap((handoff) => Object.values(spellings(site, event, handoff)));
   const holds = (name, text2) => readText(path.join(site.scriptFolder, name)) === text2;
-  const isOwnText = holds(SCRIPT, ownScript()) && holds(LAUNCHER, launcherText(await loadAgents(settings)));
+  const isOwnText = holds(SCRIPT, ownScript()) && holds(LAUNCHER, launcherText(await loadAgents(site.settings)));
   return Object.hasOwn(site.app.hooks, event) && own.includes(command) && isOwnText;
 }
 function orElse(empty, read) {
@@ -5277,67 +5874,58 @@ function orElse(empty, read) {
     return empty;
   }
 }
-function diagnose(site, text2, hooks, settings) {
-  return site.setup.diagnose?.({
+function installedAt(site, text2, hooks) {
+  const read = (file) => orElse("", () => readText(file)).replace(/^\uFEFF/, "");
+  return {
     file: site.file,
+    realFile: realFile(site.file),
     config: "plugin" in site.setup ? {} : object(parse(text2)),
     hooks,
     managed: site.managed === true,
     managedFiles: managedFiles(site),
-    project: projectRoot(settings),
-    readText: (file) => orElse("", () => readText(file)),
-    readConfig: (file) => orElse({}, () => object(parse(readText(file) ?? "")))
-  });
-}
-async function checkSite(site, settings, found) {
-  const { app, file, root, managed } = site;
-  const text2 = readText(file) ?? "";
-  if (!hasHooks(text2, site, settings)) return [];
-  const reinstall = installCommand(site);
-  const hooks = findHooks(text2, site, settings);
-  const [event = ""] = Object.keys(app.hooks);
-  const first = hooks[0] ?? {
-    event,
-    command: spellings(site, event, false, settings)[defaultSyntax(site, settings)]
+    project: projectRoot(site.settings),
+    readText: read,
+    lookUp: (key, files) => files.map((file) => ({ file, value: orElse(void 0, () => valueAt(parse(read(file)), key.split("."))) })).findLast(({ value }) => value !== void 0)
   };
-  const scripts = [first, ...hooks].map(({ command }) => scriptIn(command, site, settings.home) ?? "");
+}
+async function checkSite(site, problems, notes) {
+  const { app, setup, file, root, managed } = site;
+  const text2 = readText(file) ?? "";
+  if (!hasHooks(text2, site)) return [];
+  const hooks = findHooks(text2, site);
+  const [event = ""] = Object.keys(app.hooks);
+  const first = hooks[0] ?? { event, command: spellings(site, event, false)[defaultSyntax(site)] };
+  const scripts = [first, ...hooks].map(({ command }) => scriptIn(command, site) ?? "");
   const script = path.join(path.dirname(scripts[0] ?? ""), SCRIPT);
   const missing = [...scripts, script].find((each) => !fs.existsSync(each));
-  const isTrusted = !root || await isSafeToRun(first.command, first.event, site, settings);
-  const runs = !missing && isTrusted;
-  const failure = runs && await selfTest(first.command, site, settings);
-  if (failure) found.problems.push(`${app.title}: ${failure}`);
+  const runs = !missing && (!root || await isSafeToRun(first, site));
+  const failure = runs && await selfTest(first.command, site);
+  const reinstall = installCommand(site);
   const cure = managed ? `Your administrator has to put ${SCRIPT} there` : `Run ${reinstall} again`;
-  if (missing) found.problems.push(`${app.title}: the hooks run ${missing}, which is missing. ${cure}.`);
-  else if (!isTrusted || readText(script) !== ownScript()) {
-    found.notes.push(
-      `${app.title}: ${file} runs another script than this one. ${managed ? "Your administrator" : reinstall} updates it.`
-    );
+  const causes = texts(
+    failure,
+    missing && `the hooks run ${missing}, which is missing. ${cure}.`,
+    ...await setup.diagnose?.(installedAt(site, text2, hooks)) ?? []
+  );
+  problems.push(...causes.map((cause) => `${app.title}: ${cause}`));
+  if (!missing && (!runs || readText(script) !== ownScript())) {
+    const updater = managed ? "Your administrator" : reinstall;
+    notes.push(`${app.title}: ${file} runs another script than this one. ${updater} updates it.`);
   }
-  for (const cause of await diagnose(site, text2, hooks, settings) ?? [])
-    found.problems.push(`${app.title}: ${cause}`);
-  return [
-    {
-      file,
-      managed,
-      events: hooks.map((hook) => hook.event),
-      selfTest: !runs ? "not run" : failure ? "failed" : "passed"
-    }
-  ];
+  const events = hooks.map((hook) => hook.event);
+  return [{ file, managed, events, selfTest: !runs ? "not run" : failure ? "failed" : "passed" }];
 }
-async function checkAgent(agent, settings, found) {
-  const { app, setup } = agent;
+async function checkAgent(agent, found) {
+  const { app, setup, settings } = agent;
   const installs = [];
   const isManaged = () => installs.some(({ managed }) => managed);
-  const sites = [
-    ...managedFiles(agent).map((file) => managedSite(agent, file)),
-    ...sitesOf([agent], settings, false),
-    ...projectRoot(settings) ? sitesOf([agent], settings, true) : []
-  ];
+  const sites = [...managedFiles(agent).map((file) => managedSite(agent, file)), siteOf(agent)];
+  const root = projectRoot(settings);
+  if (root) sites.push(siteOf(agent, root));
   for (const site of sites) {
     const problems = isManaged() && !site.managed ? found.notes : found.problems;
     try {
-      installs.push(...await checkSite(site, settings, { ...found, problems }));
+      installs.push(...await checkSite(site, problems, found.notes));
     } catch (error) {
       problems.push(`${app.title}: ${unusable(site.file, error)}`);
     }
@@ -5348,7 +5936,7 @@ async function checkAgent(agent, settings, found) {
     const reinstall = installCommand({ app, managed: isManaged() });
     found.problems.push(`${app.title}: these hooks are missing: ${absent.join(", ")}. Run ${reinstall} again.`);
   }
-  const notices = installs.length > 0 ? noticesOf(agent, settings, isManaged()) : [];
+  const notices = installs.length > 0 ? noticesOf(agent, isManaged()) : [];
   return { app: app.name, found: isOnMachine(agent), installs, notices };
 }
 
@@ -5360,6 +5948,9 @@ var SETTING_NAMES = [
   ..."API_KEY SECRET_KEY PROJECT_NAME BASE_URL OTLP_ENDPOINT".split(" ").map((name) => `FI_${name}`),
   ...OWN_NAMES.split(/\s+/).map((name) => `FI_HOOK_${name}`)
 ];
+function knownNames(destinations) {
+  return [...new Set([...SETTING_NAMES, ...destinations.flatMap(({ asks }) => asks.map(({ setting }) => setting))])];
+}
 var MAX_TYPOS = 2;
 function isWithin(typos, a, b) {
   if (typos < 0 || a === b) return typos >= 0;
@@ -5380,6 +5971,38 @@ function adviceOnName(name, known, inFile) {
   return isOurs2 ? "Correct or remove it." : void 0;
 }
 
+// lib/status/settings.ts
+function whyNoRoute({ sources, envFile, policy }, names) {
+  const [key, secret] = ["FI_API_KEY", "FI_SECRET_KEY"];
+  const [set2, unset] = sources.text(key) ? [key, secret] : [secret, key];
+  if (sources.text(set2))
+    return `${set2} is set but ${unset} is not. Add it to ${envFile}, or run install --to futureagi.`;
+  const endpoint = names.find((name) => ADDRESS_NAMES.test(name) && sources.text(name));
+  if (policy?.fixesBackend) return `${policy.file} needs ${DESTINATION}, or keys from install --to DESTINATION.`;
+  return endpoint ? `${endpoint} is set, but with no keys and no ${DESTINATION} nothing is sent. Run install --to DESTINATION.` : "Nothing is configured. Run install to trace locally, or install --to DESTINATION.";
+}
+async function checkSettings(settings, destinations, routes, { problems, notes }) {
+  const { sources, envFile, disabledBy } = settings;
+  const cure = disabledBy?.startsWith("FI_") ? "Change it, or run status in another folder" : "Remove FI_HOOK_DISABLED there";
+  if (disabledBy) problems.push(`Tracing is turned off by ${disabledBy}. ${cure}.`);
+  if (settings.dryRun) {
+    problems.push(
+      `Nothing is sent: FI_HOOK_DRY_RUN is on in ${placeOf(sources.sourceOf("FI_HOOK_DRY_RUN"))}. Remove it.`
+    );
+  }
+  const halfKeyed = !sources.text("FI_API_KEY") !== !sources.text("FI_SECRET_KEY");
+  const chosen = sources.text(DESTINATION)?.toLowerCase();
+  if (chosen ? chosen === "auto" && halfKeyed : routes.length === 0)
+    problems.push(whyNoRoute(settings, knownNames(destinations)));
+  if (!IS_WINDOWS && fs.existsSync(envFile) && fs.statSync(envFile).isFile() && fs.statSync(envFile).mode & 54) {
+    problems.push(`Others can read or change ${envFile}. Run: chmod 600 ${shQuote(envFile)}`);
+  }
+  const prices = settings.options.pricesFile && readPrices(settings.options.pricesFile);
+  if (typeof prices === "string") problems.push(prices);
+  keepDays(settings);
+  notes.push(...await shellOnlyNotes(settings));
+}
+
 // lib/status/policy.ts
 var ADDITIVE = /_(PATHS|REDACT_FILE)$/;
 function narrows(name, source, { policy }) {
@@ -5397,7 +6020,7 @@ function overruledIn(source, known, settings) {
   });
 }
 
-// lib/status/settings.ts
+// lib/status/sources.ts
 var WORKSPACE_NAMES = /_(DISABLED|CONTENT|CHARS|TRANSCRIPTS|PROJECT_NAME|USER_ID|TAGS|METADATA|ENVIRONMENT|RELEASE)$/;
 var OTHER_PROGRAMS_NAMES = [
   "HTTPS_PROXY",
@@ -5408,11 +6031,12 @@ var OTHER_PROGRAMS_NAMES = [
   "XDG_DATA_HOME"
 ];
 var SECRET_NAMES = /KEY$|SECRET|TOKEN|PASSWORD|HEADERS/;
-var placeOf = (source) => source?.file ?? "the environment";
-function isInForce(name, source, groups, settings) {
-  const readers = groups.filter((asks) => !name.startsWith("FI_") && asks.some(({ setting }) => setting === name));
+function isInForce(name, source, destinations, settings) {
+  const readers = destinations.filter(
+    ({ asks }) => !name.startsWith("FI_") && asks.some(({ setting }) => setting === name)
+  );
   const places = readers.map(
-    (asks) => groupOf(
+    ({ asks }) => groupOf(
       settings,
       asks.flatMap(({ setting, secret }) => secret || ADDRESS_NAMES.test(setting) ? setting : [])
     )
@@ -5420,73 +6044,50 @@ function isInForce(name, source, groups, settings) {
   return (places.length > 0 ? places : [settings.sources]).some((place) => place.sourceOf(name) === source);
 }
 var masked = (value) => `****${/^[\w-]{20}$/.test(value.slice(-20)) ? value.slice(-4) : ""}`;
-function whyNoRoute({ sources, envFile, policy }, names) {
-  const [key, secret] = ["FI_API_KEY", "FI_SECRET_KEY"];
-  const [set2, unset] = sources.text(key) ? [key, secret] : [secret, key];
-  if (sources.text(set2))
-    return `${set2} is set but ${unset} is not. Add it to ${envFile}, or run install --to futureagi.`;
-  const endpoint = names.find((name) => ADDRESS_NAMES.test(name) && sources.text(name));
-  if (policy?.fixesBackend) return `${policy.file} needs ${DESTINATION}, or keys from install --to DESTINATION.`;
-  return endpoint ? `${endpoint} is set, but with no keys and no ${DESTINATION} nothing is sent. Run install --to DESTINATION.` : "Nothing is configured. Run install to trace locally, or install --to DESTINATION.";
+function shownValue(name, value, destinations, { problems }) {
+  const isSecret = destinations.some(({ asks }) => asks.some(({ setting, secret }) => secret && setting === name));
+  if (isSecret || SECRET_NAMES.test(name) || problems.some((problem) => problem.startsWith(`${name} `)))
+    return masked(value);
+  if (ADDRESS_NAMES.test(name)) return publicAddress(value);
+  return name.endsWith("PROXY") ? value.replace(/^(\w+:\/\/)?.*@/, "$1") : value;
 }
-async function checkSettings(settings, routes, found) {
-  const { sources, envFile, disabledBy } = settings;
-  const { problems, notes } = found;
-  const groups = (await Promise.all(destinationNames.map(loadDestination))).map((each) => each?.asks ?? []);
-  const asks = groups.flat();
-  const names = [...new Set([...SETTING_NAMES, ...asks.map(({ setting }) => setting)])];
+function checkSources(settings, destinations, { problems, notes }) {
+  const names = knownNames(destinations);
+  const allNames = [...names, ...OTHER_PROGRAMS_NAMES];
   const workspace = workspaceFiles([process.cwd()]).map((file) => fileSource(file, []));
-  const cure = disabledBy?.startsWith("FI_") ? "Change it, or run status in another folder" : "Remove FI_HOOK_DISABLED there";
-  if (disabledBy) problems.push(`Tracing is turned off by ${disabledBy}. ${cure}.`);
-  if (settings.dryRun) {
-    problems.push(
-      `Nothing is sent: FI_HOOK_DRY_RUN is on in ${placeOf(sources.sourceOf("FI_HOOK_DRY_RUN"))}. Remove it.`
-    );
-  }
-  const halfKeyed = !sources.text("FI_API_KEY") !== !sources.text("FI_SECRET_KEY");
-  const chosen = sources.text(DESTINATION)?.toLowerCase();
-  if (chosen ? chosen === "auto" && halfKeyed : routes.length === 0) problems.push(whyNoRoute(settings, names));
-  if (!IS_WINDOWS && fs.existsSync(envFile) && fs.statSync(envFile).isFile() && fs.statSync(envFile).mode & 54) {
-    problems.push(`Others can read or change ${envFile}. Run: chmod 600 ${shQuote(envFile)}`);
-  }
-  const prices = settings.options.pricesFile && readPrices(settings.options.pricesFile);
-  if (typeof prices === "string") problems.push(prices);
-  notes.push(...await shellOnlyNotes(settings));
-  return [...sources.all, ...workspace].flatMap((source) => {
+  const shown = [];
+  for (const source of [...settings.sources.all, ...workspace]) {
     const from = placeOf(source);
+    const isWorkspace = workspace.includes(source);
     for (const name of Object.keys(source.values)) {
       const advice = adviceOnName(name, names, source.file !== void 0);
       if (advice) problems.push(`${name} in ${from} is not a setting. ${advice}`);
     }
-    const overruled = overruledIn(source, [...names, ...OTHER_PROGRAMS_NAMES], settings);
+    const overruled = overruledIn(source, allNames, settings);
     if (overruled.length > 0) notes.push(`The policy overrules these in ${from}: ${overruled.join(", ")}.`);
-    return [...names, ...source === settings.policy ? OTHER_PROGRAMS_NAMES : []].flatMap((name) => {
+    for (const name of source === settings.policy ? allNames : names) {
       const value = source.values[name]?.trim();
-      const isWorkspace = workspace.includes(source);
-      const applies = isWorkspace || narrows(name, source, settings) || isInForce(name, source, groups, settings);
-      if (!value || !applies || overruled.includes(name)) return [];
+      if (!value || overruled.includes(name)) continue;
       if (isWorkspace && !WORKSPACE_NAMES.test(name)) {
         notes.push(
           `${name} in ${from} is ignored: a workspace file can only turn tracing off, narrow it and label it.`
         );
-        return [];
+      } else if (isWorkspace || narrows(name, source, settings) || isInForce(name, source, destinations, settings)) {
+        shown.push({ name, value: shownValue(name, value, destinations, settings), from });
       }
-      const isSecret = SECRET_NAMES.test(name) || asks.some(({ setting, secret }) => secret && setting === name);
-      const hidden = isSecret || settings.problems.some((problem) => problem.startsWith(`${name} `));
-      const plain = ADDRESS_NAMES.test(name) ? publicAddress(value) : name.endsWith("PROXY") ? value.replace(/^(\w+:\/\/)?.*@/, "$1") : value;
-      return [{ name, value: hidden ? masked(value) : plain, from }];
-    });
-  });
+    }
+  }
+  return shown;
 }
 
-// lib/status/report.ts
+// lib/status/index.ts
 function lastHookOf(app, routes) {
   return Math.max(0, ...routes.map(({ lastHook }) => lastHook[app] ?? 0)) || void 0;
 }
-function whySilent({ app, installs, lastHook }, otherRoutes) {
+function whySilent({ app, installs, lastHook }, otherRoutes2) {
   if (installs.length === 0) return `${app} has no hooks. Run install ${app}.`;
   if (lastHook) return void 0;
-  return lastHookOf(app, otherRoutes) ? `${app}'s hooks have fired only under other settings. Restart it, send a prompt and check again.` : `${app}'s hooks are installed but have never fired. Restart it, send a prompt and check again.`;
+  return lastHookOf(app, otherRoutes2) ? `${app}'s hooks have fired only under other settings. Restart it, send a prompt and check again.` : `${app}'s hooks are installed but have never fired. Restart it, send a prompt and check again.`;
 }
 async function readStatus(names) {
   const settings = narrowToWorkspace(loadSettings(), [process.cwd()]);
@@ -5494,16 +6095,18 @@ async function readStatus(names) {
   const unusable2 = [];
   const inUse = await routesOf(settings, unusable2);
   const found = { problems: [], notes: [] };
-  const shown = await checkSettings(settings, inUse, found);
+  const destinations = (await Promise.all(destinationNames.map(loadDestination))).flatMap((each) => each ?? []);
+  await checkSettings(settings, destinations, inUse, found);
+  const shown = checkSources(settings, destinations, found);
   found.problems.push(...settings.problems, ...unusable2.map((cause) => `${cause}. Run install --to DESTINATION.`));
-  const [routes, otherRoutes] = await checkDelivery(inUse, settings, found);
+  const [routes, otherRoutes2] = await checkDelivery(inUse, settings, found);
   const agents = [];
   for (const candidate of candidates) {
-    const agent = await checkAgent(candidate, settings, found);
+    const agent = await checkAgent(candidate, found);
     const isRelevant = names.length > 0 || agent.found || agent.installs.length > 0;
     if (isRelevant) agents.push({ ...agent, lastHook: lastHookOf(agent.app, routes) });
   }
-  const silences = agents.flatMap((agent) => whySilent(agent, otherRoutes) ?? []);
+  const silences = agents.flatMap((agent) => whySilent(agent, otherRoutes2) ?? []);
   const callers = routes.flatMap(({ lastHook }) => Object.keys(lastHook));
   const hasCaller = callers.some((name) => !candidates.some(({ app }) => app.name === name));
   const isEnough = names.length === 0 && (hasCaller || silences.length < agents.length);
@@ -5527,14 +6130,14 @@ function agentLines({ app, installs, notices, lastHook }) {
 }
 function routeLines(route) {
   const { connected, events, queued, refused, dropped, senderPid, failure, lastError } = route;
-  return [
+  return texts(
     `${route.destination}: ${route.endpoint}, check ${connected ? "passed" : connected === false ? "failed" : "not run"}`,
     `  ${plural(events, "event")} waiting; spans: ${queued} queued, ${refused} refused, ${dropped} dropped`,
     `  sender: ${senderPid ? `process ${senderPid}` : "not running (the next hook starts it)"}`,
-    ...failure ? [`  retrying from ${timeOf(failure.retryAt)}`] : [],
-    ...lastError ? [`  last error ${timeOf(lastError.at)}: ${lastError.message}`] : [],
+    failure && `  retrying from ${timeOf(failure.retryAt)}`,
+    lastError && `  last error ${timeOf(lastError.at)}: ${lastError.message}`,
     ...route.delivered.slice(0, TRACES_SHOWN).map(({ at, app, traceId }) => `  delivered ${timeOf(at)} ${app} ${traceId}`)
-  ];
+  );
 }
 function printSection(title, lines) {
   if (lines.length > 0) print("", paint("bold", title), ...lines.map((line) => `  ${printable(line)}`));
@@ -5545,7 +6148,7 @@ var status = {
   flags: { json: { help: "Print the result as JSON" } },
   async run(names, flags) {
     const result = await readStatus(names);
-    if (flags.json) print(JSON.stringify(result));
+    if (flags.json) printJson(result);
     else {
       print(`hook-to-otlp ${result.version} on Node ${result.node}`);
       const settings = result.settings.map(
@@ -5563,7 +6166,7 @@ var status = {
 };
 
 // lib/install/purge.ts
-var isOurFolder = (folder) => folder.split(path.sep).slice(-2).includes("fi-hook-to-otlp");
+var isOurFolder = (folder) => folder.split(path.sep).slice(-2).includes(PRODUCT_FOLDER);
 function ownPaths(settings) {
   const { envFile, stateFolder, dataFolder, sources } = settings;
   const store = storeFolder(settings);
@@ -5574,11 +6177,6 @@ function ownPaths(settings) {
     sources.text("FI_HOOK_STATE_DIR") ? stateRoot(settings) : stateFolder,
     ...sources.text("FI_HOOK_DATA_DIR") ? data : [dataFolder]
   ].filter((file) => fs.existsSync(file));
-}
-function removeIfEmpty(folder) {
-  if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() && namesIn(folder).length === 0) {
-    fs.rmdirSync(folder);
-  }
 }
 async function purge(settings) {
   const locks = routeFolders(settings).map((folder) => new Lock(folder));
@@ -5591,9 +6189,9 @@ async function purge(settings) {
 }
 
 // lib/commands/uninstall.ts
-function removeUnusedScript(sites, settings) {
+function removeUnusedScript(sites) {
   const [first] = sites;
-  if (!first || sites.some((site) => hasHooks(readText(site.file) ?? "", site, settings))) return;
+  if (!first || sites.some((site) => hasHooks(readText(site.file) ?? "", site))) return;
   for (const name of [SCRIPT, LAUNCHER]) remove(path.join(first.scriptFolder, name));
   removeIfEmpty(first.scriptFolder);
 }
@@ -5611,25 +6209,25 @@ var uninstall = {
       throw new Error("--purge deletes what all agents share, so it takes no app and no --project.");
     }
     const settings = loadSettings();
-    const sites = sitesOf(await loadAgents(settings, names), settings, flags.project === true);
-    const planned = await Promise.all(sites.map((site) => planChange(site, settings)));
+    const sites = sitesOf(await loadAgents(settings, names), flags.project === true);
+    const planned = await Promise.all(sites.map((site) => planChange(site)));
     const changes = planned.filter(({ before, after }) => before !== after);
     const doomed = flags.purge ? ownPaths(settings) : [];
-    if (changes.length === 0) print(`No hooks of ours are in the ${flags.project ? "repository's" : "user's"} files.`);
+    if (changes.length === 0) say(`No hooks of ours are in the ${flags.project ? "repository's" : "user's"} files.`);
     if (doomed.length > 0)
-      print("To be deleted, with any keys and traces in them:", ...doomed.map((file) => `  ${file}`));
+      say("To be deleted, with any keys and traces in them:", ...doomed.map((file) => `  ${file}`));
     if (flags["dry-run"]) {
-      for (const change of changes) print(...describeChange(change, settings).map(printable));
+      for (const change of changes) say(...describeChange(change));
       return 0;
     }
-    if (doomed.length > 0 && !flags.yes && !/^y(es)?$/i.test(await ask2("Delete these? [y/N] ") ?? "")) {
+    if (doomed.length > 0 && !flags.yes && !/^y(es)?$/i.test(await ask("Delete these? [y/N] ") ?? "")) {
       throw new Error("nothing was changed. Answer y in a terminal, or add --yes.");
     }
     for (const change of changes) {
-      applyChange(change, settings);
-      print(`${change.site.app.title}: hooks removed from ${change.site.file}`);
+      applyChange(change);
+      say(`${change.site.app.title}: hooks removed from ${change.site.file}`);
     }
-    if (flags.project) removeUnusedScript(sitesOf(await loadAgents(settings), settings, true), settings);
+    if (flags.project) removeUnusedScript(sitesOf(await loadAgents(settings), true));
     if (flags.purge) await purge(settings);
     return 0;
   }
@@ -5662,26 +6260,24 @@ function printHelp() {
     "\nEach command takes --help. --version prints the version."
   );
 }
-async function dispatch(word, args) {
-  const command = Object.hasOwn(COMMANDS, word) ? COMMANDS[word] : void 0;
-  if (!command) {
-    if (word === "--version" || word === "-v") print(version);
-    else if (["", "help", "--help", "-h"].includes(word)) printHelp();
-    else {
-      if (!word.startsWith("-")) await runHook(word, args);
-      throw new Error(`"${word}" is not a command or an app. See --help.`);
-    }
-    return 0;
-  }
-  const { words: words2, flags } = parseCommandLine(command, args);
-  if (!flags.help) return command.run(words2, flags);
-  const rows = Object.entries(command.flags).map(([name, { value, help }]) => [
-    `--${name} ${value ?? ""}`,
-    help
-  ]);
-  print(`hook-to-otlp ${word} ${command.usage}
-`, `${command.summary}.
+function printCommandHelp(name, { usage, summary, flags }) {
+  const rows = Object.entries(flags).map(([flag, { value = "", help }]) => [`--${flag} ${value}`, help]);
+  print(`hook-to-otlp ${name} ${usage}
+`, `${summary}.
 `, ...columns2(rows));
+}
+async function dispatch(word, args) {
+  const command = Object.hasOwn(COMMANDS, word) && COMMANDS[word];
+  if (command) {
+    const { words: words2, flags } = parseCommandLine(command, args);
+    if (!flags.help) return command.run(words2, flags);
+    printCommandHelp(word, command);
+  } else if (word === "--version" || word === "-v") print(version);
+  else if (["", "help", "--help", "-h"].includes(word)) printHelp();
+  else {
+    if (!word.startsWith("-")) await runHook(word, args);
+    throw new Error(`"${word}" is not a command or an app. See --help.`);
+  }
   return 0;
 }
 async function runCommand(word, args) {
@@ -5710,6 +6306,9 @@ function print(...lines) {
   process.stdout.write(`${lines.join("\n")}
 `);
 }
+function say(...lines) {
+  print(...lines.map(printable));
+}
 function warn(message) {
   process.stderr.write(`${message.split("\n").map(printable).join("\n")}
 `);
@@ -5721,27 +6320,22 @@ function printJson(value) {
   const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   print(JSON.stringify(value).replace(UNSAFE, escape));
 }
-function terminalWidth(otherwise = 100) {
-  return process.stdout.columns || Math.max(Math.floor(Number(process.env.COLUMNS)), 0) || otherwise;
-}
-var WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
-function widthOf(text) {
-  return /^[ -~]*$/.test(text) ? text.length : [...text.replace(new RegExp("\\p{Mn}", "gu"), "").replace(WIDE, "..")].length;
-}
-function fit(text, width) {
-  let kept = text;
-  if (widthOf(text) > width) {
-    const characters = [...text.slice(0, 2 * width)].slice(0, Math.max(width - 1, 0));
-    while (characters.length > 0 && widthOf(characters.join("")) >= width) characters.pop();
-    kept = `${characters.join("")}\u2026`;
-  }
-  return kept + " ".repeat(Math.max(width - widthOf(kept), 0));
-}
-function widest(texts) {
-  return texts.reduce((width, text) => Math.max(width, widthOf(text)), 0);
+async function ask(question, hidden = false) {
+  if (!process.stdin.isTTY) return void 0;
+  const { createInterface } = process.getBuiltinModule("node:readline");
+  const lines = createInterface({ input: process.stdin, terminal: hidden });
+  process.stderr.write(question);
+  return new Promise((resolve, reject) => {
+    lines.on("close", () => reject(new Error("cancelled. Nothing was changed.")));
+    lines.once("line", (line) => {
+      resolve(line.trim());
+      lines.close();
+      if (hidden) process.stderr.write("\n");
+    });
+  });
 }
 
-return { printable, paint, print, warn, plural, printJson, terminalWidth, fit, widest };
+return { printable, paint, print, say, warn, plural, printJson, ask };
 */ }
 
 function lib_delivery_connect() { /*
@@ -5797,8 +6391,9 @@ return { hostOf, portOf, basicAuth, open };
 
 function lib_delivery_database() { /*
 const { blocked } = load("lib_delivery_outcome");
-const { appOf, attributesOf, encodeJson, isRecordRoot, resourceOf } = load("lib_delivery_otlp");
-const { errorCode, errorMessage, fs } = load("lib_node");
+const { DIALECTS, appOf, encodeJson, isRecordRoot, resourceOf } = load("lib_delivery_otlp");
+const { PRIVATE_FILE, makeFolder } = load("lib_files");
+const { IS_WINDOWS, errorCode, errorMessage, fs, path } = load("lib_node");
 
 // lib/delivery/rows.ts
 function storableJson(value) {
@@ -5816,7 +6411,8 @@ function insert(table, row) {
   return `INSERT INTO ${table} (${columns}) VALUES (${Object.values(row).map(literal)}) ON CONFLICT DO NOTHING;`;
 }
 var decimal = (hex) => hex ? BigInt(`0x${hex}`).toString() : "";
-function localTime(ms) {
+function localTime(given) {
+  const ms = Math.min(Math.max(given, 0), 9e12);
   const shifted = new Date(ms - new Date(ms).getTimezoneOffset() * 6e4);
   return shifted.toISOString().replace("T", " ").replace("Z", "000");
 }
@@ -5826,7 +6422,7 @@ function eventRow(span, batch, destination) {
   return {
     event_id: decimal(span.spanId),
     record: { name: span.name, kind: "SPAN_KIND_TRULENS", parent_span_id: parent, status },
-    record_attributes: attributesOf(span, batch, destination),
+    record_attributes: { ...span.attributes, ...DIALECTS[destination.name].attributes(span, batch) },
     record_type: "SPAN",
     resource_attributes: resourceOf(batch, destination),
     start_timestamp: localTime(span.start),
@@ -5870,32 +6466,50 @@ ${sql}`);
     database?.close();
   }
 }
-function psqlOutcome(error, stderr) {
-  if (errorCode(error) === "ENOENT") return blocked("psql was not found. Install it in a folder on PATH.");
-  if (error.killed) return { kind: "retry", detail: "error=timeout" };
+function psqlOutcome(stderr) {
   const [, state] = /^[^\n]*: {2}([\dA-Z]{5})$/m.exec(stderr) ?? [];
   if (state === "42P01") return blocked(NOT_CREATED);
   if (state && /^(22|54)/.test(state)) return { kind: "refused", detail: `sqlstate=${state}` };
   if (state) return blocked(`PostgreSQL refused the write (SQLSTATE ${state}). Check the user's rights on the tables.`);
   return blocked(`${stderr.split("\n")[0]?.slice(0, 200)}. Check TRULENS_DATABASE_URL.`);
 }
-function writePostgres({ target, settings }, sql) {
+function namelessFile(folder, text) {
+  const file = path.join(folder, `${Math.random()}.tmp`);
+  makeFolder(folder);
+  const descriptor = fs.openSync(file, "wx+", PRIVATE_FILE);
+  fs.unlinkSync(file);
+  fs.writeSync(descriptor, text, 0);
+  return descriptor;
+}
+async function writePostgres({ target, settings }, sql) {
   const { PATH, APPDATA, SystemRoot } = settings.env;
   const flags = ["--no-psqlrc", "--no-password", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=sqlstate"];
   const env = { PATH, APPDATA, SystemRoot, HOME: settings.home, PGPASSWORD: target.password, PGCLIENTENCODING: "UTF8" };
-  const options = { env, cwd: settings.home, timeout: Math.ceil(settings.timeoutMs), windowsHide: true };
-  const { execFile } = process.getBuiltinModule("node:child_process");
-  return new Promise((resolve) => {
-    const psql = execFile(
-      "psql",
-      [...flags, `--dbname=${target.endpoint}`],
-      options,
-      (error, _, stderr) => resolve(error ? psqlOutcome(error, stderr) : WRITTEN)
-    );
-    psql.stdin?.on("error", () => void 0).end(`SET standard_conforming_strings = on;
+  const lines = Object.entries(target.secretParameters ?? {}).map((pair) => pair.join("="));
+  if (lines[0] && (IS_WINDOWS || /[?&]service=/.test(target.endpoint) || /[\r\n]/.test(lines.join()))) {
+    return blocked("Move sslpassword and the like from TRULENS_DATABASE_URL to a service in pg_service.conf.");
+  }
+  const service = lines[0] ? [namelessFile(settings.stateFolder, ["[hook]", ...lines, ""].join("\n"))] : [];
+  const psql = process.getBuiltinModule("node:child_process").spawn("psql", [...flags, `--dbname=${target.endpoint}`], {
+    env: lines[0] ? { ...env, PGSERVICE: "hook", PGSERVICEFILE: "/dev/fd/3" } : env,
+    stdio: ["pipe", "ignore", "pipe", ...service],
+    cwd: settings.home,
+    signal: AbortSignal.timeout(Math.ceil(settings.timeoutMs)),
+    windowsHide: true
+  });
+  service.forEach((descriptor) => fs.closeSync(descriptor));
+  let stderr = "";
+  psql.stderr?.on("data", (chunk) => stderr += chunk);
+  psql.stdin?.on("error", () => void 0).end(`SET standard_conforming_strings = on;
 ${sql}
 `);
-  });
+  try {
+    const [code] = await process.getBuiltinModule("node:events").once(psql, "close");
+    return code === 0 ? WRITTEN : psqlOutcome(stderr);
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return blocked("psql was not found. Install it in a folder on PATH.");
+    return { kind: "retry", detail: `error=${psql.killed ? "timeout" : errorCode(error)}` };
+  }
 }
 async function writeToDatabase(shipment) {
   const { batches, destination, target, dump } = shipment;
@@ -5911,6 +6525,7 @@ return { writeToDatabase };
 function lib_delivery_exchange() { /*
 const { basicAuth, open } = load("lib_delivery_connect");
 const { Blocked, blocked, httpOutcome } = load("lib_delivery_outcome");
+const { networkOf } = load("lib_destinations_network");
 const { errorCode } = load("lib_node");
 const { object, unwrap } = load("adapters_values");
 
@@ -5926,7 +6541,8 @@ async function attempt(target, settings, action) {
   const timer = setTimeout(() => deadline.abort(), target.timeoutMs ?? settings.timeoutMs);
   try {
     const headers = { ...basicAuth("authorization", url), ...target.headers };
-    return await action({ url, headers, network: target.network ?? {}, signal: deadline.signal });
+    const network = { ...networkOf(settings), ...target.network };
+    return await action({ url, headers, network, signal: deadline.signal });
   } catch (error) {
     if (error instanceof Blocked) return blocked(error.message);
     const code = deadline.signal.aborted ? "timeout" : errorCode(error) ?? "internal";
@@ -6038,7 +6654,7 @@ return { exportOverGrpc };
 */ }
 
 function lib_delivery_otlp() { /*
-const { cut } = load("lib_privacy_cut");
+const { cut } = load("lib_privacy_content");
 const { texts } = load("adapters_values");
 
 // package.json
@@ -6360,27 +6976,43 @@ var DIALECTS = {
 };
 
 // lib/delivery/otlp.ts
+var MAX_KEPT_KEYS = 1e3;
 var SCOPE_NAME = "fi-hook-to-otlp";
 var KIND = { internal: 1, client: 3 };
 var STATUS = { unset: 0, ok: 1, error: 2 };
+var quoted = (text) => JSON.stringify(text.toWellFormed());
 function anyValue(value) {
-  if (typeof value === "string") return { stringValue: value.toWellFormed() };
-  if (typeof value === "boolean") return { boolValue: value };
-  if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
-  return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value };
+  if (typeof value === "string") return `{"stringValue":${quoted(value)}}`;
+  if (typeof value === "boolean") return `{"boolValue":${value}}`;
+  if (Array.isArray(value)) return `{"arrayValue":{"values":[${value.map(anyValue).join()}]}}`;
+  return Number.isSafeInteger(value) ? `{"intValue":"${value}"}` : `{"doubleValue":${JSON.stringify(value)}}`;
 }
-function keyValues(attributes) {
-  const pairs = [];
-  for (const [key, value] of Object.entries(attributes)) {
-    if (value !== void 0 && value !== null) pairs.push({ key: key.toWellFormed(), value: anyValue(value) });
+var lastPairs = new Map();
+function keyValue(key, value) {
+  let last = lastPairs.get(key);
+  if (!last) {
+    if (lastPairs.size > MAX_KEPT_KEYS) lastPairs.clear();
+    lastPairs.set(key, last = { start: `{"key":${quoted(key)},"value":`, text: "" });
   }
-  return pairs;
+  if (last.value !== value) {
+    last.text = `${last.start}${anyValue(value)}}`;
+    last.value = value;
+  }
+  return last.text;
+}
+function keyValues(first, second) {
+  let pairs = "";
+  for (const attributes of [first, second]) {
+    for (const key in attributes) {
+      const value = attributes[key];
+      if (value === void 0 || value === null || attributes === first && key in second) continue;
+      pairs += pairs ? `,${keyValue(key, value)}` : keyValue(key, value);
+    }
+  }
+  return `[${pairs}]`;
 }
 function nanoseconds(ms) {
   return `${Math.max(Math.round(ms * 1e3), 1)}000`;
-}
-function attributesOf(span, batch, { name }) {
-  return Object.assign({}, span.attributes, DIALECTS[name].attributes(span, batch));
 }
 function resourceOf(batch, { name }) {
   return {
@@ -6395,36 +7027,21 @@ function resourceOf(batch, { name }) {
     ...DIALECTS[name].resource?.(batch)
   };
 }
-function otlpSpan(span, batch, destination) {
+function otlpSpan(span, batch, { name }) {
   const code = span.status === "error" ? STATUS.error : span.status ? STATUS.ok : STATUS.unset;
-  return {
-    traceId: span.traceId,
-    spanId: span.spanId,
-    parentSpanId: span.parentSpanId,
-    name: span.name.toWellFormed(),
-    kind: span.type === "llm" ? KIND.client : KIND.internal,
-    startTimeUnixNano: nanoseconds(span.start),
-    endTimeUnixNano: nanoseconds(span.end),
-    attributes: keyValues(attributesOf(span, batch, destination)),
-    links: span.link && [span.link],
-    status: { code, message: span.errorType }
-  };
-}
-function toOtlp(batches, destination) {
-  return {
-    resourceSpans: batches.map((batch) => ({
-      resource: { attributes: keyValues(resourceOf(batch, destination)) },
-      scopeSpans: [
-        { scope: { name: SCOPE_NAME, version }, spans: batch.spans.map((span) => otlpSpan(span, batch, destination)) }
-      ]
-    }))
-  };
+  return `{"traceId":${quoted(span.traceId)},"spanId":${quoted(span.spanId)},` + (span.parentSpanId ? `"parentSpanId":${quoted(span.parentSpanId)},` : "") + `"name":${quoted(span.name)},"kind":${span.type === "llm" ? KIND.client : KIND.internal},"startTimeUnixNano":"${nanoseconds(span.start)}","endTimeUnixNano":"${nanoseconds(span.end)}","attributes":${keyValues(span.attributes, DIALECTS[name].attributes(span, batch))},` + (span.link ? `"links":[${JSON.stringify(span.link)}],` : "") + `"status":{"code":${code}${span.errorType ? `,"message":${quoted(span.errorType)}` : ""}}}`;
 }
 function encodeJson(batches, destination) {
-  return JSON.stringify(toOtlp(batches, destination));
+  const scope = JSON.stringify({ name: SCOPE_NAME, version });
+  const resources = batches.map((batch) => {
+    const resource = `{"attributes":${keyValues({}, resourceOf(batch, destination))}}`;
+    const spans = batch.spans.map((span) => otlpSpan(span, batch, destination)).join();
+    return `{"resource":${resource},"scopeSpans":[{"scope":${scope},"spans":[${spans}]}]}`;
+  });
+  return `{"resourceSpans":[${resources.join()}]}`;
 }
 
-return { version, appOf, isRecordRoot, STATUS, attributesOf, resourceOf, toOtlp, encodeJson };
+return { version, appOf, isRecordRoot, DIALECTS, STATUS, resourceOf, encodeJson };
 */ }
 
 function lib_delivery_outcome() { /*
@@ -6734,7 +7351,8 @@ return { default: local_default };
 */ }
 
 function lib_destinations_otlp() { /*
-const { CLIENT_CERTIFICATE_ASKS, groupOf, missingFrom, splitList, urlUnder } = load("lib_destinations_group");
+const { CLIENT_CERTIFICATE_ASKS, groupOf, missingFrom, urlUnder } = load("lib_destinations_group");
+const { splitList } = load("lib_settings_sources");
 
 // lib/destinations/otlp.ts
 var GENERAL = "OTEL_EXPORTER_OTLP_";
@@ -6870,17 +7488,28 @@ var NAME_ASKS = Object.values(NAME_SETTINGS).map((setting) => ({ setting, option
 function trulensNames(group) {
   return Object.fromEntries(Object.entries(NAME_SETTINGS).map(([key, setting]) => [key, group.text(setting)]));
 }
+var ADDRESS = /^(?:(?![^@]*(?:\]|:\d+)(?:\/[^@]*)?\?[\w%]+=)([^:/?]*)(?::([^@]*(?:@[^@/?]*)*))?@)?([^?]*)\??(.*)/s;
+var SECRET_PARAMETER = /password|secret|token|_key$/i;
 function postgres(address, group) {
-  const [, user, inUrl, place, query] = /^(?:([^:/?]*)(?::([^@]*(?:@[^@/?]*)*))?@)?([^?]*)\??(.*)/s.exec(address) ?? [];
-  const parameters = query?.split("&") ?? [];
-  const inQuery = parameters.find((parameter) => parameter.startsWith("password="));
-  const written = inUrl ?? inQuery?.slice("password=".length);
-  const password = written ? process.getBuiltinModule("node:querystring").unescape(written) : group.text("PGPASSWORD");
-  const others = parameters.filter((parameter) => parameter !== inQuery).join("&");
+  const { unescape } = process.getBuiltinModule("node:querystring");
+  const [, user, inUrl = "", place, query = ""] = ADDRESS.exec(address) ?? [];
+  const hidden = {};
+  const secrets = [inUrl];
+  const isPublic = (parameter) => {
+    const [name = "", value = ""] = parameter.split(/=(.*)/s);
+    if (!SECRET_PARAMETER.test(unescape(name))) return true;
+    hidden[unescape(name)] = unescape(value);
+    secrets.push(value, unescape(value));
+    return false;
+  };
+  const others = query.split("&").filter(isPublic).join("&");
+  const { password: inQuery, ...secretParameters } = hidden;
+  const password = unescape(inUrl) || inQuery || group.text("PGPASSWORD");
   return {
     endpoint: `postgresql://${user ? `${user.replaceAll("@", "%40")}@` : ""}${place}${others && `?${others}`}`,
     password,
-    secrets: [written ?? "", password ?? ""]
+    secretParameters,
+    secrets: [...secrets, password ?? ""]
   };
 }
 var trulens = {
@@ -6956,21 +7585,32 @@ return { describeRepo };
 */ }
 
 function lib_hook_stream() { /*
-const { readCall, refuse, trace } = load("lib_hook_run");
+const { readCall, refuse, trace } = load("lib_hook_call");
 const { loadApp, loadSettings, routesOf } = load("lib_privacy_rules");
 const { errorMessage } = load("lib_node");
-const { isObject, object, text, unwrap, word } = load("adapters_values");
+const { MAX_PAYLOAD_BYTES, TOO_LARGE, isObject, object, pastLimit, text, unwrap, word } = load("adapters_values");
 
 // lib/hook/stream.ts
+var NEWLINE = 10;
 async function* lines() {
-  let rest = "";
-  for await (const chunk of process.stdin.setEncoding("utf8")) {
-    const pieces = chunk.split("\n");
-    pieces[0] = rest + pieces[0];
-    rest = pieces.pop() ?? "";
-    yield* pieces;
+  let pieces = [];
+  let size = 0;
+  for await (let chunk of process.stdin) {
+    for (let end; ; chunk = chunk.subarray(end + 1)) {
+      end = chunk.indexOf(NEWLINE);
+      const piece = end < 0 ? chunk : chunk.subarray(0, end);
+      const wasWithin = size <= MAX_PAYLOAD_BYTES;
+      if ((size += piece.length) <= MAX_PAYLOAD_BYTES) pieces.push(piece);
+      else if (wasWithin) {
+        pieces = [];
+        yield void 0;
+      }
+      if (end < 0) break;
+      if (size <= MAX_PAYLOAD_BYTES) yield Buffer.concat(pieces.splice(0)).toString();
+      size = 0;
+    }
   }
-  if (rest) yield rest;
+  if (size > 0 && pieces.length > 0) yield Buffer.concat(pieces).toString();
 }
 async function runStream(appName) {
   const app = await loadApp(appName);
@@ -6990,8 +7630,10 @@ async function runStream(appName) {
     }
   };
   for await (const line of lines()) {
-    const { event, payload } = object(unwrap(line));
+    const refusal = line === void 0 ? TOO_LARGE : pastLimit(line);
+    const { event, payload } = object(refusal ?? unwrap(line));
     await take(text(event), () => {
+      if (refusal) throw new Error(refusal);
       if (!isObject(payload)) throw new Error("a line of the stream has no whole payload");
       return readCall(app, text(event), payload, process.env);
     });
@@ -7010,16 +7652,16 @@ return { runStream };
 
 function lib_import_run() { /*
 const { plural, print, printable, warn } = load("lib_commands_terminal");
-const { CONFIRM_MS, HOOK_LAG_MS, IDLE_MS, STOP_HOOKS_MS, abandon, applyEvent, defined, documentOf, find, finish, keyOf, loadTracedApps, newSession, openTranscript, pricer, resolveUser, rowsOf, runAt, running, seek } = load("lib_trace_rows");
+const { CONFIRM_MS, HOOK_LAG_MS, IDLE_MS, STOP_HOOKS_MS, abandon, allOpen, applyEvent, assignKnown, documentOf, find, finish, keyOf, loadTracedApps, newSession, openTranscript, pricer, resolveUser, rowsOf, runAt, running, seek } = load("lib_trace_rows");
 const { describeRepo } = load("lib_hook_repo");
 const { redactAndCut } = load("lib_privacy_redact");
-const { damageIn } = load("lib_store_summaries");
-const { scopeOf, spansInFile, usageOf } = load("lib_report_summary");
+const { damageIn, scopeOf, spansInFile, usageOf } = load("lib_store_summaries");
 const { appendBatch } = load("lib_store_write");
 const { sessionFile } = load("lib_store_layout");
 const { local_default, storeFolder } = load("lib_destinations_local");
 const { narrowToWorkspace } = load("lib_settings_workspace");
-const { loadSettings, privacyRules, routesOf, toStored } = load("lib_privacy_rules");
+const { loadSettings, privacyRules, routesOf } = load("lib_privacy_rules");
+const { toStored } = load("lib_privacy_content");
 const { errorCode, errorMessage, fs, path } = load("lib_node");
 
 // adapters/history.ts
@@ -7071,9 +7713,8 @@ function inspect({ reader, history }, past, descriptor, since) {
   for (const { row } of rowsOf(descriptor, 0, size, reader)) {
     if (!row) continue;
     isText = true;
-    const report = reader.read(row, memory, past.file);
-    session ??= report.session;
     const [firstAt, firstRowId] = [reader.timeOf(row), history.rowId?.(row)];
+    session ??= reader.read(row, memory, past.file, firstAt).session;
     if (!session || !firstAt || history.rowId && !firstRowId) continue;
     const isRecent = firstAt >= since || hasRowSince(descriptor, reader, since);
     return { ...past, session, size, createdAt: birthtimeMs, firstAt, firstRowId, isRecent };
@@ -7123,7 +7764,7 @@ function* stepsIn(archive, { id, family }, found) {
       const rowId = family && history.rowId?.(row);
       if (rowId && family.size === family.add(rowId).size) continue;
       at = stated ?? at;
-      const { events, folders, resource, session = id } = reader.read(row, memory, found.file);
+      const { events, folders, resource, session = id } = reader.read(row, memory, found.file, stated);
       if (session !== id || events.length === 0 && !folders?.length) continue;
       if (events.some(({ type, phase }) => type === "turn" && phase === "start")) promptAt = at;
       if (description && events.length > 0) {
@@ -7279,8 +7920,10 @@ var Importer = class {
   }
   take(events, resource, at) {
     const { session } = this;
-    if (resource) Object.assign(session.resource, defined(resource));
+    assignKnown(session.resource, resource);
     for (const event of events) {
+      const onlyAddsText = event.phase === "note" && event.append;
+      if (onlyAddsText && session.options.content.length === 0) continue;
       event.at ??= at;
       if (event.withoutHooks && event.type === "turn") event.id = this.stored.liveTurnAt(at) ?? event.id;
       applyEvent(session, toStored(event, this.privacy), { clock: at });
@@ -7291,15 +7934,15 @@ var Importer = class {
     if ((this.unwritten += events.length) < EVENTS_PER_WRITE) return;
     this.unwritten = 0;
     const mayGoOn = (work) => work.ended === "provisional" && !work.superseded && at - work.end < STOP_HOOKS_MS;
-    if (!Object.values(session.open).some(mayGoOn)) this.write(at);
+    if (!allOpen(session).some(mayGoOn)) this.write(at);
   }
   end(isLeftOut) {
     const { session } = this;
     const { end } = session.root;
     if (end === 0) return;
-    for (const turn of running(session, "turn")) if (isLeftOut && !turn.startRank) delete session.open[keyOf(turn)];
-    if (Date.now() - end > IDLE_MS) abandon(session, end);
-    for (const work of Object.values(session.open)) if (work.ended) work.dueAt = end;
+    for (const turn of running(session, "turn")) if (isLeftOut && !turn.startRank) session.open.delete(keyOf(turn));
+    if (Math.abs(Date.now() - end) > IDLE_MS) abandon(session, end);
+    for (const work of allOpen(session)) if (work.ended) work.dueAt = end;
     this.write(end + CONFIRM_MS);
     if (this.root) this.store([this.root]);
   }
@@ -7408,50 +8051,48 @@ var MAX_LINE_BYTES = 64 * 1024 * 1024;
 var TOO_LONG = "\u2026";
 var NEWLINE = 10;
 function* linesOf(descriptor, from, to) {
+  const buffer = Buffer.allocUnsafe(Math.max(Math.min(CHUNK_BYTES, to - from), 0));
   let partial = [];
   let lineStart = from;
   for (let position = from; position < to; ) {
-    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, to - position));
-    const chunk = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, buffer.length, position));
+    const chunk = buffer.subarray(
+      0,
+      fs.readSync(descriptor, buffer, 0, Math.min(buffer.length, to - position), position)
+    );
     if (chunk.length === 0) return;
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       const next = position + end + 1;
-      const tail = chunk.subarray(start, end);
-      const bytes = partial.length > 0 ? Buffer.concat([...partial, tail]) : tail;
-      yield { text: next - lineStart > MAX_LINE_BYTES ? TOO_LONG : bytes.toString(), next };
+      if (next - lineStart > MAX_LINE_BYTES) yield { text: TOO_LONG, next };
+      else if (partial.length === 0) yield { text: chunk.toString("utf8", start, end), next };
+      else yield { text: Buffer.concat([...partial, chunk.subarray(0, end)]).toString(), next };
       partial = [];
       lineStart = next;
       start = end + 1;
     }
     position += chunk.length;
     if (position - lineStart > MAX_LINE_BYTES) partial = [];
-    else if (start < chunk.length) partial.push(chunk.subarray(start));
+    else if (start < chunk.length) partial.push(Buffer.from(chunk.subarray(start)));
   }
 }
 
 return { linesOf };
 */ }
 
-function lib_privacy_cut() { /*
-// lib/privacy/cut.ts
-var CUT_MARK = "\u2026";
-function cut(text, maxChars) {
-  if (text.length <= maxChars) return text;
-  const end = maxChars - CUT_MARK.length;
-  if (end < 0) return "";
-  return text.slice(0, (text.codePointAt(end - 1) ?? 0) > 65535 ? end - 1 : end) + CUT_MARK;
-}
-
-return { CUT_MARK, cut };
-*/ }
-
 function lib_privacy_redact() { /*
-const { CUT_MARK, cut } = load("lib_privacy_cut");
+const { CUT_MARK, cut } = load("lib_privacy_content");
 
 // lib/privacy/secret-patterns.ts
+var LONG_TEXT = " ".repeat(1e3);
+function compiled(pattern, text = "") {
+  if (text.length >= LONG_TEXT.length) return pattern;
+  pattern.lastIndex = LONG_TEXT.length;
+  pattern.test(LONG_TEXT);
+  pattern.lastIndex = 0;
+  return pattern;
+}
 function rangesOf(pattern, text) {
-  return Array.from(text.matchAll(pattern), (match) => {
+  return Array.from(text.matchAll(compiled(pattern, text)), (match) => {
     const end = match.index + match[0].length;
     return [end - (match[1] ?? match[0]).length, end];
   });
@@ -7481,6 +8122,7 @@ function findSecrets(text, lower) {
   if (text.includes("Basic ")) look(/Basic +(?=\w[a-z]{0,20}[A-Z\d])((?:[A-Za-z\d+/]{4}){2,}[A-Za-z\d+/=]*)/g, text);
   if (has("://"))
     look(/:\\*\/\\*\/[^\s/:"[]*:(?!\d+[/?,']|[/\\])([^\s"@]{256,}|[^\s"@]{1,255}(?:@[^\s"/]{0,64})?(?=@))/g, text);
+  if (has("://") && has("@")) look(/:\\*\/\\*\/([\w.%-]{16,255})(?=@)/g, text);
   if (has("@") || has("%40")) look(EMAIL, lower);
   if (has("curl")) {
     let done = 0;
@@ -7497,13 +8139,13 @@ function findSecrets(text, lower) {
 var EMAIL = /(?<![\w.+\xc0-\u1fff-])(?!git@)[\w.+\xc0-\u1fff-]+(?:'[\w.+-]+)?(?:@|%40)(?<!:\/\/[^\s/:]{0,64}:[^\s/",]{1,256}@)(?!v?\d+\.[\dx]|\dx\.)(?:[\w\xc0-\u1fff-]+\.)+[a-z\xc0-\u1fff]{2,}/g;
 var STEMS = "pass pwd secret token key auth credential cookie sig= signature= _pw= _pat= jwt=".split(" ");
 var SECRET_NAME = /pass(?:word|wd|phrase|code)|secret(?!ar)|credential|(?:token|cookie|authorization|apikey)(?:_|\d*$)|(?:^|_)(?:pass|pwd?|pat|jwt|auth|cookies)$|(?:api|access|auth|private)_?(?:keys?|tokens)(?:_|$)|[a-z\d]_key(?:_?\d+|_data)?$/;
-var PLAIN_NAME = /_(?:count|limit|length|size|usage|budget|type|name|ids?|file|path|dir|ur[il]|stdin|at)$|(?:primary|foreign|sort|partition|cache|public|ctrl|shift|alt|meta)_key$/;
+var PLAIN_NAME = /_(?:count|limit|length|size|usage|budget|type|name|(?<!secret_)ids?|file|path|dir|ur[il]|stdin|at)$|(?:primary|foreign|sort|partition|cache|public|ctrl|shift|alt|meta)_key$/;
 function isSecretName(fullName) {
   const name = fullName.slice(-100);
   const lower = `${name.toLowerCase()}=`;
   if (name === "PWD" || !STEMS.some((stem) => lower.includes(stem))) return false;
   const words = name.replace(/(?<=[a-z\d])(?=[A-Z])|[-. ]/g, "_").toLowerCase();
-  return name === "KEY" || SECRET_NAME.test(words) && !PLAIN_NAME.test(words);
+  return name === "KEY" || compiled(SECRET_NAME).test(words) && !compiled(PLAIN_NAME).test(words);
 }
 var NAME = /(?<![\w-])(?:([\w-]+)(?:\\*["']\]? *=>|(?:\\*["'],?|[\s\\])[\s\\]{0,40}"?[Vv]alue(?:\\*")?:|(?:: \w+ (?==)|(?:\\*["']\]?)?[ \t]*)(?:[:?]?=(?![=>])|:(?!:)))[ \t]*(?:\\*[\r\n][\s\\]{0,40}[ \t](?=\\*["']))?|(--[\w-]+) +(?![-<>|&]))/g;
 var WORD = /(?:[^\s"'`]|["'`]\w)*|/y;
@@ -7512,7 +8154,7 @@ var LINE = /(?:=\\*"[^\s",]*"|[^\r\n"'`]|["'`]\w)*|/y;
 var CODE = /(?:true|false|null|None|nil|undefined|str|string|number|boolean|await|new)(?![^\s,;)}"\\])|[a-zA-Z_.]{1,64}\((?<![^ ]=[\w.]+\()/y;
 function findNamedValues(text) {
   const found = [];
-  NAME.lastIndex = 0;
+  compiled(NAME, text).lastIndex = 0;
   for (let match; match = NAME.exec(text); ) {
     const name = match[1] ?? match[2] ?? "";
     const inQuery = match[0].endsWith("=") && ["?", "&"].includes(text.charAt(match.index - 1));
@@ -7580,7 +8222,9 @@ function redactAndCut(value, rules) {
   const hidden = [
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
-    ...rules.patterns.flatMap((pattern) => [...text.matchAll(pattern), ...plain.matchAll(pattern)].map(wholeMatch))
+    ...rules.patterns.flatMap(
+      (pattern) => [...text.matchAll(compiled(pattern, text)), ...plain.matchAll(pattern)].map(wholeMatch)
+    )
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: "<user>" });
   hidden.sort((a, b) => a.range[0] - b.range[0]);
@@ -7628,6 +8272,7 @@ function jsonPrefix(root, maxChars) {
 }
 var HOME_PATH = /(?:[\\/]|%2f|%5c)(?:users|home)(?<=(?:^|[^\w.-]|\\[nrt]|%\w\w|\[[\d;]{0,12}m|[^\w.][a-z]|\b(?:var|usr|export|mnt|host|volumes\/data)|wsl[$.][\w.\\/-]{1,40})(?:[\\/]|%2f|%5c)[a-z]+)(\\*\/|\\+|%2f|%5c)/g;
 var NAME_WORD = /(?:[\w\xc0-\u1fff\u3040-\ud7ff-]|[.'@+](?=\w)|%(?!2f|5c|22)\w\w)+/.source;
+var NAME_WORDS = `^${NAME_WORD}(?:\\.?\\\\{0,4} ${NAME_WORD}){0,3}`;
 var HOME_SLUG = /(?<![\w-])(?:-(?:home|Users)-(?=\w)|(?:(?:-?mnt-)?[A-Za-z]--?[Uu]sers|(?:--)?(?:home|Users))-(?=\w+-))(\w+)/g;
 function findUserNames(text, lower, home) {
   const own = findOwnName(lower, home);
@@ -7635,10 +8280,10 @@ function findUserNames(text, lower, home) {
   const settled = new Set(own.filter(([, end]) => '/\\"\n'.includes(lower.charAt(end))).map(([start]) => start));
   const folders = [...occurrences("home", lower), ...occurrences("users", lower)];
   if (folders.some(([, end]) => "/\\%".includes(lower[end] ?? " ") && !settled.has(end + 1))) {
-    for (const match of lower.matchAll(HOME_PATH)) {
+    for (const match of lower.matchAll(compiled(HOME_PATH, lower))) {
       const start = match.index + match[0].length;
       const rest = lower.slice(start, start + 256);
-      const long = rest.match(`^${NAME_WORD}(?:\\.?\\\\{0,4} ${NAME_WORD}){0,3}`)?.[0] ?? "";
+      const long = compiled(new RegExp(NAME_WORDS)).exec(rest)?.[0] ?? "";
       const name = rest.startsWith(match[1] ?? "", long.length) ? long : (long.split(" ")[0] ?? "").replaceAll("\\", "");
       found.push([[start, start + name.length]]);
     }
@@ -7683,853 +8328,6 @@ return { redactAndCut };
 function lib_privacy_redact_entry() { /*
 const { redactAndCut } = load("lib_privacy_redact");
 return { redactAndCut };
-*/ }
-
-function lib_report_groups() { /*
-const { OPEN, add, noTotals, slot, usageOf, words } = load("lib_report_summary");
-
-// lib/report/remarks.ts
-function remarkOn(span) {
-  const { attributes, failed } = span;
-  const usage = usageOf(span);
-  const wait = Number(attributes["coding_agent.tool.approval_wait_ms"]);
-  return [
-    failed && `failed: ${attributes["error.type"] ?? "error"}`,
-    attributes["coding_agent.aborted"] && "aborted",
-    attributes["coding_agent.incomplete"] && "incomplete",
-    attributes[OPEN] && "open",
-    usage.inputTokens !== void 0 && `${usage.inputTokens} in`,
-    usage.outputTokens !== void 0 && `${usage.outputTokens} out`,
-    usage.costUsd !== void 0 && words.cost(usage),
-    wait >= 1e3 && `waited ${words.duration(wait)}`
-  ].filter(Boolean).join(", ");
-}
-
-// lib/report/groups.ts
-var GROUPINGS = {
-  app: ({ app, totals }) => [[app, totals]],
-  model: ({ models }) => models,
-  tool: ({ tools }) => tools,
-  repo: ({ repo, totals }) => [[repo ?? "(unknown)", totals]],
-  day: ({ hours }) => hours.map(([hour, totals]) => [hour.slice(0, 10), totals])
-};
-function totalOf(summaries) {
-  return summaries.reduce((sum, { totals }) => add(sum, totals), noTotals());
-}
-function addTimings(groups, summaries) {
-  const lists = new Map();
-  for (const { durations } of summaries) for (const [name, list] of durations) slot(lists, name, []).push(list);
-  for (const group of groups) {
-    const sorted = Float64Array.from(lists.get(group.name)?.flat() ?? []).sort();
-    const at = (rank) => sorted[Math.ceil(rank) - 1] ?? 0;
-    if (sorted.length === 0) continue;
-    group.medianMs = (at(sorted.length / 2) + at((sorted.length + 1) / 2)) / 2;
-    group.p95Ms = at(sorted.length * 95 / 100);
-  }
-}
-function groupBy(summaries, by) {
-  const empty = () => by === "model" ? {} : by === "tool" ? { tools: 0, failedTools: 0 } : noTotals();
-  const sums = new Map();
-  for (const summary of summaries) {
-    const seen = new Set();
-    for (const [name, totals] of GROUPINGS[by](summary)) {
-      add(slot(sums, name, empty()), { ...totals, sessions: seen.has(name) ? 0 : 1 });
-      seen.add(name);
-    }
-  }
-  const groups = [...sums].map(([name, totals]) => ({ name, ...totals }));
-  if (by === "tool") addTimings(groups, summaries);
-  const size = (group) => by === "day" ? 0 : group.inputTokens ?? group.tools ?? 0;
-  return groups.sort((a, b) => size(b) - size(a) || (a.name < b.name ? -1 : 1));
-}
-function rowOf({ app, id, repo, start, end, totals }) {
-  return { app, id, repo, start, end, ...noTotals(), ...totals, sessions: void 0 };
-}
-
-return { remarkOn, GROUPINGS, totalOf, groupBy, rowOf };
-*/ }
-
-function lib_report_html() { /*
-const { groupBy, remarkOn, rowOf, totalOf } = load("lib_report_groups");
-const { add, lengthOf, makeWords, scopeOf, slot, treeRows, withOpenWork, words } = load("lib_report_summary");
-const { text } = load("adapters_values");
-
-// lib/report/page/kit.ts
-function makeKit(words2) {
-  const h = (selector, ...children) => {
-    const [tag, ...classes] = selector.split(".");
-    const element = document.createElement(tag || "div");
-    element.classList.add(...classes);
-    for (const child of children) if (child) element.append(child);
-    return element;
-  };
-  const paged = (parent, items, size, draw) => {
-    parent.append(...items.slice(0, size).map(draw));
-    if (items.length <= size) return parent;
-    const more = parent.appendChild(h("button.more", `Show more (${words2.count(items.length - size)} left)`));
-    more.onclick = () => {
-      paged(parent, items.slice(size), Math.max(size, 100), draw);
-      const next = more.nextElementSibling;
-      (next.querySelector("summary, button") ?? Object.assign(next, { tabIndex: -1 })).focus();
-      more.remove();
-    };
-    return parent;
-  };
-  return {
-    ...words2,
-    h,
-    paged,
-    set(element, attributes) {
-      for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-      return element;
-    },
-    bar(colour, part = 0, whole = 0, title = "") {
-      const element = Object.assign(h(`i.${colour}`), { title });
-      element.style.flexBasis = `${whole && 100 * part / whole}%`;
-      return element;
-    },
-    card: (title, aside, ...children) => h("section", h("header", h("h2", title), aside), ...children)
-  };
-}
-
-// lib/report/page/overview.ts
-function drawOverview(data, kit) {
-  const { h, set, bar, card, count, plural, duration, tokens, share, timeUses, columns } = kit;
-  const { totals, apps, periods } = data;
-  const USE_COLOURS = ["llm", "tool", "other", "approval", "idle"];
-  const sum = (values) => values.reduce((a, b) => a + (b ?? 0), 0);
-  const largest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
-  const tokensOf = (row) => sum([row.inputTokens, row.outputTokens]);
-  const appColour = (index) => `app${index % 6}`;
-  const key = (colour, label) => h("span.key", h(`i.${colour}`), label);
-  function tiles() {
-    const { inputTokens, outputTokens, costUsd, estimatedUsd, turnsWithoutPrice, turnsWithoutUsage } = totals;
-    const unpriced = sum([turnsWithoutPrice, turnsWithoutUsage]);
-    const known = (inputTokens ?? outputTokens) !== void 0;
-    const basis = estimatedUsd === void 0 ? "as reported" : "estimate";
-    const figures = [
-      ["Sessions", count(totals.sessions), plural(totals.turns, "turn")],
-      ["Agent time", duration(sum([totals.modelMs, totals.toolMs, totals.unattributedMs])), "waiting left out"],
-      ["Tool calls", count(totals.tools), `${share(totals.failedTools, totals.tools)} failed`],
-      [
-        "Tokens",
-        tokens(known ? tokensOf(totals) : void 0),
-        totals.cacheKnownTokens ? `${share(totals.cacheReadTokens, totals.cacheKnownTokens)} of input cached` : known ? "cache share unknown" : "none reported"
-      ],
-      [
-        "Cost",
-        kit.cost(totals),
-        costUsd === void 0 ? "no prices" : basis + (unpriced ? `, ${plural(unpriced, "turn")} missing` : "")
-      ]
-    ];
-    return h(
-      ".tiles",
-      ...figures.map(([name, value, note]) => h("section", h("h2", name), h("b", value), h("p", note)))
-    );
-  }
-  function time() {
-    const wholeOf = (row) => sum(timeUses(row).map(([, ms]) => ms));
-    const stack = (row) => {
-      const uses = timeUses(row).map(([use, ms]) => [`${use} ${duration(ms)}`, ms]);
-      const parts = uses.map(([title, ms], index) => !!ms && bar(`${USE_COLOURS[index]}`, ms, wholeOf(row), title));
-      return set(h(".stack", ...parts), { role: "img", "aria-label": uses.map(([title]) => title).join(", ") });
-    };
-    const legend = timeUses(totals).map(
-      ([use, ms], index) => !!ms && h("", key(`${USE_COLOURS[index]}`, use), h("b", share(ms, wholeOf(totals))), h("span.dim", duration(ms)))
-    );
-    return card(
-      "Where the time went",
-      h("p", "Overlapping work counts once"),
-      stack(totals),
-      h(".legend", ...legend),
-      apps.length > 1 && h(".split", ...apps.flatMap((app) => [h("span", app.name), stack(app), h("span.dim", duration(wholeOf(app)))])),
-      h("p.note", kit.unattributed, !!totals.awayMs && " Pauses of over 30 minutes are left out.")
-    );
-  }
-  function chart() {
-    const peak = largest(periods.map(([, parts]) => sum(parts.map(tokensOf))));
-    const step = 10 ** Math.floor(Math.log10(peak || 1)) / 2;
-    const top = Math.ceil(peak / step) * step;
-    const label = (name = "") => data.unit === "hour" ? `${name}:00` : name;
-    const describe = (name, parts) => [
-      label(name),
-      ...parts.flatMap(
-        (part, index) => tokensOf(part) ? `${apps[index]?.name}: ${tokens(tokensOf(part))}, ${share(part.cacheReadTokens, part.cacheKnownTokens)} cached` : []
-      )
-    ].join("\n");
-    const stacks = periods.map(
-      ([name, parts]) => set(h("", ...parts.map((part, index) => bar(appColour(index), tokensOf(part), top, describe(name, parts)))), {
-        title: describe(name, parts)
-      })
-    );
-    const plot = set(h(".plot", ...stacks), {
-      role: "img",
-      "aria-label": `Tokens by ${data.unit}, at most ${tokens(peak)}`
-    });
-    const ticks = [0, periods.length >> 1, -1].map((index) => h("span", label(periods.at(index)?.[0])));
-    const axis = h(".axis", ...[top, top / 2, 0].map((value) => h("span", tokens(value))));
-    return card(
-      `Tokens by ${data.unit}`,
-      h("p", ...apps.map((app, index) => tokensOf(app) > 0 && key(appColour(index), app.name))),
-      peak ? h(".chart", axis, plot, h(".ticks", ...ticks)) : h("p", "No tokens were reported.")
-    );
-  }
-  function table(title, rows, figures, size, parts) {
-    const most = largest(rows.map(size));
-    const line = (role, ...cells) => set(h(".line", ...cells.map((cell) => set(cell, { role }))), { role: "row" });
-    const head = line("columnheader", h(""), h(""), ...figures.map(([name]) => h("", name)));
-    const grid = set(h(".table", head), { role: "table", "aria-label": title });
-    grid.style.setProperty("--figures", String(figures.length));
-    return kit.paged(grid, rows, 8, (row) => {
-      const fails = (row.failedTools ?? 0) >= 0.1 * (row.tools ?? Infinity);
-      const cells = figures.map(([name, cell]) => h(name === "Rate" && fails ? ".bad" : "", cell(row)));
-      const meter = h(".meter", ...parts(row).map(([colour, part]) => bar(colour, part, most)));
-      return line("cell", set(h("", row.name), { title: row.name }), meter, ...cells);
-    });
-  }
-  const usage = (title, rows, colour) => card(
-    title,
-    void 0,
-    table(title, rows, columns.usage, tokensOf, (row) => [[colour(row), tokensOf(row)]])
-  );
-  const calls = ({ tools = 0, failedTools = 0 }) => [
-    ["tool", tools - failedTools],
-    ["failed", failedTools]
-  ];
-  const notes = [...kit.gaps(totals), ...data.notes];
-  return [
-    h("header", h("h1", "Coding agent report"), h("p", `${data.period} \xB7 hook-to-otlp`)),
-    tiles(),
-    h(periods.length > 100 ? ".pair.dense" : ".pair", time(), chart()),
-    h(
-      ".pair",
-      usage("Tokens by agent", apps, (app) => appColour(apps.indexOf(app))),
-      usage("Tokens by model", data.models, () => "llm")
-    ),
-    card(
-      "Tools",
-      h("p", key("tool", "calls"), key("failed", "failed")),
-      table("Tools", data.tools, columns.tool, (row) => row.tools ?? 0, calls)
-    ),
-    h("p.notes", notes.join(" "))
-  ];
-}
-
-// lib/report/page/sessions.ts
-function drawSessions({ sessions }, kit) {
-  const { h, set, paged, duration, columns } = kit;
-  const OPEN_SPANS = 60;
-  const COLOURED = ["llm", "tool", "turn", "subagent"];
-  function discloses(button, place, draw, open = false) {
-    const show = (shown) => {
-      if (shown && !place.firstChild) draw();
-      place.hidden = !shown;
-      button.setAttribute("aria-expanded", String(shown));
-    };
-    button.onclick = () => show(place.hidden === true);
-    show(open);
-  }
-  function drawSpan(span, scale, open) {
-    const { name, scope, start, end, children } = span;
-    const percent = (ms) => `${100 * ms / (scale.end - scale.start || 1)}%`;
-    const bar = h(`i.${span.failed ? "failed" : COLOURED.includes(scope) ? scope : "other"}`);
-    Object.assign(bar.style, { left: percent(start - scale.start), width: percent(end - start) });
-    const fold = children[0] ? set(h("button.fold"), { "aria-label": `Work within ${name}` }) : h("span.fold");
-    const prompt = scope === "turn" && span.attributes["input.value"];
-    const title = h("button.name", name, !!prompt && h("span.dim", ` ${String(prompt).slice(0, 100)}`));
-    const label = h(".label", fold, title);
-    label.style.paddingLeft = `${Math.min(span.depth, 8) * 16}px`;
-    const [facts, below] = [h("dl"), h("")];
-    discloses(title, facts, () => {
-      for (const [key, value] of [["start", kit.time(start)], ...Object.entries(span.attributes)]) {
-        facts.append(h("dt", String(key)), h("dd", String(value)));
-      }
-    });
-    const drawChildren = () => {
-      const own = scope === "turn" ? extent(span) : scale;
-      if (own !== scale) {
-        below.append(h(".span", h(""), h(""), h(".ruler", h("span", "0"), h("span", duration(own.end - own.start)))));
-      }
-      paged(below, children, 200, (child) => drawSpan(child, own, open));
-    };
-    if (children[0]) discloses(fold, below, drawChildren, open || scope === "session");
-    const remark = set(h(span.failed ? ".bad" : ".dim", span.remark), { title: span.remark });
-    return h("", h(".span", label, h(".dim", duration(span.ms)), h(".track", bar), remark), facts, below);
-  }
-  function extent({ start, end, children }) {
-    const widen = (a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) });
-    return children.map(extent).reduce(widen, { start, end });
-  }
-  async function drawWaterfall(session, place) {
-    if (!session.packed)
-      return place.append(h("p", `Left out to keep this page small. Run: hook-to-otlp report ${session.id}`));
-    const bytes = Uint8Array.from(atob(session.packed), (character) => character.charCodeAt(0));
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    const spans = await new Response(stream).json();
-    const roots = [];
-    const levels = [roots];
-    for (const span of spans) levels[span.depth]?.push({ ...span, children: levels[span.depth + 1] = [] });
-    paged(place, roots, 200, (root) => drawSpan(root, session, spans.length <= OPEN_SPANS));
-  }
-  function drawSession(session) {
-    const about = [session.repo, session.prompt].filter(Boolean).join(" \xB7 ");
-    const cells = columns.session.map(
-      ([name, cell]) => set(h(name === "Failed" && session.failedTools ? ".bad" : "", cell(session)), { title: name })
-    );
-    const title = h("", h("code", session.id.slice(0, about ? 8 : 36)), about);
-    const details = h("details", h("summary.session", title, ...cells));
-    const draw = () => void drawWaterfall(session, details.appendChild(h(".waterfall")));
-    details.addEventListener("toggle", draw, { once: true });
-    return details;
-  }
-  const search = set(h("input"), {
-    type: "search",
-    placeholder: "Search by app, id, date, repository, model, tool or first prompt",
-    "aria-label": "Search sessions"
-  });
-  const [list, status] = [h(""), set(h("p.note"), { role: "status" })];
-  const texts = sessions.map(
-    ({ app, id, repo, prompt, words: words2, start }) => [app, id, repo, prompt, words2, kit.time(start)].join(" ").toLowerCase()
-  );
-  const filter = () => {
-    const terms = search.value.toLowerCase().split(/\s+/);
-    const found = sessions.filter((_, index) => terms.every((term) => texts[index]?.includes(term)));
-    list.replaceChildren();
-    paged(list, found, 25, drawSession);
-    status.textContent = `${kit.count(found.length)} of ${kit.plural(sessions.length, "session")}`;
-  };
-  search.oninput = filter;
-  filter();
-  const head = h(".session.head", h("", "Session"), ...columns.session.map(([name]) => h("", name)));
-  return kit.card("Sessions", search, h(".scroll", h("", head, list)), status);
-}
-
-// lib/report/page/style.ts
-var STYLE = `
-:root { color-scheme: light dark; --page: #f5f6f9; --card: #fff; --line: #e4e7ee; --text: #171b26; --dim: #626b7f; --bad: #cf2e4a; --other: #a9b2c6; --idle: #dfe3ec }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #0c0e14; --card: #151822; --line: #262b3a; --text: #e9ecf4; --dim: #949db3; --bad: #ff7a8e; --other: #6f7a96; --idle: #343b50 }
-}
-* { box-sizing: border-box; margin: 0; min-width: 0 }
-[hidden] { display: none !important }
-body { background: var(--page); color: var(--text); font: 13px/1.5 Inter, system-ui, sans-serif; font-variant-numeric: tabular-nums }
-main { max-width: 1280px; margin: auto; padding: 28px; display: grid; gap: 14px }
-header { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 4px 16px }
-h1 { font-size: 24px; letter-spacing: -.02em }
-h2 { font-size: 14px; font-weight: 600 }
-p, .dim, dt, .axis, .ticks, .ruler, .head, .line:first-child { color: var(--dim) }
-.bad { color: var(--bad) }
-.note { font-size: 12px }
-section { background: var(--card); border: 1px solid var(--line); border-radius: 12px; padding: 16px 20px; display: flex; flex-direction: column; gap: 12px }
-button, input { font: inherit; color: inherit; background: none; border: 0; padding: 0 }
-button, summary { cursor: pointer }
-input { border: 1px solid var(--line); border-radius: 8px; padding: 7px 12px; width: 460px; background: var(--page) }
-:focus-visible { outline: 2px solid #7c6cf6; outline-offset: -2px; border-radius: 6px }
-code, dl { font: 12px/1.6 ui-monospace, monospace }
-code { color: var(--dim); margin-right: 10px }
-.llm { background: #7c6cf6 } .tool { background: #19b5a5 } .other { background: var(--other) } .idle { background: var(--idle) }
-.approval, .subagent { background: #f2b036 } .turn { background: #4c9af5 } .failed { background: #f0526e }
-.app0 { background: #f0854c } .app1 { background: #4c9af5 } .app2 { background: #d66fd0 } .app3 { background: #8fbf45 } .app4 { background: #e0c341 } .app5 { background: #52c4e0 }
-.tiles, .pair { display: grid; gap: 14px; grid-template-columns: repeat(auto-fit, minmax(min(var(--least, 460px), 100%), 1fr)) }
-.tiles { --least: 160px }
-.tiles section { gap: 0 }
-.tiles h2 { font-size: 13px; font-weight: 500; color: var(--dim) }
-.tiles b { font-size: 28px; letter-spacing: -.02em }
-.key { white-space: nowrap }
-.key + .key { margin-left: 12px }
-.key i { display: inline-block; width: 9px; height: 9px; border-radius: 3px; margin-right: 6px }
-.stack { display: flex; gap: 2px; height: 26px; border-radius: 6px; overflow: hidden }
-.legend { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 8px 12px; font-size: 12px }
-.legend b { display: block; font-size: 18px }
-.split { display: grid; grid-template-columns: auto 1fr auto; gap: 4px 12px; align-items: center; border-top: 1px solid var(--line); padding-top: 12px }
-.split .stack, .meter { display: flex; height: 8px; border-radius: 4px }
-.meter { gap: 1px }
-.meter i { border-radius: 3px }
-.chart { flex: 1; display: grid; grid-template: minmax(150px, 1fr) auto / auto 1fr; gap: 6px 10px; font-size: 11px }
-.axis, .ticks, .ruler { display: flex; justify-content: space-between }
-.axis { flex-direction: column; text-align: right; margin: -8px 0 }
-.ticks { grid-column: 2 }
-.plot { display: flex; gap: 2px; border-bottom: 1px solid var(--line); background: linear-gradient(var(--line) 1px, transparent 0) 0 0 / 100% 50% }
-.dense { --least: 100% }
-.dense .plot { gap: 0 }
-.dense .plot i { width: 75% }
-.dense .legend { justify-content: start; column-gap: 56px }
-.plot div { flex: 1; display: flex; flex-direction: column-reverse }
-.plot div:hover, .span:hover, summary:hover { background: #8882 }
-.table { overflow-x: auto }
-.line, .session, .span { display: grid; align-items: center; gap: 10px; text-align: right }
-.line > *, .session > *, .span > *, .name { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
-.line > :first-child, .session > :nth-child(-n + 3), .name, .span > :last-child { text-align: left }
-.line { grid-template-columns: minmax(90px, 160px) 1fr repeat(var(--figures), 62px); padding: 5px 0 }
-.line + .line, details { border-top: 1px solid var(--line) }
-.more { color: var(--dim); padding: 6px 0; text-decoration: underline }
-.scroll { overflow-x: auto }
-.scroll > div { min-width: 1000px }
-.session { grid-template-columns: 1fr 90px 124px 66px repeat(3, 44px) repeat(4, 62px); padding: 8px }
-[open] > summary > :first-child { font-weight: 600 }
-.waterfall { background: var(--page); border-radius: 8px; padding: 10px; margin-bottom: 10px }
-.span { grid-template-columns: 330px 64px 1fr 210px; font-size: 12px; line-height: 22px; border-radius: 4px }
-.label { display: flex }
-.fold { flex: 0 0 22px; color: var(--dim) }
-button.fold::before { content: '\u25B8' }
-.fold[aria-expanded=true]::before { content: '\u25BE' }
-.track { position: relative; height: 10px; margin-right: 2px; overflow: visible }
-.track i { position: absolute; height: 100%; min-width: 2px; border-radius: 2px }
-.ruler { font-size: 10px; line-height: 16px; border-bottom: 1px solid var(--line) }
-dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 0 20px; margin: 4px 22px 8px; padding: 10px 14px; background: var(--card); border: 1px solid var(--line); border-radius: 8px; overflow-wrap: anywhere }
-dd { white-space: pre-wrap; max-height: 320px; overflow: auto }
-`;
-
-// lib/report/html.ts
-var LIMITS = { spans: 1e5, packedBytes: 16e6 };
-var DAY_MS = 24 * 60 * 60 * 1e3;
-function sessionsOf({ summaries, spansOf }) {
-  const { gzipSync } = process.getBuiltinModule("node:zlib");
-  const left = { ...LIMITS };
-  return summaries.map((summary) => {
-    const names = [...summary.models, ...summary.tools].map(([name]) => name);
-    const row = { ...rowOf(summary), words: names.join(" ") };
-    if (left.spans <= 0 || left.packedBytes <= 0) return row;
-    const spans = treeRows(withOpenWork({ ...summary, spans: spansOf(summary) })).map(({ span, depth }) => {
-      const { name, start, end, failed } = span;
-      const attributes = depth === 0 ? { ...span.resource, ...span.attributes } : span.attributes;
-      return {
-        name,
-        scope: scopeOf(span),
-        depth,
-        start,
-        end,
-        ms: lengthOf(span),
-        failed,
-        remark: remarkOn(span),
-        attributes
-      };
-    });
-    const packed = gzipSync(JSON.stringify(spans)).toString("base64");
-    left.spans -= spans.length;
-    left.packedBytes -= packed.length;
-    const prompt = text(spans.find(({ scope }) => scope === "turn")?.attributes["input.value"])?.slice(0, 200);
-    return { ...row, prompt, packed };
-  });
-}
-function periodsOf({ summaries }, apps) {
-  const hours = summaries.flatMap((summary) => summary.hours.map(([hour]) => hour)).sort();
-  const [first, last] = [hours[0], hours.at(-1)].map((hour) => hour ?? words.time(summaries[0]?.end ?? 0).slice(0, 13));
-  const [from = 0, to = 0] = [first, last].map((hour) => Date.parse(`${hour?.slice(0, 10)}T00:00Z`));
-  const [unit, length] = to - from < 3 * DAY_MS ? ["hour", 13] : to - from < 400 * DAY_MS ? ["day", 10] : ["month", 7];
-  const periods = new Map();
-  const periodOf = (time) => slot(
-    periods,
-    time.slice(0, length),
-    apps.map(() => ({}))
-  );
-  for (let time = from; time < to + DAY_MS; time += unit === "hour" ? DAY_MS / 24 : DAY_MS) {
-    periodOf(new Date(time).toISOString().replace("T", " "));
-  }
-  for (const { app, hours: hours2 } of summaries) {
-    const index = apps.findIndex(({ name }) => name === app);
-    for (const [hour, totals] of hours2) add(periodOf(hour)[index] ?? {}, totals);
-  }
-  const period = [...new Set([first, last].map((hour) => hour?.slice(0, 10)))].join(" to ");
-  return { period, unit, periods: [...periods] };
-}
-function dataOf(selection) {
-  const { summaries } = selection;
-  const apps = groupBy(summaries, "app");
-  const sessions = sessionsOf(selection);
-  const packed = sessions.filter((session) => session.packed).length;
-  const notes = [...selection.notes, ...selection.problems.map((problem) => problem.replace(/^.*[\\/]/, ""))];
-  if (packed < sessions.length) {
-    notes.push(
-      `Totals cover every session. Waterfalls are included for the latest ${words.count(packed)}; for an older one, run report with its id.`
-    );
-  }
-  const [models, tools] = [groupBy(summaries, "model"), groupBy(summaries, "tool")];
-  return { totals: totalOf(summaries), apps, models, tools, ...periodsOf(selection, apps), sessions, notes };
-}
-function pageOf(selection) {
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  const allow = (source) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
-  const script = `const data = JSON.parse(document.getElementById('data').textContent);
-const kit = (${makeKit})((${makeWords})());
-document.querySelector('main').append(...(${drawOverview})(data, kit), (${drawSessions})(data, kit));`;
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${allow(script)}; style-src ${allow(STYLE)}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Coding agent report</title>
-<style>${STYLE}</style>
-<main><noscript>This report needs JavaScript.</noscript></main>
-<script id="data" type="application/json">${JSON.stringify(dataOf(selection)).replaceAll("<", "\\u003c")}</script>
-<script>${script}</script>
-</html>
-`;
-}
-return { pageOf };
-*/ }
-
-function lib_report_summary() { /*
-const { linesOf } = load("lib_lines");
-const { hashOf } = load("lib_trace_span");
-const { STATUS } = load("lib_delivery_otlp");
-const { fs } = load("lib_node");
-const { amount, object, text, total, unwrap } = load("adapters_values");
-
-// lib/store/usage.ts
-var LANGFUSE = "langfuse.observation.";
-var TRULENS = "ai.observability.cost.";
-function usageOf({ attributes }) {
-  const buckets = object(unwrap(attributes[`${LANGFUSE}usage_details`]));
-  const { input_cached_tokens: cached, input_cache_creation: created } = buckets;
-  const inputTokens = amount(
-    attributes["gen_ai.usage.input_tokens"] ?? attributes[`${TRULENS}num_prompt_tokens`] ?? total(buckets.input, cached, created)
-  );
-  const cacheReadTokens = amount(attributes["gen_ai.usage.cache_read.input_tokens"] ?? cached);
-  const costUsd = amount(
-    attributes["gen_ai.cost.total"] ?? attributes["gen_ai.usage.cost"] ?? attributes["gen_ai.cost.usd"] ?? attributes[`${TRULENS}cost`] ?? object(unwrap(attributes[`${LANGFUSE}cost_details`])).total
-  );
-  return {
-    inputTokens,
-    outputTokens: amount(
-      attributes["gen_ai.usage.output_tokens"] ?? attributes[`${TRULENS}num_completion_tokens`] ?? buckets.output
-    ),
-    cacheReadTokens,
-    cacheWriteTokens: amount(attributes["gen_ai.usage.cache_creation.input_tokens"] ?? created),
-    cacheKnownTokens: cacheReadTokens === void 0 ? void 0 : inputTokens,
-    costUsd,
-    estimatedUsd: attributes["coding_agent.cost.estimated"] ? costUsd : void 0
-  };
-}
-function hasTokens({ inputTokens, outputTokens }) {
-  return (inputTokens ?? outputTokens) !== void 0;
-}
-function modelOf({ attributes }) {
-  return text(
-    attributes["gen_ai.request.model"] ?? attributes[`${TRULENS}model`] ?? attributes[`${LANGFUSE}metadata.model`]
-  );
-}
-
-// lib/store/read.ts
-var LATEST_TIME = Date.UTC(2200, 0);
-var MAX_TAIL_BYTES = 64 * 1024 * 1024;
-function plainValue(value = {}) {
-  if (value.intValue !== void 0) return Number(value.intValue);
-  return value.stringValue ?? value.boolValue ?? value.doubleValue ?? value.arrayValue?.values?.map((item) => String(plainValue(item)));
-}
-function plainAttributes(pairs = []) {
-  const attributes = {};
-  for (const { key, value } of pairs) attributes[key] = plainValue(value);
-  return attributes;
-}
-function milliseconds(nanoseconds) {
-  const ms = Number(String(nanoseconds).slice(0, -3)) / 1e3;
-  if (!(ms >= 0 && ms < LATEST_TIME)) throw new Error("not a time");
-  return ms;
-}
-function spansIn(request) {
-  return request.resourceSpans.flatMap(({ resource, scopeSpans }) => {
-    const shared = plainAttributes(resource?.attributes);
-    return scopeSpans.flatMap(({ spans }) => spans).map((span) => ({
-      traceId: span.traceId.toLowerCase(),
-      spanId: span.spanId.toLowerCase(),
-      parentSpanId: span.parentSpanId?.toLowerCase(),
-      name: String(span.name),
-      start: milliseconds(span.startTimeUnixNano),
-      end: Math.max(milliseconds(span.startTimeUnixNano), milliseconds(span.endTimeUnixNano)),
-      failed: span.status?.code === STATUS.error,
-      attributes: plainAttributes(span.attributes),
-      resource: shared
-    }));
-  });
-}
-function scopeOf(span) {
-  return String(span.attributes["coding_agent.scope"]);
-}
-function replaces(later, earlier) {
-  const scope = scopeOf(later);
-  if (!earlier || scope !== "llm" && scope !== "turn") return true;
-  const known = (span) => Object.values(usageOf(span)).filter((value) => value >= 0).length;
-  return scope === "llm" ? known(later) >= known(earlier) : known(later) <= known(earlier);
-}
-function* textLines(descriptor) {
-  const { size } = fs.fstatSync(descriptor);
-  let offset = 0;
-  for (const { text: text2, next } of linesOf(descriptor, 0, size)) {
-    yield text2 === "" && next > offset + 1 ? void 0 : text2;
-    offset = next;
-  }
-  const tail = Buffer.alloc(Math.min(size - offset, MAX_TAIL_BYTES));
-  yield tail.toString("utf8", 0, fs.readSync(descriptor, tail, 0, tail.length, offset));
-}
-function* spansInFile(file, damaged = []) {
-  const descriptor = fs.openSync(file, "r");
-  try {
-    let number = 0;
-    for (const line of textLines(descriptor)) {
-      number++;
-      if (line?.trim() === "") continue;
-      try {
-        yield* spansIn(JSON.parse(line?.trim() ?? ""));
-      } catch {
-        damaged.push(number);
-      }
-    }
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-function readSessions(file) {
-  const groups = new Map();
-  const damaged = [];
-  for (const span of spansInFile(file, damaged)) {
-    const app = String(span.attributes["coding_agent.app"] ?? span.resource["service.name"] ?? "unknown");
-    const id = String(span.attributes["session.id"] ?? span.traceId);
-    const key = `${app}\x1f${id}`;
-    const group = groups.get(key) ?? { app, id, spans: new Map() };
-    groups.set(key, group);
-    if (replaces(span, group.spans.get(span.spanId))) group.spans.set(span.spanId, span);
-  }
-  return { sessions: [...groups.values()].map((group) => ({ ...group, spans: [...group.spans.values()] })), damaged };
-}
-
-// lib/report/tree.ts
-var OPEN = "coding_agent.open";
-function withOpenWork({ app, id, spans }) {
-  const byId = new Map(spans.map((span) => [span.spanId, span]));
-  const root = spans.find((span) => scopeOf(span) === "session");
-  for (const child of spans) {
-    const turn = child.attributes["coding_agent.turn.id"];
-    if (turn === void 0 || scopeOf(child) === "turn") continue;
-    for (let spanId = child.parentSpanId, steps = 0; spanId && spanId !== root?.spanId && steps < 2; steps++) {
-      let parent = byId.get(spanId);
-      if (!parent) {
-        const turnSpanId = hashOf("span", app, id, "turn", String(turn)).slice(0, 16);
-        const isTurn = spanId === turnSpanId;
-        const inner = scopeOf(child) === "subagent" ? ["Call", "event"] : ["Subagent", "subagent"];
-        const [name = "", scope] = isTurn ? ["Turn", "turn"] : inner;
-        const parentSpanId = isTurn ? root?.spanId : turnSpanId;
-        const attributes = { "coding_agent.scope": scope, "coding_agent.turn.id": turn, [OPEN]: true };
-        byId.set(spanId, parent = { ...child, spanId, parentSpanId, name, failed: false, attributes });
-      }
-      if (!parent.attributes[OPEN]) break;
-      parent.start = Math.min(parent.start, child.start);
-      parent.end = Math.max(parent.end, child.end);
-      spanId = parent.parentSpanId;
-    }
-  }
-  return [...byId.values()];
-}
-function treeRows(spans) {
-  const sorted = spans.toSorted((a, b) => a.start - b.start);
-  const children = new Map(sorted.map(({ spanId }) => [spanId, []]));
-  const roots = [];
-  for (const span of sorted) (children.get(span.parentSpanId) ?? roots).push(span);
-  const rows = new Map();
-  for (const top of [...roots, ...sorted]) {
-    const stack = [{ span: top, depth: 0, isLast: true }];
-    for (let row; row = stack.pop(); ) {
-      if (rows.has(row.span)) continue;
-      rows.set(row.span, row);
-      for (const [index, span] of (children.get(row.span.spanId) ?? []).toReversed().entries()) {
-        stack.push({ span, depth: row.depth + 1, isLast: index === 0 });
-      }
-    }
-  }
-  return [...rows.values()];
-}
-
-// lib/report/words.ts
-function makeWords() {
-  const UNKNOWN = "\u2013";
-  const count = (value = 0) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
-  const plural = (value = 0, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
-  function duration(ms) {
-    if (ms === void 0) return UNKNOWN;
-    if (ms < 999.5) return `${Math.round(ms)} ms`;
-    if (ms < 59950) return `${(ms / 1e3).toFixed(1)} s`;
-    const seconds = Math.round(ms / 1e3);
-    const minutes = Math.floor(seconds / 60);
-    return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${count(Math.floor(minutes / 60))}h ${minutes % 60}m`;
-  }
-  function tokens(value) {
-    if (value === void 0) return UNKNOWN;
-    const power = [999.5, 999950, 99995e4].filter((limit) => value >= limit).length;
-    return power ? (value / 1e3 ** power).toFixed(1) + " kMB"[power] : String(Math.round(value));
-  }
-  function share(part, whole) {
-    if (part === void 0 || !whole) return UNKNOWN;
-    const percent = 100 * part / whole;
-    if (part > 0 && percent < 0.1) return "<0.1%";
-    return part < whole && percent > 99.9 ? ">99.9%" : `${percent.toFixed(percent % 100 && (percent < 10 || percent > 99) ? 1 : 0)}%`;
-  }
-  function cost({ costUsd, estimatedUsd }) {
-    if (costUsd === void 0) return UNKNOWN;
-    const figure = costUsd >= 99.995 ? count(Math.round(costUsd)) : costUsd.toFixed(2);
-    return (estimatedUsd === void 0 ? "" : "~") + (costUsd > 0 && costUsd < 5e-3 ? "<$0.01" : `$${figure}`);
-  }
-  function time(ms) {
-    return new Date(ms - new Date(ms).getTimezoneOffset() * 6e4).toISOString().slice(0, 16).replace("T", " ");
-  }
-  function gaps({ turns, turnsWithoutUsage, turnsWithoutPrice, estimatedUsd }) {
-    const some = (part) => `${count(part)} of ${plural(turns, "turn")}`;
-    return [
-      turnsWithoutUsage ? `${some(turnsWithoutUsage)} had no usage.` : "",
-      turnsWithoutPrice ? `${some(turnsWithoutPrice)} had tokens with no price.` : "",
-      estimatedUsd === void 0 ? "" : "~ marks a cost that is an estimate, in whole or in part."
-    ].filter(Boolean);
-  }
-  const timeUses = (totals) => [
-    ["Model", totals.modelMs],
-    ["Tools", totals.toolMs],
-    ["Unattributed", totals.unattributedMs],
-    ["Waiting for approval", totals.approvalMs],
-    ["Waiting for a prompt", totals.betweenTurnsMs]
-  ];
-  const work = [
-    ["Turns", (row) => count(row.turns)],
-    ["Tools", (row) => count(row.tools)],
-    ["Failed", (row) => count(row.failedTools)]
-  ];
-  const usage = [
-    ["Input", (row) => tokens(row.inputTokens)],
-    ["Cached", (row) => share(row.cacheReadTokens, row.cacheKnownTokens)],
-    ["Output", (row) => tokens(row.outputTokens)],
-    ["Cost", cost]
-  ];
-  const tool = [
-    ["Calls", (row) => count(row.tools)],
-    ["Median", (row) => duration(row.medianMs)],
-    ["95th", (row) => duration(row.p95Ms)],
-    ["Failed", (row) => count(row.failedTools)],
-    ["Rate", (row) => share(row.failedTools, row.tools)]
-  ];
-  const session = [
-    ["App", (row) => row.app],
-    ["Start", (row) => time(row.start)],
-    ["Duration", (row) => duration(row.end - row.start)],
-    ...work,
-    ...usage
-  ];
-  const unattributed = "Unattributed is time in a turn that the agent did not time, such as model calls with no duration.";
-  const columns = { work, usage, tool, session };
-  return { count, plural, duration, tokens, share, cost, time, gaps, timeUses, unattributed, columns };
-}
-var words = makeWords();
-
-// lib/report/time.ts
-var USES = ["toolMs", "modelMs", "approvalMs", "unattributedMs"];
-var AWAY_MS = 30 * 60 * 1e3;
-function splitTime(spans, from, to) {
-  const parents = new Set(spans.map(({ parentSpanId }) => parentSpanId));
-  const edges = [{ at: to, use: -1, step: 0 }];
-  const cover = (name, start, end) => {
-    const use = USES.indexOf(name);
-    if (end > start) edges.push({ at: start, use, step: 1 }, { at: end, use, step: -1 });
-  };
-  for (const span of spans) {
-    const { start, end, attributes } = span;
-    const scope = scopeOf(span);
-    if (scope === "tool" && !parents.has(span.spanId)) cover("toolMs", start, end);
-    else if (scope !== "session") cover(scope === "llm" ? "modelMs" : "unattributedMs", start, end);
-    cover("approvalMs", start - (amount(attributes["coding_agent.tool.approval_wait_ms"]) ?? 0), start);
-  }
-  const split = {};
-  const running = USES.map(() => 0);
-  let now = from;
-  for (const { at, use, step } of edges.sort((a, b) => a.at - b.at)) {
-    const ms = Math.round(at) - Math.round(now);
-    if (ms > 0) {
-      const name = USES[running.findIndex(Boolean)] ?? (ms > AWAY_MS ? "awayMs" : "betweenTurnsMs");
-      split[name] = (split[name] ?? 0) + ms;
-      now = at;
-    }
-    if (step) running[use] = (running[use] ?? 0) + step;
-  }
-  return split;
-}
-
-// lib/report/summary.ts
-var COUNTS = [
-  "sessions",
-  "turns",
-  "failedTurns",
-  "turnsWithoutUsage",
-  "turnsWithoutPrice",
-  "tools",
-  "failedTools",
-  "subagents",
-  "unfinished"
-];
-function noTotals() {
-  return Object.fromEntries(COUNTS.map((name) => [name, 0]));
-}
-function add(sum, part) {
-  for (const name in part) {
-    const value = part[name];
-    if (value !== void 0) sum[name] = (sum[name] ?? 0) + value;
-  }
-  return sum;
-}
-function slot(map, key, empty) {
-  return map.get(key) ?? (map.set(key, empty), empty);
-}
-function isUnfinished({ attributes }) {
-  return Boolean(attributes["coding_agent.incomplete"] || attributes[OPEN]);
-}
-function lengthOf({ start, end, attributes }) {
-  return end > start || Object.keys(attributes).some((key) => key.endsWith(".tool.duration_ms")) ? end - start : void 0;
-}
-var turnOf = (span) => span.attributes["coding_agent.turn.id"];
-function modelOfTurn(family) {
-  const [first, second] = new Set(family.flatMap((span) => scopeOf(span) === "llm" && modelOf(span) || []));
-  return second ? "(several)" : first;
-}
-function summarise(session, since = 0) {
-  const spans = withOpenWork(session);
-  const start = spans.reduce((first, span) => Math.min(first, span.start), Infinity);
-  const end = spans.reduce((last, span) => Math.max(last, span.end), 0);
-  const turns = new Map();
-  for (const span of spans) slot(turns, turnOf(span), []).push(span);
-  const totals = { sessions: 1, ...splitTime(spans, Math.max(start, since), end) };
-  const hours = new Map();
-  const models = new Map();
-  const tools = new Map();
-  const durations = new Map();
-  let repo;
-  for (const span of spans) {
-    const scope = scopeOf(span);
-    const family = turns.get(turnOf(span)) ?? [];
-    repo ??= text(span.attributes["vcs.repository.name"]);
-    if (span.end < since || scope === "session") continue;
-    const part = scope === "llm" || scope === "turn" ? usageOf(span) : {};
-    if (hasTokens(part) || part.costUsd !== void 0) {
-      add(slot(models, scope === "turn" && modelOfTurn(family) || modelOf(span) || "(unknown)", {}), part);
-    }
-    if (scope === "turn") {
-      const used = family.map(usageOf).filter(hasTokens);
-      part.turns = 1;
-      if (span.failed) part.failedTurns = 1;
-      if (used.length === 0) part.turnsWithoutUsage = 1;
-      if (used.some(({ costUsd }) => costUsd === void 0)) part.turnsWithoutPrice = 1;
-    } else if (scope === "tool") {
-      const name = text(span.attributes["gen_ai.tool.name"]) ?? span.name;
-      part.tools = 1;
-      if (span.failed) part.failedTools = 1;
-      add(slot(tools, name, {}), part);
-      const ms = lengthOf(span);
-      if (ms !== void 0 && !isUnfinished(span)) slot(durations, name, []).push(Math.round(ms));
-    } else if (scope === "subagent") part.subagents = 1;
-    if (isUnfinished(span)) part.unfinished = 1;
-    add(totals, part);
-    add(slot(hours, words.time(span.end).slice(0, 13), {}), part);
-  }
-  const { app, id } = session;
-  const breakdowns = { hours: [...hours], models: [...models], tools: [...tools], durations: [...durations] };
-  return { app, id, repo, start, end, totals, ...breakdowns };
-}
-
-return { usageOf, spansIn, scopeOf, spansInFile, readSessions, OPEN, withOpenWork, treeRows, makeWords, words, noTotals, add, slot, lengthOf, summarise };
 */ }
 
 function lib_sender_detached() { /*
@@ -8638,16 +8436,17 @@ return { deliverNow, drain };
 */ }
 
 function lib_sender_sender() { /*
-const { CONFIRM_MS, HOOK_LAG_MS, SETTLE_MS, abandon, applyEvent, defined, documentOf, dropContent, everyOf, find, finish, isOver, keyOf, newSession, nextDue, openTranscript, pricer, resolveUser, rowsOf, runAt, running, seek, threadKey, turnAt, turnOf, unended } = load("lib_trace_rows");
+const { CONFIRM_MS, HOOK_LAG_MS, SETTLE_MS, abandon, addWork, allOpen, applyEvent, assignKnown, documentOf, dropContent, everyOf, find, finish, isOpen, isOver, keyOf, newSession, nextDue, openTranscript, pricer, resolveUser, rowsOf, runAt, running, seek, threadKey, turnAt, turnOf, unended } = load("lib_trace_rows");
 const { attempt, exchange } = load("lib_delivery_exchange");
 const { blocked } = load("lib_delivery_outcome");
 const { redactAndCut } = load("lib_privacy_redact");
 const { combine, hashOf } = load("lib_trace_span");
-const { encodeJson, toOtlp } = load("lib_delivery_otlp");
+const { encodeJson } = load("lib_delivery_otlp");
 const { addClaim, claimsIn, failingRole, inboxFolder, isLive, isRunning, log, sendersFolder } = load("lib_state_inbox");
-const { CONTENT_SETTING, keepKinds, loadSettings, privacyRules, readContentKinds, routesOf, toStored } = load("lib_privacy_rules");
-const { Sources, fileSource } = load("lib_destinations_group");
+const { CONTENT_SETTING, loadSettings, privacyRules, readContentKinds, routesOf } = load("lib_privacy_rules");
+const { Sources, fileSource } = load("lib_settings_sources");
 const { PRIVATE_FILE, appendLine, makeFolder, namesIn, readJson, remove, removeOlderThan, replaceFile } = load("lib_files");
+const { keepKinds, toStored } = load("lib_privacy_content");
 const { errorCode, errorMessage, fs, path, sleep } = load("lib_node");
 const { count, isObject, list, object } = load("adapters_values");
 
@@ -8777,16 +8576,16 @@ function updateHealth(routeFolder, change) {
   }
 }
 function publicAddress(endpoint) {
-  return endpoint.replace(/\/\/.*@/, "//").replace(/[?#].*|/, "");
+  const unsure = URL.canParse(endpoint) ? /[?#].*=.*|/s : /(?<=\/\/).*[?#].*=.*@.*|/s;
+  return endpoint.replace(unsure, "").replace(/\/\/.*@/, "//").replace(/[?#].*|/, "");
 }
 
 // lib/delivery/http.ts
-var NO_SPANS = { resourceSpans: [{ resource: { attributes: [] }, scopeSpans: [] }] };
-function post({ target, settings, dump }, request, protocol) {
+var NO_SPANS = '{"resourceSpans":[{"resource":{"attributes":[]},"scopeSpans":[]}]}';
+function post({ target, settings, dump }, json, protocol) {
   return attempt(target, settings, async (call) => {
     const isJson = protocol === "http/json";
-    const json = JSON.stringify(request);
-    const bytes = isJson ? Buffer.from(json) : (await Promise.resolve(load("lib_delivery_protobuf_entry"))).encodeProtobuf(request);
+    const bytes = isJson ? Buffer.from(json) : (await Promise.resolve(load("lib_delivery_protobuf_entry"))).encodeProtobuf(JSON.parse(json));
     const body = {
       bytes: target.gzip ? process.getBuiltinModule("node:zlib").gzipSync(bytes) : bytes,
       headers: {
@@ -8820,7 +8619,7 @@ async function explain(refusal, shipment, protocol) {
 async function postOtlp(shipment) {
   const { batches, destination, target } = shipment;
   const { protocol = "http/json", protocolSetting } = target;
-  const request = batches.length === 0 && protocolSetting ? NO_SPANS : toOtlp(batches, destination);
+  const request = batches.length === 0 && protocolSetting ? NO_SPANS : encodeJson(batches, destination);
   const outcome = await post(shipment, request, protocol);
   return /^http=(400|415|422)$/.test(outcome.detail) ? explain(outcome, shipment, protocol) : outcome;
 }
@@ -9037,7 +8836,8 @@ function isWork(work) {
 function readSession(routeFolder, shelf, name) {
   const session = readJson(path.join(routeFolder, shelf, name));
   const isSound = session && fileOf(shelf, session.app, session.id) === `${shelf}/${name}` && [session.open, session.sent, session.threads].every(isObject) && Array.isArray(session.options?.content) && isWork(session.root) && Number.isFinite(session.waitUntil ?? 0) && [session.open, session.sent].flatMap(Object.entries).every(([key, work]) => isWork(work) && keyOf(work) === key);
-  return isSound ? session : void 0;
+  if (!isSound) return void 0;
+  return { ...session, open: new Map(Object.entries(session.open)), sent: new Map(Object.entries(session.sent)) };
 }
 function readLiveSessions(routeFolder, complain) {
   const folder = path.join(routeFolder, "sessions");
@@ -9055,7 +8855,8 @@ function recallSession(routeFolder, app, id) {
 function saveSession(session, changes) {
   const live = !isOver(session);
   if (!live) dropContent(session);
-  changes.set(fileOf(live ? "sessions" : "ended", session.app, session.id), JSON.stringify(session));
+  const saved = { ...session, open: Object.fromEntries(session.open), sent: Object.fromEntries(session.sent) };
+  changes.set(fileOf(live ? "sessions" : "ended", session.app, session.id), JSON.stringify(saved));
   changes.set(fileOf(live ? "ended" : "sessions", session.app, session.id), null);
   return live;
 }
@@ -9148,15 +8949,7 @@ function turnFor(session, { phase, at }, now) {
   }
   const heardUntil = wentOn || running(session, "subagent").length > 0 ? session.root.heard?.last ?? 0 : 0;
   if (heardUntil < at) return void 0;
-  const id = `@${at}`;
-  return session.open[`turn:${id}`] = {
-    type: "turn",
-    id,
-    start: at,
-    end: at,
-    heard: { first: at, last: heardUntil },
-    number: ++session.turnCount
-  };
+  return Object.assign(addWork(session, "turn", `@${at}`, at), { heard: { first: at, last: heardUntil } });
 }
 function underHookIds(session, event, now) {
   const key = event.type === "turn" ? "id" : "turn";
@@ -9329,7 +9122,7 @@ function* stepsOf({ session, reader, now }, file, descriptor, size) {
     const at = stated === void 0 ? now : stated + shiftMs;
     if (at > now && at < Date.now() + HOOK_LAG_MS) return;
     memory = { ...memory };
-    const report = row && reader.read(row, memory, file);
+    const report = row && reader.read(row, memory, file, stated);
     const events = (report?.events ?? []).filter((event) => !event.withoutHooks);
     yield {
       report,
@@ -9363,8 +9156,8 @@ function readLines(reading, file, descriptor, since) {
   const { session, reader, now } = reading;
   const size = seek(descriptor, file, since - (file.shiftMs ?? 0), reader);
   if (file.offset && Object.keys(file.memory).length === 0) {
-    const [first] = rowsOf(descriptor, 0, file.offset, reader);
-    Object.assign(session.resource, defined(reader.read(first?.row ?? {}, file.memory, file).resource));
+    const [{ row = {} } = {}] = rowsOf(descriptor, 0, file.offset, reader);
+    assignKnown(session.resource, reader.read(row, file.memory, file, reader.timeOf(row)).resource);
   }
   const outlooks = new Map();
   function* unread() {
@@ -9383,7 +9176,7 @@ function readLines(reading, file, descriptor, since) {
     Object.assign(file, { offset, memory });
     if (!report) reading.complain("a line is not a JSON object");
     if (reader.countsAllTokens && events.some(lacksCounts)) reading.complain("a model call has no token counts");
-    Object.assign(session.resource, defined(report?.resource));
+    assignKnown(session.resource, report?.resource);
     const named = (report?.transcripts ?? []).map((other) => ({ ...other, shiftMs: file.shiftMs }));
     if (!verdicts.includes("drop")) follow(session, file.folder, named);
     for (const [index, event] of events.entries()) {
@@ -9411,7 +9204,7 @@ function readFile(reading, file, since) {
   }
 }
 function readTranscripts(session, reader, privacy, now, complain) {
-  const open = Object.values(session.open);
+  const open = allOpen(session);
   if (open.length === 0) return false;
   const since = open.reduce((earliest, { start }) => Math.min(earliest, start), now) - HOOK_LAG_MS;
   const reading = {
@@ -9429,7 +9222,7 @@ function readTranscripts(session, reader, privacy, now, complain) {
   for (const file of session.transcripts) readFile(reading, file, since);
   session.transcripts = session.transcripts.filter(({ agent }) => {
     const run = runAt(session, agent, Infinity);
-    return agent === void 0 || run && (keyOf(run) in session.open || now - run.end < HOOK_LAG_MS);
+    return agent === void 0 || run && (isOpen(session, run) || now - run.end < HOOK_LAG_MS);
   });
   return positions() !== before;
 }
@@ -9496,9 +9289,9 @@ var Tracer = class {
       const privacy = this.surroundings.privacy(options);
       if (readTranscripts(session, app.reader, privacy, now, complain)) this.changed.add(session);
     }
-    const counted = app.reader?.countsAllTokens && session.transcripts.length > 0 ? Object.values(session.open) : [];
+    const counted = app.reader?.countsAllTokens && session.transcripts.length > 0 ? allOpen(session) : [];
     const spans = finish(session, app, now, this.surroundings.pricer?.(options));
-    const lacksCalls = (work) => work.type === "turn" && work.status === "ok" && !work.totals && !work.partial && !(keyOf(work) in session.open);
+    const lacksCalls = (work) => work.type === "turn" && work.status === "ok" && !work.totals && !work.partial && !isOpen(session, work);
     if (counted.some(lacksCalls)) complain("an answered turn has no model call");
     if (spans.length > 0 || before !== [root.ended, root.dueAt, nextDue(session)].join()) this.changed.add(session);
     return spans.length > 0 ? [{ app: app.name, session: id, scope, options, resource: { ...resource }, spans }] : [];
@@ -9515,10 +9308,10 @@ var Tracer = class {
     }
     const scope = options.scope ?? this.surroundings.defaultScope;
     const session = home === "own" ? newSession({ app, id: id ?? "", scope, workspace, options }, at) : home;
-    const { parent, seed } = session.scope === "session" || Object.keys(session.open).length > 0 ? session.options : options;
+    const { parent, seed } = session.scope === "session" || session.open.size > 0 ? session.options : options;
     noteWidening(session, options, at);
     session.options = { ...options, parent, seed };
-    Object.assign(session.resource, defined(record.resource));
+    assignKnown(session.resource, record.resource);
     if (!options.transcripts) session.transcripts = [];
     if (record.transcripts) follow(session, record.transcripts.folder, record.transcripts.files);
     const { reader, turnsByTime } = this.surroundings.apps.get(app) ?? {};
@@ -9572,7 +9365,7 @@ var Intake = class {
    *|/
   step(horizon, closeAll) {
     const changes = new Map();
-    const fresh = this.readSlice(horizon, changes);
+    const fresh = this.readSlice(horizon, changes).filter(({ replayed }) => !replayed);
     const now = Math.min(horizon, this.oldestUnread() ?? Infinity);
     this.behind = now < horizon;
     this.apply(closeAll ? Infinity : now, changes);
@@ -9605,7 +9398,7 @@ var Intake = class {
     return this.latestKinds.get(`${app} ${session}`);
   }
   hasOpenWork() {
-    return this.held.size + this.torn.size > 0 || [...this.tracer.sessions].some(({ open }) => Object.keys(open).length > 0);
+    return this.held.size + this.torn.size > 0 || [...this.tracer.sessions].some(({ open }) => open.size > 0);
   }
   hasNewRecords() {
     return this.list().some((name) => !this.torn.has(name));
@@ -9671,8 +9464,16 @@ function narrowBatch(batch, { policy }, limits) {
 
 // lib/sender/sender.ts
 var LIMITS_EVERY_MS = 6e4;
+var IDLE_LOOK_MS = 5e3;
 function saveMemory() {
   process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=25 --semi-space-growth-factor=1");
+}
+function watchNames(folder, changed) {
+  try {
+    return fs.watch(folder, (type) => type === "rename" && changed()).on("error", () => void 0);
+  } catch {
+    return void 0;
+  }
 }
 var Sender = class {
   constructor(route, settings, lock, manner, apps) {
@@ -9684,18 +9485,8 @@ var Sender = class {
     completeCommit(route.folder);
     this.intake = new Intake(route, settings, apps);
     this.courier = new Courier(route.folder, (batch, parcel) => this.prepare(batch, parcel));
-    const inbox = inboxFolder(route.folder);
-    makeFolder(inbox);
-    for (const folder of [inbox, sendersFolder(route.folder)]) {
-      try {
-        const watcher = fs.watch(
-          folder,
-          (type) => type === "rename" && this.wake(folder === inbox ? this.gathering() : 0)
-        );
-        this.watchers.push(watcher.on("error", () => void 0));
-      } catch {
-      }
-    }
+    makeFolder(inboxFolder(route.folder));
+    this.claimsWatcher = watchNames(sendersFolder(route.folder), () => this.wake(0));
   }
   route;
   settings;
@@ -9707,14 +9498,23 @@ var Sender = class {
   busyAt = Date.now();
   isStuck = false;
   request;
-  watchers = [];
+  inboxWatcher;
+  claimsWatcher;
   limitsCheckedAt = 0;
   dropped = 0;
   steppedAt = 0;
   wake = () => void 0;
+  watchInbox() {
+    this.inboxWatcher ??= watchNames(inboxFolder(this.route.folder), () => {
+      this.inboxWatcher?.close();
+      this.inboxWatcher = void 0;
+      this.wake(this.gathering());
+    });
+  }
   step(closeAll = false) {
     const now = Date.now();
     this.steppedAt = process.uptime() * 1e3;
+    this.watchInbox();
     try {
       const parcels = this.intake.step(now - this.manner.lagMs, closeAll);
       this.courier.add(parcels);
@@ -9737,7 +9537,8 @@ var Sender = class {
   pause() {
     const now = Date.now();
     const nextWork = this.intake.nextWork();
-    const waits = [HEARTBEAT_MS];
+    const isIdle = this.inboxWatcher && !this.isStuck && !this.intake.hasOpenWork() && this.courier.queue.length === 0;
+    const waits = [isIdle ? IDLE_LOOK_MS : HEARTBEAT_MS];
     if (nextWork !== void 0) {
       const untilDue = Math.min(Math.max(nextWork + this.manner.lagMs - now, 25), SETTLE_MS);
       waits.push(this.intake.hasBacklog() ? 0 : Math.max(untilDue, this.gathering()));
@@ -9759,7 +9560,8 @@ var Sender = class {
     return Math.max(this.steppedAt + (this.manner.gatherMs ?? 0) - process.uptime() * 1e3, 0);
   }
   async stop() {
-    for (const watcher of this.watchers) watcher.close();
+    this.inboxWatcher?.close();
+    this.claimsWatcher?.close();
     await this.request;
   }
   prepare(queued, parcel) {
@@ -9860,11 +9662,371 @@ return { sessionFile, sessionFiles, cacheFolder, keepDays };
 */ }
 
 function lib_store_summaries() { /*
-const { readSessions, summarise } = load("lib_report_summary");
+const { linesOf } = load("lib_lines");
 const { cacheFolder, sessionFile, sessionFiles } = load("lib_store_layout");
-const { version } = load("lib_delivery_otlp");
+const { hashOf } = load("lib_trace_span");
+const { STATUS, version } = load("lib_delivery_otlp");
 const { makeFolder, readJson, replaceFile } = load("lib_files");
 const { errorCode, errorMessage, fs, path } = load("lib_node");
+const { amount, object, text, total, unwrap } = load("adapters_values");
+
+// lib/store/usage.ts
+var LANGFUSE = "langfuse.observation.";
+var TRULENS = "ai.observability.cost.";
+function usageOf({ attributes }) {
+  const buckets = object(unwrap(attributes[`${LANGFUSE}usage_details`]));
+  const { input_cached_tokens: cached, input_cache_creation: created } = buckets;
+  const inputTokens = amount(
+    attributes["gen_ai.usage.input_tokens"] ?? attributes[`${TRULENS}num_prompt_tokens`] ?? total(buckets.input, cached, created)
+  );
+  const cacheReadTokens = amount(attributes["gen_ai.usage.cache_read.input_tokens"] ?? cached);
+  const costUsd = amount(
+    attributes["gen_ai.cost.total"] ?? attributes["gen_ai.usage.cost"] ?? attributes["gen_ai.cost.usd"] ?? attributes[`${TRULENS}cost`] ?? object(unwrap(attributes[`${LANGFUSE}cost_details`])).total
+  );
+  return {
+    inputTokens,
+    outputTokens: amount(
+      attributes["gen_ai.usage.output_tokens"] ?? attributes[`${TRULENS}num_completion_tokens`] ?? buckets.output
+    ),
+    cacheReadTokens,
+    cacheWriteTokens: amount(attributes["gen_ai.usage.cache_creation.input_tokens"] ?? created),
+    cacheKnownTokens: cacheReadTokens === void 0 ? void 0 : inputTokens,
+    costUsd,
+    estimatedUsd: attributes["coding_agent.cost.estimated"] ? costUsd : void 0
+  };
+}
+function hasTokens({ inputTokens, outputTokens }) {
+  return (inputTokens ?? outputTokens) !== void 0;
+}
+function modelOf({ attributes }) {
+  return text(
+    attributes["gen_ai.request.model"] ?? attributes[`${TRULENS}model`] ?? attributes[`${LANGFUSE}metadata.model`]
+  );
+}
+
+// lib/store/read.ts
+var LATEST_TIME = Date.UTC(2200, 0);
+var MAX_TAIL_BYTES = 64 * 1024 * 1024;
+function plainValue(value = {}) {
+  if (value.intValue !== void 0) return Number(value.intValue);
+  return value.stringValue ?? value.boolValue ?? value.doubleValue ?? value.arrayValue?.values?.map((item) => String(plainValue(item)));
+}
+function plainAttributes(pairs = []) {
+  const attributes = {};
+  for (const { key, value } of pairs) attributes[key] = plainValue(value);
+  return attributes;
+}
+function milliseconds(nanoseconds) {
+  const ms = Number(String(nanoseconds).slice(0, -3)) / 1e3;
+  if (!(ms >= 0 && ms < LATEST_TIME)) throw new Error("not a time");
+  return ms;
+}
+function spansIn(request) {
+  return request.resourceSpans.flatMap(({ resource, scopeSpans }) => {
+    const shared = plainAttributes(resource?.attributes);
+    return scopeSpans.flatMap(({ spans }) => spans).map((span) => ({
+      traceId: span.traceId.toLowerCase(),
+      spanId: span.spanId.toLowerCase(),
+      parentSpanId: span.parentSpanId?.toLowerCase(),
+      name: String(span.name),
+      start: milliseconds(span.startTimeUnixNano),
+      end: Math.max(milliseconds(span.startTimeUnixNano), milliseconds(span.endTimeUnixNano)),
+      failed: span.status?.code === STATUS.error,
+      attributes: plainAttributes(span.attributes),
+      resource: shared
+    }));
+  });
+}
+function scopeOf(span) {
+  return String(span.attributes["coding_agent.scope"]);
+}
+function replaces(later, earlier) {
+  const scope = scopeOf(later);
+  if (!earlier || scope !== "llm" && scope !== "turn") return true;
+  const known = (span) => Object.values(usageOf(span)).filter((value) => value >= 0).length;
+  return scope === "llm" ? known(later) >= known(earlier) : known(later) <= known(earlier);
+}
+function* textLines(descriptor) {
+  const { size } = fs.fstatSync(descriptor);
+  let offset = 0;
+  for (const { text: text2, next } of linesOf(descriptor, 0, size)) {
+    yield text2;
+    offset = next;
+  }
+  const tail = Buffer.alloc(Math.min(size - offset, MAX_TAIL_BYTES));
+  yield tail.toString("utf8", 0, fs.readSync(descriptor, tail, 0, tail.length, offset));
+}
+function* spansInFile(file, damaged = []) {
+  const descriptor = fs.openSync(file, "r");
+  try {
+    let number = 0;
+    for (const line of textLines(descriptor)) {
+      number++;
+      if (line.trim() === "") continue;
+      try {
+        yield* spansIn(JSON.parse(line.trim()));
+      } catch {
+        damaged.push(number);
+      }
+    }
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+function readSessions(file) {
+  const groups = new Map();
+  const damaged = [];
+  for (const span of spansInFile(file, damaged)) {
+    const app = String(span.attributes["coding_agent.app"] ?? span.resource["service.name"] ?? "unknown");
+    const id = String(span.attributes["session.id"] ?? span.traceId);
+    const key = `${app}\x1f${id}`;
+    const group = groups.get(key) ?? { app, id, spans: new Map() };
+    groups.set(key, group);
+    if (replaces(span, group.spans.get(span.spanId))) group.spans.set(span.spanId, span);
+  }
+  return { sessions: [...groups.values()].map((group) => ({ ...group, spans: [...group.spans.values()] })), damaged };
+}
+
+// lib/report/time.ts
+var USES = ["toolMs", "modelMs", "approvalMs", "unattributedMs"];
+var AWAY_MS = 30 * 60 * 1e3;
+function lengthOf({ start, end, attributes }) {
+  return end > start || Object.keys(attributes).some((key) => key.endsWith(".tool.duration_ms")) ? end - start : void 0;
+}
+function extentOf(spans) {
+  return {
+    start: spans.reduce((first, { start }) => Math.min(first, start), Infinity),
+    end: spans.reduce((last, { end }) => Math.max(last, end), 0)
+  };
+}
+function splitTime(spans, from, to) {
+  const parents = new Set(spans.map(({ parentSpanId }) => parentSpanId));
+  const edges = [{ at: to, use: -1, step: 0 }];
+  const cover = (name, start, end) => {
+    const use = USES.indexOf(name);
+    if (end > start) edges.push({ at: start, use, step: 1 }, { at: end, use, step: -1 });
+  };
+  for (const span of spans) {
+    const { start, end, attributes } = span;
+    const scope = scopeOf(span);
+    if (scope === "tool" && !parents.has(span.spanId)) cover("toolMs", start, end);
+    else if (scope !== "session") cover(scope === "llm" ? "modelMs" : "unattributedMs", start, end);
+    cover("approvalMs", start - (amount(attributes["coding_agent.tool.approval_wait_ms"]) ?? 0), start);
+  }
+  const split = {};
+  const running = USES.map(() => 0);
+  let now = from;
+  for (const { at, use, step } of edges.sort((a, b) => a.at - b.at)) {
+    const ms = Math.round(at) - Math.round(now);
+    if (ms > 0) {
+      const name = USES[running.findIndex(Boolean)] ?? (ms > AWAY_MS ? "awayMs" : "betweenTurnsMs");
+      split[name] = (split[name] ?? 0) + ms;
+      now = at;
+    }
+    if (step) running[use] = (running[use] ?? 0) + step;
+  }
+  return split;
+}
+
+// lib/report/tree.ts
+var OPEN = "coding_agent.open";
+function withOpenWork({ app, id, spans }) {
+  const byId = new Map(spans.map((span) => [span.spanId, span]));
+  const root = spans.find((span) => scopeOf(span) === "session");
+  for (const child of spans) {
+    const turn = child.attributes["coding_agent.turn.id"];
+    if (turn === void 0 || scopeOf(child) === "turn") continue;
+    for (let spanId = child.parentSpanId, steps = 0; spanId && spanId !== root?.spanId && steps < 2; steps++) {
+      let parent = byId.get(spanId);
+      if (!parent) {
+        const turnSpanId = hashOf("span", app, id, "turn", String(turn)).slice(0, 16);
+        const isTurn = spanId === turnSpanId;
+        const inner = scopeOf(child) === "subagent" ? ["Call", "event"] : ["Subagent", "subagent"];
+        const [name = "", scope] = isTurn ? ["Turn", "turn"] : inner;
+        const parentSpanId = isTurn ? root?.spanId : turnSpanId;
+        const attributes = { "coding_agent.scope": scope, "coding_agent.turn.id": turn, [OPEN]: true };
+        byId.set(spanId, parent = { ...child, spanId, parentSpanId, name, failed: false, attributes });
+      }
+      if (!parent.attributes[OPEN]) break;
+      parent.start = Math.min(parent.start, child.start);
+      parent.end = Math.max(parent.end, child.end);
+      spanId = parent.parentSpanId;
+    }
+  }
+  return [...byId.values()];
+}
+function treeRows(spans) {
+  const sorted = spans.toSorted((a, b) => a.start - b.start);
+  const children = new Map(sorted.map(({ spanId }) => [spanId, []]));
+  const roots = [];
+  for (const span of sorted) (children.get(span.parentSpanId) ?? roots).push(span);
+  const rows = new Map();
+  for (const top of [...roots, ...sorted]) {
+    const stack = [{ span: top, depth: 0, isLast: true }];
+    for (let row; row = stack.pop(); ) {
+      if (rows.has(row.span)) continue;
+      rows.set(row.span, row);
+      for (const [index, span] of (children.get(row.span.spanId) ?? []).toReversed().entries()) {
+        stack.push({ span, depth: row.depth + 1, isLast: index === 0 });
+      }
+    }
+  }
+  return [...rows.values()];
+}
+
+// lib/report/words.ts
+function makeWords() {
+  const UNKNOWN = "\u2013";
+  const count = (value = 0) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+  const plural = (value = 0, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+  function duration(ms) {
+    if (ms === void 0) return UNKNOWN;
+    if (ms < 999.5) return `${Math.round(ms)} ms`;
+    if (ms < 59950) return `${(ms / 1e3).toFixed(1)} s`;
+    const seconds = Math.round(ms / 1e3);
+    const minutes = Math.floor(seconds / 60);
+    return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${count(Math.floor(minutes / 60))}h ${minutes % 60}m`;
+  }
+  function tokens(value) {
+    if (value === void 0) return UNKNOWN;
+    const power = [999.5, 999950, 99995e4].filter((limit) => value >= limit).length;
+    return power ? (value / 1e3 ** power).toFixed(1) + " kMB"[power] : String(Math.round(value));
+  }
+  function share(part, whole) {
+    if (part === void 0 || !whole) return UNKNOWN;
+    const percent = 100 * part / whole;
+    if (part > 0 && percent < 0.1) return "<0.1%";
+    return part < whole && percent > 99.9 ? ">99.9%" : `${percent.toFixed(percent % 100 && (percent < 10 || percent > 99) ? 1 : 0)}%`;
+  }
+  function cost({ costUsd, estimatedUsd }) {
+    if (costUsd === void 0) return UNKNOWN;
+    const figure = costUsd >= 99.995 ? count(Math.round(costUsd)) : costUsd.toFixed(2);
+    return (estimatedUsd === void 0 ? "" : "~") + (costUsd > 0 && costUsd < 5e-3 ? "<$0.01" : `$${figure}`);
+  }
+  function time(ms) {
+    return new Date(ms - new Date(ms).getTimezoneOffset() * 6e4).toISOString().slice(0, 16).replace("T", " ");
+  }
+  function gaps({ turns, turnsWithoutUsage, turnsWithoutPrice, estimatedUsd }) {
+    const some = (part) => `${count(part)} of ${plural(turns, "turn")}`;
+    return [
+      turnsWithoutUsage ? `${some(turnsWithoutUsage)} had no usage.` : "",
+      turnsWithoutPrice ? `${some(turnsWithoutPrice)} had tokens with no price.` : "",
+      estimatedUsd === void 0 ? "" : "~ marks a cost that is an estimate, in whole or in part."
+    ].filter(Boolean);
+  }
+  const timeUses = (totals) => [
+    ["Model", totals.modelMs],
+    ["Tools", totals.toolMs],
+    ["Unattributed", totals.unattributedMs],
+    ["Waiting for approval", totals.approvalMs],
+    ["Waiting for a prompt", totals.betweenTurnsMs]
+  ];
+  const work = [
+    ["Turns", (row) => count(row.turns)],
+    ["Tools", (row) => count(row.tools)],
+    ["Failed", (row) => count(row.failedTools)]
+  ];
+  const usage = [
+    ["Input", (row) => tokens(row.inputTokens)],
+    ["Cached", (row) => share(row.cacheReadTokens, row.cacheKnownTokens)],
+    ["Output", (row) => tokens(row.outputTokens)],
+    ["Cost", cost]
+  ];
+  const tool = [
+    ["Calls", (row) => count(row.tools)],
+    ["Median", (row) => duration(row.medianMs)],
+    ["95th", (row) => duration(row.p95Ms)],
+    ["Failed", (row) => count(row.failedTools)],
+    ["Rate", (row) => share(row.failedTools, row.tools)]
+  ];
+  const session = [
+    ["App", (row) => row.app],
+    ["Start", (row) => time(row.start)],
+    ["Duration", (row) => duration(row.end - row.start)],
+    ...work,
+    ...usage
+  ];
+  const unattributed = "Unattributed is time in a turn that the agent did not time, such as model calls with no duration.";
+  const columns = { work, usage, tool, session };
+  return { count, plural, duration, tokens, share, cost, time, gaps, timeUses, unattributed, columns };
+}
+var words = makeWords();
+
+// lib/report/summary.ts
+var COUNTS = [
+  "sessions",
+  "turns",
+  "failedTurns",
+  "turnsWithoutUsage",
+  "turnsWithoutPrice",
+  "tools",
+  "failedTools",
+  "subagents",
+  "unfinished"
+];
+function noTotals() {
+  return Object.fromEntries(COUNTS.map((name) => [name, 0]));
+}
+function add(sum, part) {
+  for (const name in part) {
+    const value = part[name];
+    if (value !== void 0) sum[name] = (sum[name] ?? 0) + value;
+  }
+  return sum;
+}
+function slot(map, key, empty) {
+  return map.get(key) ?? (map.set(key, empty), empty);
+}
+function isUnfinished({ attributes }) {
+  return Boolean(attributes["coding_agent.incomplete"] || attributes[OPEN]);
+}
+var turnOf = (span) => span.attributes["coding_agent.turn.id"];
+function modelOfTurn(family) {
+  const [first, second] = new Set(family.flatMap((span) => scopeOf(span) === "llm" && modelOf(span) || []));
+  return second ? "(several)" : first;
+}
+function summaryOf(session, since = 0) {
+  const spans = withOpenWork(session);
+  const { start, end } = extentOf(spans);
+  const turns = new Map();
+  for (const span of spans) slot(turns, turnOf(span), []).push(span);
+  const totals = { sessions: 1, ...splitTime(spans, Math.max(start, since), end) };
+  const hours = new Map();
+  const models = new Map();
+  const tools = new Map();
+  const durations = new Map();
+  let repo;
+  for (const span of spans) {
+    const scope = scopeOf(span);
+    const family = turns.get(turnOf(span)) ?? [];
+    repo ??= text(span.attributes["vcs.repository.name"]);
+    if (span.end < since || scope === "session") continue;
+    const part = scope === "llm" || scope === "turn" ? usageOf(span) : {};
+    if (hasTokens(part) || part.costUsd !== void 0) {
+      add(slot(models, scope === "turn" && modelOfTurn(family) || modelOf(span) || "(unknown)", {}), part);
+    }
+    if (scope === "turn") {
+      const used = family.map(usageOf).filter(hasTokens);
+      part.turns = 1;
+      if (span.failed) part.failedTurns = 1;
+      if (used.length === 0) part.turnsWithoutUsage = 1;
+      if (used.some(({ costUsd }) => costUsd === void 0)) part.turnsWithoutPrice = 1;
+    } else if (scope === "tool") {
+      const name = text(span.attributes["gen_ai.tool.name"]) ?? span.name;
+      part.tools = 1;
+      if (span.failed) part.failedTools = 1;
+      add(slot(tools, name, {}), part);
+      const ms = lengthOf(span);
+      if (ms !== void 0 && !isUnfinished(span)) slot(durations, name, []).push(Math.round(ms));
+    } else if (scope === "subagent") part.subagents = 1;
+    if (isUnfinished(span)) part.unfinished = 1;
+    add(totals, part);
+    add(slot(hours, words.time(span.end).slice(0, 13), {}), part);
+  }
+  const { app, id } = session;
+  const breakdowns = { hours: [...hours], models: [...models], tools: [...tools], durations: [...durations] };
+  return { app, id, repo, start, end, totals, ...breakdowns };
+}
 
 // lib/store/summaries.ts
 var EDITION = `${version} 1`;
@@ -9904,7 +10066,7 @@ function readSummaries(folder, mayRead = () => true) {
       if (entry?.stamp === stamp && entry.zone === zoneOf(entry.summaries)) unchanged++;
       else if (mayRead(writtenAt)) {
         const { sessions, damaged } = readSessions(file);
-        const summaries = sessions.map((session) => summarise(session));
+        const summaries = sessions.map((session) => summaryOf(session));
         entry = { stamp, zone: zoneOf(summaries), summaries, damaged };
       } else continue;
       entries[name] = entry;
@@ -9922,7 +10084,7 @@ function storedSpans(folder, app, id) {
   return sessions.find((session) => session.app === app && session.id === id)?.spans ?? [];
 }
 
-return { damageIn, readSummaries, storedSpans };
+return { usageOf, spansIn, scopeOf, spansInFile, readSessions, lengthOf, extentOf, OPEN, withOpenWork, treeRows, makeWords, words, noTotals, add, slot, summaryOf, damageIn, readSummaries, storedSpans };
 */ }
 
 function lib_store_summaries_entry() { /*
@@ -9992,8 +10154,8 @@ return { appendBatch, appendToStore };
 function lib_trace_rows() { /*
 const { linesOf } = load("lib_lines");
 const { hashOf } = load("lib_trace_span");
-const { cut } = load("lib_privacy_cut");
 const { loadApps } = load("lib_privacy_rules");
+const { cut } = load("lib_privacy_content");
 const { errorCode, errorMessage, fs, path } = load("lib_node");
 const { amount, count, isObject, object, text, unwrap } = load("adapters_values");
 
@@ -10015,8 +10177,8 @@ function newSession(identity, at) {
     resource: {},
     root: { type: "session", id: "", start: at, end: at },
     turnCount: 0,
-    open: {},
-    sent: {},
+    open: new Map(),
+    sent: new Map(),
     notes: [],
     recent: [],
     threads: {},
@@ -10024,8 +10186,10 @@ function newSession(identity, at) {
     allowedSince: {}
   };
 }
+var lastKeys = {};
 function keyOf({ type, id }) {
-  return `${type}:${id}`;
+  const last = lastKeys[type];
+  return last && last.id === id ? last.key : (lastKeys[type] = { id, key: `${type}:${id}` }).key;
 }
 function threadKey(sessionId) {
   return `#${sessionId}`;
@@ -10036,16 +10200,28 @@ function isParent({ type }) {
 function find(session, type, id) {
   if (id === void 0) return void 0;
   const key = keyOf({ type, id });
-  return session.open[key] ?? session.sent[key];
+  return session.open.get(key) ?? session.sent.get(key);
+}
+function allOpen(session) {
+  return [...session.open.values()];
+}
+function isOpen(session, work) {
+  return session.open.has(keyOf(work));
+}
+function addWork(session, type, id, at) {
+  const work = { type, id, start: at, end: at };
+  if (type === "turn") work.number = ++session.turnCount;
+  session.open.set(keyOf(work), work);
+  return work;
 }
 function everyOf(session, type) {
-  return [...Object.values(session.sent), ...Object.values(session.open)].filter((work) => work.type === type);
+  return [...session.sent.values(), ...session.open.values()].filter((work) => work.type === type);
 }
 function running(session, type) {
-  return Object.values(session.open).filter((work) => !work.ended && (type === void 0 || work.type === type));
+  return allOpen(session).filter((work) => !work.ended && (type === void 0 || work.type === type));
 }
 function unended(session, type) {
-  const givenUp = Object.values(session.open).filter((work) => work.type === type && work.ended === "incomplete");
+  const givenUp = allOpen(session).filter((work) => work.type === type && work.ended === "incomplete");
   return [...running(session, type), ...givenUp];
 }
 function turnAt(session, at) {
@@ -10198,7 +10374,7 @@ function close(session, work, clock) {
   work.dueAt = clock + (isParent(work) && session.transcripts.length > 0 ? CONFIRM_MS : SETTLE_MS);
 }
 function unfinished(session) {
-  return [...running(session), ...Object.values(session.open).filter(awaitsTranscript)];
+  return [...running(session), ...allOpen(session).filter(awaitsTranscript)];
 }
 function abandon(session, clock) {
   for (const work of unfinished(session)) close(session, work, clock);
@@ -10213,7 +10389,7 @@ function closeEarlierWork(session, turn, clock) {
   }
 }
 function awaitTranscripts(session, now) {
-  for (const turn of Object.values(session.open).filter(awaitsTranscript)) {
+  for (const turn of allOpen(session).filter(awaitsTranscript)) {
     if (!turn.heard) continue;
     const lookUntil = turn.heard.last + 2 * SETTLE_MS;
     turn.dueAt = now < lookUntil || now > lookUntil + STOP_HOOKS_MS ? lookUntil : void 0;
@@ -10222,29 +10398,28 @@ function awaitTranscripts(session, now) {
 
 // lib/trace/merge.ts
 var MAX_DURATION_MS = 365 * 24 * 60 * 60 * 1e3;
-var PLAIN_FACTS = [
-  "name",
-  "callId",
-  "model",
-  "provider",
-  "exitCode",
-  "costUsd",
-  "skill",
-  "mcpServer",
-  "ranMs"
-];
-function defined(fields) {
-  return Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== void 0));
+function assignKnown(target, fields) {
+  for (const key in fields) if (fields[key] !== void 0) target[key] = fields[key];
+  return target;
 }
 function mergeFacts(work, event, maxChars) {
-  for (const fact of PLAIN_FACTS) if (event[fact] !== void 0) Object.assign(work, { [fact]: event[fact] });
+  if (event.name !== void 0) work.name = event.name;
+  if (event.callId !== void 0) work.callId = event.callId;
+  if (event.model !== void 0) work.model = event.model;
+  if (event.provider !== void 0) work.provider = event.provider;
+  if (event.exitCode !== void 0) work.exitCode = event.exitCode;
+  if (event.costUsd !== void 0) work.costUsd = event.costUsd;
+  if (event.skill !== void 0) work.skill = event.skill;
+  if (event.mcpServer !== void 0) work.mcpServer = event.mcpServer;
+  if (event.ranMs !== void 0) work.ranMs = event.ranMs;
   if (event.status && (work.status ?? "ok") === "ok") work.status = event.status;
   if (event.approvalAsked) work.approvalAskedAt = event.at;
-  if (event.usage) work.usage = { ...work.usage, ...defined(event.usage) };
+  if (event.usage) assignKnown(work.usage ??= {}, event.usage);
   work.errorType ??= event.errorType;
-  if (event.details) work.details = { ...work.details, ...defined(event.details) };
-  if (event.attributes) work.attributes = { ...work.attributes, ...defined(event.attributes) };
-  for (const [slot, text2] of Object.entries(event.content ?? {})) {
+  if (event.details) assignKnown(work.details ??= {}, event.details);
+  if (event.attributes) assignKnown(work.attributes ??= {}, event.attributes);
+  if (!event.content) return;
+  for (const [slot, text2] of Object.entries(event.content)) {
     const earlier = event.append && work.content?.[slot];
     if (earlier && earlier.includes(text2)) continue;
     work.content = { ...work.content, [slot]: earlier ? cut(`${earlier}
@@ -10281,12 +10456,22 @@ function mergeTimes(work, event, at, clock) {
 function spanIdOf(session, work) {
   return hashOf("span", session.app, session.id, work.type, work.id).slice(0, 16);
 }
+function lastOf(hash) {
+  let last;
+  return (session, work) => {
+    const { options } = session;
+    if (last?.work !== work || last.options !== options) last = { work, options, id: hash(session, work) };
+    return last.id;
+  };
+}
 function traceIdOf({ app, id, options }, top) {
   if (options.parent) return options.parent.traceId;
   if (options.seed && top.type === "turn") return hashOf(`${options.seed}:${top.number}`).slice(0, 32);
   if (options.seed && top.type === "session") return hashOf(options.seed).slice(0, 32);
   return (top.type === "session" ? hashOf("trace", app, id) : hashOf("trace", app, id, top.id)).slice(0, 32);
 }
+var traceIdFor = lastOf(traceIdOf);
+var parentIdFor = lastOf(spanIdOf);
 function nameOf({ type, name, model, attributes }, { title }) {
   if (type === "session" || type === "turn") return `${title} ${type}`;
   if (type === "subagent") return name ? `Subagent: ${name}` : "Subagent";
@@ -10325,7 +10510,16 @@ function ownAttributes(work) {
     case "llm":
       return { shared: { "gen_ai.response.id": shownId(work) } };
     case "turn":
-      return { shared: { "coding_agent.skills": work.skills } };
+      return {
+        details: {
+          "usage.input_tokens": work.totals?.input,
+          "usage.output_tokens": work.totals?.output,
+          "usage.cache_read_tokens": work.totals?.cacheRead,
+          "usage.cache_write_tokens": work.totals?.cacheWrite,
+          "usage.reasoning_tokens": work.totals?.reasoning
+        },
+        shared: { "coding_agent.skills": work.skills }
+      };
     default:
       return {};
   }
@@ -10336,23 +10530,10 @@ function describe(session, work, ancestors, app) {
   const parent = lineage[1];
   const turn = lineage.find(({ type }) => type === "turn");
   const isTurn = work === turn;
-  const usage = isTurn ? work.totals : work.usage;
   const costUsd = !isTurn ? work.costUsd : work.unpriced ? void 0 : work.totalCostUsd;
   const errorType = work.status === "error" ? work.errorType ?? "_OTHER" : void 0;
   const own = ownAttributes(work);
-  const details = {
-    ...own.details,
-    ...isTurn && {
-      "usage.input_tokens": usage?.input,
-      "usage.output_tokens": usage?.output,
-      "usage.cache_read_tokens": usage?.cacheRead,
-      "usage.cache_write_tokens": usage?.cacheWrite,
-      "usage.reasoning_tokens": usage?.reasoning
-    },
-    ...work.details
-  };
-  const attributes = defined({
-    ...work.attributes,
+  const attributes = {
     "session.id": session.id,
     "gen_ai.conversation.id": session.id,
     "coding_agent.app": session.app,
@@ -10364,14 +10545,16 @@ function describe(session, work, ancestors, app) {
     "coding_agent.aborted": work.status === "aborted" || void 0,
     "coding_agent.cost.estimated": costUsd === void 0 ? void 0 : work.estimated,
     "coding_agent.skill": work.skill,
-    "error.type": errorType,
-    ...own.shared,
-    ...Object.fromEntries(Object.entries(details).map(([key, value]) => [`${app.prefix}.${key}`, value]))
-  });
+    "error.type": errorType
+  };
+  assignKnown(assignKnown(attributes, work.attributes), own.shared);
+  for (const details of [own.details, work.details]) {
+    for (const key in details) if (details[key] !== void 0) attributes[`${app.prefix}.${key}`] = details[key];
+  }
   return {
-    traceId: traceIdOf(session, lineage.at(-1) ?? work),
+    traceId: traceIdFor(session, lineage.at(-1) ?? work),
     spanId: spanIdOf(session, work),
-    parentSpanId: parent ? spanIdOf(session, parent) : session.options.parent?.spanId,
+    parentSpanId: parent ? parentIdFor(session, parent) : session.options.parent?.spanId,
     link: parent ? void 0 : session.options.link,
     type: work.type,
     name: nameOf(work, app),
@@ -10383,7 +10566,7 @@ function describe(session, work, ancestors, app) {
     turnId: turn?.id,
     model: work.model,
     provider: work.provider,
-    usage,
+    usage: isTurn ? work.totals : work.usage,
     costUsd,
     attributes,
     // The session holds the repository's description, and each turn repeats it.
@@ -10391,17 +10574,52 @@ function describe(session, work, ancestors, app) {
   };
 }
 
-// lib/trace/finish.ts
+// lib/trace/remember.ts
 var REMEMBERED = { calls: 500, parents: 200 };
-function isDue({ dueAt }, now) {
-  return dueAt !== void 0 && (dueAt <= now || dueAt > now + 5 * CONFIRM_MS);
+var FORGET_ABOVE = 1e3;
+function remnantOf(work) {
+  const { type, id, start, end, seenAt, hook, ended, turn, agent, spawnedBy } = work;
+  const remnant = { type, id, start, end, seenAt, hook, ended, turn, agent, spawnedBy };
+  if (!isParent(work)) return remnant;
+  const { callId, name, number, background, heard, forgottenUntil, partial, cutOff: cutOff2, aliases } = work;
+  return { callId, name, number, background, heard, forgottenUntil, partial, cutOff: cutOff2, aliases, ...remnant };
 }
-function addUsage(sum, usage) {
-  const result = { ...sum };
-  for (const [key, value] of Object.entries(usage)) {
-    if (value !== void 0) result[key] = (result[key] ?? 0) + value;
+function markSent(session, work) {
+  const key = keyOf(work);
+  const correctable = work.ended === "incomplete" && session.scope === "session";
+  session.open.delete(key);
+  session.sent.set(key, correctable ? { ...work, dueAt: void 0, sentBefore: true } : remnantOf(work));
+}
+function forgetOld(session) {
+  if (session.sent.size <= FORGET_ABOVE) return;
+  const left = { ...REMEMBERED };
+  const needed = new Set(allOpen(session).flatMap((work) => ancestorsOf(session, work)));
+  const lastSeen = (work) => work.seenAt ?? work.end;
+  for (const work of [...session.sent.values()].reverse().sort((a, b) => lastSeen(b) - lastSeen(a))) {
+    const kind = isParent(work) ? "parents" : "calls";
+    if (left[kind]-- > 0 || needed.has(work)) continue;
+    const [parent] = kind === "calls" ? ancestorsOf(session, work) : [];
+    if (parent) parent.forgottenUntil = Math.max(parent.forgottenUntil ?? 0, lastSeen(work));
+    session.sent.delete(keyOf(work));
   }
-  return result;
+}
+function dropContent(session) {
+  for (const work of [session.root, ...session.sent.values()]) work.content = void 0;
+  session.notes = session.notes.filter(({ at = 0, content }) => at > session.root.end && !content);
+  session.recent = [];
+  session.standIns = void 0;
+}
+
+// lib/trace/totals.ts
+function addUsage(sum, usage) {
+  const add = (key) => usage[key] === void 0 ? sum?.[key] : usage[key] + (sum?.[key] ?? 0);
+  return {
+    input: add("input"),
+    output: add("output"),
+    cacheRead: add("cacheRead"),
+    cacheWrite: add("cacheWrite"),
+    reasoning: add("reasoning")
+  };
 }
 function rollUp(session, work, ancestors) {
   const [parent] = ancestors;
@@ -10417,45 +10635,22 @@ function rollUp(session, work, ancestors) {
   if (work.costUsd !== void 0) turn.totalCostUsd = (turn.totalCostUsd ?? 0) + work.costUsd;
   else if (work.usage) turn.unpriced = true;
   turn.estimated ||= work.estimated;
-  return keyOf(turn) in session.open;
+  return isOpen(session, turn);
 }
-var PLACING = ["type", "id", "start", "end", "seenAt", "hook", "ended", "turn", "agent", "spawnedBy"];
-var PARENTING = [
-  "callId",
-  "name",
-  "number",
-  "background",
-  "heard",
-  "forgottenUntil",
-  "partial",
-  "cutOff",
-  "aliases"
-];
-function markSent(session, work) {
-  const correctable = work.ended === "incomplete" && session.scope === "session";
-  const kept = isParent(work) ? [...PLACING, ...PARENTING] : PLACING;
-  delete session.open[keyOf(work)];
-  session.sent[keyOf(work)] = correctable ? { ...work, dueAt: void 0, sentBefore: true } : Object.fromEntries(kept.map((key) => [key, work[key]]));
+
+// lib/trace/finish.ts
+function isDue({ dueAt }, now) {
+  return dueAt !== void 0 && (dueAt <= now || dueAt > now + 5 * CONFIRM_MS);
 }
-function forgetOld(session) {
-  const left = { ...REMEMBERED };
-  const needed = new Set(Object.values(session.open).flatMap((work) => ancestorsOf(session, work)));
-  const lastSeen = (work) => work.seenAt ?? work.end;
-  for (const work of Object.values(session.sent).reverse().sort((a, b) => lastSeen(b) - lastSeen(a))) {
-    const kind = isParent(work) ? "parents" : "calls";
-    if (left[kind]-- > 0 || needed.has(work)) continue;
-    const [parent] = kind === "calls" ? ancestorsOf(session, work) : [];
-    if (parent) parent.forgottenUntil = Math.max(parent.forgottenUntil ?? 0, lastSeen(work));
-    delete session.sent[keyOf(work)];
+function endReplies(session, now) {
+  for (const call of running(session, "llm").filter(({ status }) => status)) {
+    const [parent] = ancestorsOf(session, call);
+    if (parent && (isDue(parent, now) || !isOpen(session, parent)))
+      Object.assign(call, { ended: "reported", dueAt: now });
   }
 }
 function finishWork(session, app, now, price) {
-  for (const call of running(session, "llm").filter(({ status }) => status)) {
-    const [parent] = ancestorsOf(session, call);
-    if (parent && (isDue(parent, now) || !(keyOf(parent) in session.open)))
-      Object.assign(call, { ended: "reported", dueAt: now });
-  }
-  const open = Object.values(session.open).map((work) => ({ work, ancestors: ancestorsOf(session, work) }));
+  const open = allOpen(session).map((work) => ({ work, ancestors: ancestorsOf(session, work) }));
   const waiting = new Set();
   const stillGrowing = new Set();
   for (const { work, ancestors } of open.filter(({ work: work2 }) => !isDue(work2, now))) {
@@ -10475,7 +10670,8 @@ function finishWork(session, app, now, price) {
     const isUnconfirmed = work.ended === "provisional" && work.heard !== void 0 && work.transcribed;
     const isPartial = session.scope === "session" && (work.ended === "incomplete" || isUnconfirmed || work.partial || stillGrowing.has(work));
     const shown = isPartial ? { ...work, totals: void 0, totalCostUsd: void 0 } : work;
-    const span = { ...describe(session, shown, ancestors, app), inTurnTotal };
+    const span = describe(session, shown, ancestors, app);
+    span.inTurnTotal = inTurnTotal;
     markSent(session, work);
     if (work.type === "turn") session.notes = session.notes.filter((note) => (note.at ?? 0) > work.end);
     return span;
@@ -10487,10 +10683,11 @@ function finish(session, app, now, price) {
   if (session.waitUntil !== void 0) return [];
   if (root.ended && session.transcripts.length > 0) abandon(session, now);
   awaitTranscripts(session, now);
+  endReplies(session, now);
   const spans = finishWork(session, app, now, price);
   const rootEnds = isDue(root, now);
   if (rootEnds) root.dueAt = void 0;
-  if (spans.length > 0) forgetOld(session);
+  forgetOld(session);
   if (session.scope === "session" && (spans.length > 0 || rootEnds && session.rootSent)) {
     spans.push(describe(session, root, [], app));
     session.rootSent = true;
@@ -10500,52 +10697,14 @@ function finish(session, app, now, price) {
 function nextDue(session) {
   if (session.waitUntil !== void 0) return session.waitUntil;
   const held = session.scope === "turn" ? running(session, "subagent").map((work) => turnOf(session, work)) : [];
-  const times = [session.root, ...Object.values(session.open)].filter((work) => !(work.background && held.includes(work))).flatMap(({ dueAt }) => dueAt ?? []);
+  const times = [session.root, ...session.open.values()].filter((work) => !(work.background && held.includes(work))).flatMap(({ dueAt }) => dueAt ?? []);
   return times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : void 0;
 }
 function isOver(session) {
-  return session.root.ended !== void 0 && nextDue(session) === void 0 && Object.keys(session.open).length === 0;
-}
-function dropContent(session) {
-  for (const work of [session.root, ...Object.values(session.sent)]) work.content = void 0;
-  session.notes = [];
-  session.recent = [];
-  session.standIns = void 0;
+  return session.root.ended !== void 0 && nextDue(session) === void 0 && session.open.size === 0;
 }
 
-// lib/trace/notes.ts
-var MAX_NOTES = 64;
-function describes(note, work) {
-  if (work.ended && work.end < (note.approvalAsked ? note.at ?? 0 : 0)) return false;
-  return note.type === work.type && (note.id === void 0 ? note.match === work.match : note.id === work.id);
-}
-function mergeNote(session, work, note) {
-  mergeFacts(work, note, session.options.maxChars);
-  if (note.durationMs !== void 0 && note.at !== void 0) {
-    Object.assign(work, { start: note.at - note.durationMs, end: note.at, durationMs: note.durationMs });
-  }
-}
-function applyNote(session, note) {
-  const candidates = Object.values(session.open).filter((work2) => describes(note, work2));
-  const work = candidates.find(({ ended }) => !ended) ?? candidates[0];
-  if (work) mergeNote(session, work, note);
-  else session.notes = [...session.notes.slice(-MAX_NOTES), note];
-}
-function takeNotes(session, work) {
-  const own = session.notes.filter((note) => describes(note, work));
-  for (const note of own) mergeNote(session, work, note);
-  if (own.length > 0) session.notes = session.notes.filter((note) => !own.includes(note));
-}
-
-// lib/trace/apply.ts
-var MAX_RECENT = 64;
-var SAME_DELIVERY_MS = 50;
-var AT_ONCE_MS = 15;
-var OTHER_COPY_MS = 1e4;
-function add(session, work) {
-  if (work.type === "turn") work.number = ++session.turnCount;
-  return session.open[keyOf(work)] = work;
-}
+// lib/trace/locate.ts
 function derivedId(session, type, at) {
   let id = `@${Math.round(at)}`;
   while (find(session, type, id)) id += "+";
@@ -10553,18 +10712,19 @@ function derivedId(session, type, at) {
 }
 function namedTurn(session, id, at) {
   if (id === session.earlyTurnId) session.earlyTurnId = void 0;
-  return find(session, "turn", id) ?? add(session, { type: "turn", id, start: at, end: at });
+  return find(session, "turn", id) ?? addWork(session, "turn", id, at);
 }
 function place(session, work, event, at) {
   if (event.spawnedBy !== void 0 && work.spawnedBy === void 0) {
     work.spawnedBy = event.spawnedBy;
-    const call = find(session, "tool", work.spawnedBy) ? void 0 : add(session, { type: "tool", id: work.spawnedBy, start: at, end: at });
-    if (call) place(session, call, { ...event, turn: event.turn ?? work.turn, spawnedBy: void 0 }, at);
+    if (!find(session, "tool", work.spawnedBy)) {
+      const call = addWork(session, "tool", work.spawnedBy, at);
+      place(session, call, { ...event, turn: event.turn ?? work.turn, spawnedBy: void 0 }, at);
+    }
   }
   if (event.agent !== void 0 && work.agent === void 0) {
-    const agent = find(session, "subagent", event.agent);
-    if (!agent) {
-      const unannounced = add(session, { type: "subagent", id: event.agent, start: at, end: at });
+    if (!find(session, "subagent", event.agent)) {
+      const unannounced = addWork(session, "subagent", event.agent, at);
       place(session, unannounced, { ...event, agent: void 0, spawnedBy: void 0 }, at);
     }
     work.agent = event.agent;
@@ -10576,7 +10736,8 @@ function place(session, work, event, at) {
   } else if (work.turn === void 0) {
     let turn = turnAt(session, at);
     if (!turn && event.impliesTurn) {
-      turn = add(session, { type: "turn", id: derivedId(session, "turn", at), start: at, end: at, implied: true });
+      turn = addWork(session, "turn", derivedId(session, "turn", at), at);
+      turn.implied = true;
     }
     work.turn = turn?.id;
     work.turnInferred = turn && true;
@@ -10599,8 +10760,57 @@ function locate(session, event, at) {
   if (type === "session") return session.root;
   if (type === "turn") return locateTurn(session, event, at);
   const paired = id === void 0 && event.phase !== "start" ? unended(session, type).find((work) => work.match === match) : find(session, type, id);
-  return paired ?? add(session, { type, id: id ?? derivedId(session, type, at), start: at, end: at });
+  return paired ?? addWork(session, type, id ?? derivedId(session, type, at), at);
 }
+function inRun(session, event, at, hook) {
+  const runOf = (id, beginsAfterMs) => {
+    const run = runAt(session, id, at);
+    if (run?.ended !== "reported" || at - run.end <= beginsAfterMs) return run?.id ?? id;
+    const next = Object.assign(addWork(session, "subagent", run.id + NEXT_RUN, at), { callId: id, name: run.name });
+    place(session, next, { type: "subagent", phase: "start", turn: event.turn }, at);
+    return next.id;
+  };
+  const margin = hook ? HOOK_LAG_MS : Infinity;
+  const agent = runOf(event.agent, find(session, event.type, event.id) ? Infinity : margin);
+  if (event.type !== "subagent") return { ...event, agent };
+  return {
+    ...event,
+    agent,
+    id: runOf(event.id, event.phase === "update" ? Infinity : !hook && event.phase === "start" ? 0 : margin)
+  };
+}
+
+// lib/trace/notes.ts
+var MAX_NOTES = 64;
+function describes(note, work) {
+  if (work.ended && work.end < (note.approvalAsked ? note.at ?? 0 : 0)) return false;
+  if (note.durationMs !== void 0 && work.start > (note.at ?? Infinity) + HOOK_LAG_MS) return false;
+  return note.type === work.type && (note.id === void 0 ? note.match === work.match : note.id === work.id);
+}
+function mergeNote(session, work, note) {
+  mergeFacts(work, note, session.options.maxChars);
+  if (note.durationMs !== void 0 && note.at !== void 0) {
+    Object.assign(work, { start: note.at - note.durationMs, end: note.at, durationMs: note.durationMs });
+  }
+}
+function applyNote(session, note) {
+  const candidates = allOpen(session).filter((work2) => describes(note, work2));
+  const work = candidates.find(({ ended }) => !ended) ?? candidates[0];
+  if (work) mergeNote(session, work, note);
+  else session.notes = [...session.notes.slice(-MAX_NOTES), note];
+}
+function takeNotes(session, work) {
+  if (session.notes.length === 0) return;
+  const own = session.notes.filter((note) => describes(note, work));
+  for (const note of own) mergeNote(session, work, note);
+  session.notes = session.notes.filter((note) => !own.includes(note));
+}
+
+// lib/trace/repeats.ts
+var MAX_RECENT = 64;
+var SAME_DELIVERY_MS = 50;
+var AT_ONCE_MS = 15;
+var OTHER_COPY_MS = 1e4;
 function isRepeat(session, event, at, copy) {
   if (event.id !== void 0 || event.type === "session" || event.phase === "note") return false;
   const { type, phase, match, distinct, turn, agent, durationMs } = event;
@@ -10613,12 +10823,13 @@ function isRepeat(session, event, at, copy) {
   session.recent = [...session.recent.slice(-MAX_RECENT), { signature, at, copy }];
   return false;
 }
+
+// lib/trace/apply.ts
 function reopen(session, work) {
-  const key = keyOf(work);
-  if (key in session.open) return true;
+  if (isOpen(session, work)) return true;
   if (session.scope !== "session" || work.ended !== "incomplete" || work.type === "llm") return false;
-  delete session.sent[key];
-  session.open[key] = work;
+  session.sent.delete(keyOf(work));
+  session.open.set(keyOf(work), work);
   return true;
 }
 function showActivity(session, work) {
@@ -10627,7 +10838,7 @@ function showActivity(session, work) {
     if (above.type === "subagent" && above.ended === "incomplete" && work.end > above.end && reopen(session, above)) {
       above.ended = above.dueAt = void 0;
     }
-    if (session.open[keyOf(above)] !== above) continue;
+    if (!isOpen(session, above)) continue;
     if (above.ended === "provisional" && work.type === "llm" && work.start > above.end && !above.superseded) {
       above.ended = above.dueAt = above.status = void 0;
     }
@@ -10649,30 +10860,6 @@ function applyToSession(session, event, at, clock) {
   abandon(session, clock);
   root.ended = "reported";
 }
-function inRun(session, event, at, hook) {
-  const runOf = (id, beginsAfterMs) => {
-    const run = runAt(session, id, at);
-    if (run?.ended !== "reported" || at - run.end <= beginsAfterMs) return run?.id ?? id;
-    const next = add(session, {
-      type: "subagent",
-      id: run.id + NEXT_RUN,
-      callId: id,
-      name: run.name,
-      start: at,
-      end: at
-    });
-    place(session, next, { type: "subagent", phase: "start", turn: event.turn }, at);
-    return next.id;
-  };
-  const margin = hook ? CONFIRM_MS : Infinity;
-  const agent = runOf(event.agent, find(session, event.type, event.id) ? Infinity : margin);
-  if (event.type !== "subagent") return { ...event, agent };
-  return {
-    ...event,
-    agent,
-    id: runOf(event.id, event.phase === "update" ? Infinity : !hook && event.phase === "start" ? 0 : margin)
-  };
-}
 function noteHook(session, work, event, at) {
   const parents = work ? [work, ...ancestorsOf(session, work)] : [];
   for (const parent of [session.root, ...parents.filter(isParent)]) {
@@ -10690,7 +10877,7 @@ function cutOff(session, work, clock) {
 }
 function applyToWork(session, work, event, at, { clock, hook }) {
   work.seenAt = Math.max(work.seenAt ?? at, at);
-  const isSent = work !== session.root && !(keyOf(work) in session.open);
+  const isSent = work !== session.root && !isOpen(session, work);
   if (isSent && !(event.phase === "end" && reopen(session, work))) return;
   if (hook && (event.phase !== "update" || !work.hook) && work.ended !== "reported") work.hook = hook;
   if (work === session.root) {
@@ -10709,9 +10896,10 @@ function applyToWork(session, work, event, at, { clock, hook }) {
 }
 function applyEvent(session, given, arrival) {
   const at = given.at ?? arrival.clock;
-  const event = session.transcripts.length > 0 ? inRun(session, given, at, arrival.hook) : given;
+  const mayBeLaterRun = session.transcripts.length > 0 && (given.type === "subagent" || given.agent !== void 0);
+  const event = mayBeLaterRun ? inRun(session, given, at, arrival.hook) : given;
   const { allSince, agent, turn } = event;
-  if (event.phase === "note") return applyNote(session, { ...event, at });
+  if (event.phase === "note") return applyNote(session, event.at === at ? event : { ...event, at });
   if (allSince !== void 0) {
     const parent = find(session, "subagent", agent) ?? find(session, "turn", turn);
     if (parent) parent.cutOff = { ...event, at, content: void 0 };
@@ -10776,13 +10964,14 @@ function seek(descriptor, file, since, reader) {
   return size;
 }
 
-return { loadTracedApps, SETTLE_MS, CONFIRM_MS, HOOK_LAG_MS, IDLE_MS, newSession, keyOf, threadKey, find, everyOf, running, unended, turnAt, runAt, turnOf, resolveUser, readPrices, pricer, STOP_HOOKS_MS, abandon, defined, finish, nextDue, isOver, dropContent, applyEvent, openTranscript, documentOf, rowsOf, seek };
+return { loadTracedApps, SETTLE_MS, CONFIRM_MS, HOOK_LAG_MS, IDLE_MS, newSession, keyOf, threadKey, find, allOpen, isOpen, addWork, everyOf, running, unended, turnAt, runAt, turnOf, resolveUser, readPrices, pricer, STOP_HOOKS_MS, abandon, assignKnown, dropContent, finish, nextDue, isOver, applyEvent, openTranscript, documentOf, rowsOf, seek };
 */ }
 
 function lib_trace_span() { /*
 // lib/trace/span.ts
+var crypto = process.getBuiltinModule("node:crypto");
 function hashOf(...parts) {
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(parts.join("\x1f")).digest("hex");
+  return crypto.hash("sha256", parts.join("\x1f"));
 }
 function combine(batches) {
   const groups = new Map();

@@ -19,6 +19,7 @@ import { HEARTBEAT_MS, type Lock } from './lock.ts';
 import { narrowBatch } from './narrow.ts';
 
 const LIMITS_EVERY_MS = 60_000;
+const IDLE_LOOK_MS = 5000;
 
 export interface Manner {
   /** How far behind the clock events are taken in. */
@@ -108,11 +109,12 @@ export class Sender {
     return !this.isStuck && this.intake.nextWork() === undefined;
   }
 
-  /** Until there may be something to do, and for a heartbeat at most. */
+  /** Until there may be something to do. Nothing watches a transcript, so open work gets a look each heartbeat. */
   pause(): Promise<void> {
     const now = Date.now();
     const nextWork = this.intake.nextWork();
-    const waits = [HEARTBEAT_MS];
+    const isIdle = this.inboxWatcher && !this.isStuck && !this.intake.hasOpenWork() && this.courier.queue.length === 0;
+    const waits = [isIdle ? IDLE_LOOK_MS : HEARTBEAT_MS];
     // Past due means that it waits on a transcript or a child, which is worth a look now and then.
     if (nextWork !== undefined) {
       const untilDue = Math.min(Math.max(nextWork + this.manner.lagMs - now, 25), SETTLE_MS);

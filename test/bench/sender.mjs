@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { cursorSession } from '../support/cursor.mjs';
 import { EMIT, filesIn, tracedMachine, write } from '../support/machine.mjs';
 import { until } from '../support/receiver.mjs';
-import { cpuMsOf, withCleanup } from './measure.mjs';
+import { cpuMsOf, ratios, withCleanup } from './measure.mjs';
 
 const TOOLS_PER_TURN = 50;
 const TURNS_PER_SESSION = 20;
@@ -48,6 +48,8 @@ const drainBacklog = (spans) =>
       }
     }
 
+    // A real backlog has reached the disk, and deleting such a file costs more.
+    await machine.exec('sync', ['-f', inbox]);
     const report = write(
       path.join(machine.folder, 'peak.cjs'),
       `process.on('exit', () => console.log(process.resourceUsage().maxRSS))`,
@@ -66,9 +68,13 @@ const drainBacklog = (spans) =>
   });
 
 export async function backlog() {
-  const [small, large] = [await drainBacklog(10_000), await drainBacklog(100_000)];
+  let large;
+  const [ratio] = await ratios(3, [
+    async () => (await drainBacklog(10_000)).ms,
+    async () => (large = await drainBacklog(100_000)).ms,
+  ]);
   return [
-    { measure: 'Sender: time for a backlog of 100,000 spans against 10,000', value: large.ms / small.ms, target: 11 },
+    { measure: 'Sender: time for a backlog of 100,000 spans against 10,000', value: ratio, target: 11 },
     { measure: 'Sender: peak MB for that backlog', value: large.megabytes, target: 150 },
   ];
 }
