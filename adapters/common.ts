@@ -45,7 +45,8 @@ export function mcpServerOf(name: string | undefined): string | undefined {
 
 /** Whether a name ends as file servers name reading, writing and editing. Each agent prefixes it in its own way. */
 export function isMcpFileTool(name: string): boolean {
-  return name.includes('file') && /(^|[_:-])(read|write|edit|create)_\w{0,32}files?$/.test(name);
+  // MCP allows a name 128 characters.
+  return name.includes('file') && /(^|[_:-])(read|write|edit|create)_\w{0,128}files?$/.test(name);
 }
 
 const SKILL_FILE = /[\\/]skills[\w-]{0,16}[\\/](?:[\w.-]{1,64}[\\/]){0,3}?([\w.-]{1,64})[\\/](SKILL\.md|scripts[\\/])/;

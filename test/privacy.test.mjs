@@ -65,13 +65,14 @@ describe('content', { concurrency: 3 }, () => {
       chat.row('preToolUse', 'one', { tool_name: 'Task', tool_use_id: 't', tool_input: { prompt: 'OWN_task' } }),
       chat.tool('one', 'a', { tool_name: 'MCP:write_file', tool_input: { path: 'a', content: 'OWN_written' } }),
       output('b', 'MCP:read_text_file', { content: [{ text: 'OWN_read' }] }),
+      output('e', `MCP:read_${'a_'.repeat(55)}file`, { content: [{ text: 'OWN_long' }] }),
       output('c', 'Read', ['OWN_list']),
       output('d', 'Read', { OWN_pin: 1234 }),
       chat.end(),
     ];
     for (const [FI_HOOK_CAPTURE_CONTENT, shown] of [
       ['tool-input,tool-output', 0],
-      ['prompts,files', 5],
+      ['prompts,files', 6],
     ]) {
       const { disk, wire } = await watch(await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT }), rows);
       for (const text of [disk + wire, wire]) assert.equal(new Set(text.match(/OWN_[a-z]+/g)).size, shown);
