@@ -164,6 +164,17 @@ describe('own secrets', { concurrency: 3 }, () => {
       assert.doesNotMatch(machine.disk(), /ACME/);
     });
   }
+
+  test("a pattern meets no text but the user's", { timeout: 120_000 }, async (t) => {
+    const { machine, receiver } = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
+    // Quick on prose, and endless on a long run of spaces.
+    const FI_HOOK_REDACT_FILE = write(path.join(machine.folder, 'patterns'), '(?<=badge(?:\\s+:?)+)\\d+');
+    machine.writeSettings({ FI_HOOK_REDACT_FILE });
+    const input = JSON.stringify(chat.prompt('one', 'My badge 4711').payload);
+    await machine.run(['cursor'], { input, signal: t.signal });
+    await machine.flush(['--all']);
+    assert.equal(receiver.spans('turn')[0].attributes['input.value'], 'My badge [REDACTED]');
+  });
 });
 
 describe('for operators', { concurrency: 3 }, () => {

@@ -33,9 +33,8 @@ export function redactAndCut(value: unknown, rules: Redaction): string {
   const hidden = [
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
-    ...rules.patterns.flatMap((pattern) =>
-      [...text.matchAll(compiled(pattern, text)), ...plain.matchAll(pattern)].map(wholeMatch),
-    ),
+    // Not through `compiled`: a user's pattern may take any time on its long text.
+    ...rules.patterns.flatMap((pattern) => [...text.matchAll(pattern), ...plain.matchAll(pattern)].map(wholeMatch)),
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: '<user>' });
   hidden.sort((a, b) => a.range[0] - b.range[0]);
