@@ -6,8 +6,9 @@ import { encodeJson } from '../lib/delivery/otlp.ts';
 import { DIALECTS } from '../lib/destinations/dialects/index.ts';
 import { normalTruth } from './agents/truth.mjs';
 import { cursorSession } from './support/cursor.mjs';
-import { newMachine, tracedMachine, write } from './support/machine.mjs';
+import { KEYS, newMachine, tracedMachine, write } from './support/machine.mjs';
 import { loadRecording, playRecording } from './support/playback.mjs';
+import { managedMachine } from './support/policy.mjs';
 import { shown, shownJson, storeSession, usage } from './support/store.mjs';
 import { recording, recordingFile, scenariosOf } from './support/traces.mjs';
 import { addAutomaticTurn, CONVENTIONS } from './support/truth.mjs';
@@ -277,9 +278,24 @@ test('spans that name each other as parents are still shown', async (t) => {
   assert.match(await shown(machine, ['--file', file]), /span-01.*\n└─ span-02/);
 });
 
+test('an empty store gets the advice that fits the settings', async (t) => {
+  for (const [env, advice] of [
+    [{}, /Run import.* run install\.$/m],
+    [{ FI_HOOK_DESTINATION: 'auto' }, /Run import.* use an agent/],
+    // Plain "local" would stop what the keys alone have turned on.
+    [KEYS, /set FI_HOOK_DESTINATION=futureagi,local in \/.*env\.$/m],
+    [{ ...KEYS, FI_HOOK_DESTINATION: 'auto' }, /set FI_HOOK_DESTINATION=futureagi,local in the environment/],
+  ]) {
+    assert.match(await shown(newMachine(t, env)), advice);
+  }
+  const managed = await shown((await managedMachine(t)).machine);
+  assert.match(managed, /The policy in \/etc\/fi-hook-to-otlp\/env does not have local/);
+  assert.doesNotMatch(managed, /Run import/);
+});
+
 test('bad input is refused with its cause', async (t) => {
   const machine = localMachine(t);
-  assert.match(await shown(machine), /No sessions are stored.*FI_HOOK_DESTINATION/);
+  assert.match(await shown(machine), /No sessions are stored/);
   assert.deepEqual(fs.readdirSync(machine.home), []);
   const [{ file }] = ['abc1', 'abc2'].map((id) => storeSession(machine.data, 'codex', id, [turn(0, 1, [])]));
   for (const [args, message] of [

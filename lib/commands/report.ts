@@ -13,9 +13,9 @@ export const report: Command = {
     out: { value: 'FILE', help: 'Where to write it (default: report.html in the data folder)' },
     ...SELECTION_FLAGS,
   },
-  run(named, flags) {
+  async run(named, flags) {
     const settings = loadSettings();
-    const selection = select(named, flags, settings);
+    const selection = await select(named, flags, settings);
     selection.problems.forEach(warn);
     if (selection.summaries.length === 0) throw new Error(selection.whyEmpty);
     // Not the working folder, where a page with captured content could get committed.

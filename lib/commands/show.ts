@@ -100,9 +100,9 @@ export const show: Command = {
     attributes: { help: "Print waterfalls with each span's attributes and captured content" },
     json: { help: 'Print JSON' },
   },
-  run(named, flags) {
+  async run(named, flags) {
     const by = groupingOf(flags);
-    const selection = select(named, flags, loadSettings());
+    const selection = await select(named, flags, loadSettings());
     const { summaries, problems, notes, whyEmpty, spansOf } = selection;
     problems.forEach(warn);
     const [first] = summaries;

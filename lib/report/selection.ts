@@ -1,6 +1,7 @@
 // The sessions that a command's options ask for, from the store or from a file.
 import { text } from '../../adapters/values.ts';
 import { readNamed, type Command, type Flags } from '../commands/command.ts';
+import { routesOf } from '../destinations/routes.ts';
 import { fs } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import { splitList } from '../settings/sources.ts';
@@ -67,15 +68,28 @@ function fromFile(file: string): Source {
   };
 }
 
-function fromStore(settings: Settings): Source {
+async function howToFill(settings: Settings): Promise<string> {
+  const { policy, sources, envFile } = settings;
+  const routes = await routesOf(settings);
+  const importOr = 'Run import for past sessions. For new ones,';
+  if (routes.some(({ destination }) => destination.staysLocal)) return `${importOr} use an agent, then check status.`;
+  if (policy?.fixesBackend) return `The policy in ${policy.file} does not have local among its destinations.`;
+  if (routes.length === 0) return `${importOr} run install.`;
+  const source = sources.sourceOf('FI_HOOK_DESTINATION') ?? { file: envFile };
+  const names = routes.map(({ destination }) => destination.name).join();
+  return `${importOr} set FI_HOOK_DESTINATION=${names},local in ${source.file ?? 'the environment'}.`;
+}
+
+async function fromStore(settings: Settings): Promise<Source> {
   const folder = storeFolder(settings);
   // Only to have a bad value reported.
   keepDays(settings);
   const { summaries, problems } = readSummaries(folder);
+  const advice = summaries.length === 0 ? await howToFill(settings) : '';
   return {
     summaries,
     damage: problems,
-    whyEmpty: `No sessions are stored in ${folder}. Run import for past sessions. Add local to FI_HOOK_DESTINATION in ${settings.envFile}, then use an agent.`,
+    whyEmpty: `No sessions are stored in ${folder}. ${advice}`,
     spansOf: ({ app, id }) => storedSpans(folder, app, id),
   };
 }
@@ -91,11 +105,11 @@ function oneSession(summaries: Summary[], word: string): Summary[] {
 }
 
 /** `word` is an id's start, or `last`. */
-export function select([word, extra]: string[], flags: Flags, settings: Settings): Selection {
+export async function select([word, extra]: string[], flags: Flags, settings: Settings): Promise<Selection> {
   if (extra !== undefined) throw new Error('name one session at most. See --help.');
   const since = flags.since === undefined ? 0 : parseSince(String(flags.since));
   const apps = splitList(text(flags.app)?.toLowerCase());
-  const source = flags.file === undefined ? fromStore(settings) : fromFile(String(flags.file));
+  const source = flags.file === undefined ? await fromStore(settings) : fromFile(String(flags.file));
   const all = source.summaries.sort((a, b) => b.end - a.end);
   let chosen = all.filter(({ app, end }) => end >= since && (apps.length === 0 || apps.includes(app)));
   if (word !== undefined && chosen.length > 0) chosen = oneSession(chosen, word);
