@@ -1,8 +1,9 @@
 // The sender that hooks start in the background.
 import { routesOf, type Route } from '../destinations/routes.ts';
 import { log } from '../log.ts';
-import { errorMessage } from '../node.ts';
+import { attempt, errorMessage } from '../node.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
+import { keepCompiledCode } from '../state/folders.ts';
 import { claimsIn, isLive, shouldReplace } from '../state/senders.ts';
 import { loadTracedApps } from '../trace/apps.ts';
 import { SETTLE_MS } from '../trace/session.ts';
@@ -45,6 +46,7 @@ async function serve(route: Route, settings: Settings, lock: Lock): Promise<bool
     if (!finished) await sender.pause();
   }
   await sender.stop();
+  if (finished) attempt(() => keepCompiledCode(settings));
   // A hook stores its event and then looks for us; we leave and then look for events. One sees the other.
   lock.release();
   return finished && sender.intake.hasNewRecords();

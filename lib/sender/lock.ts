@@ -1,10 +1,10 @@
 // One process at a time works on a route. Each announces itself and then looks for others,
 // so two can never both believe that they are alone.
 import { remove } from '../files.ts';
-import { fs, sleep } from '../node.ts';
+import { attempt, fs, sleep } from '../node.ts';
 import { addClaim, claimsIn, isLive, isRunning, type Claim } from '../state/senders.ts';
 
-export const HEARTBEAT_MS = 1000;
+const HEARTBEAT_MS = 2500;
 
 export class Lock {
   private readonly files = new Map<string, string>();
@@ -66,7 +66,7 @@ export class Lock {
 
   private touch(): void {
     const now = new Date();
-    for (const file of this.files.values()) fs.utimes(file, now, now, () => undefined);
+    for (const file of this.files.values()) attempt(() => fs.utimesSync(file, now, now));
   }
 
   private foreignClaims(): Claim[] {
@@ -89,6 +89,6 @@ export class Lock {
   private async allowForSleep(): Promise<void> {
     // After the machine has slept, a living owner looks silent until its next heartbeat.
     const isSilent = (claim: Claim): boolean => claim.role === 'owner' && isRunning(claim) && !isLive(claim);
-    if (this.foreignClaims().some(isSilent)) await sleep(1.5 * HEARTBEAT_MS);
+    if (this.foreignClaims().some(isSilent)) await sleep(HEARTBEAT_MS + 500);
   }
 }

@@ -15,11 +15,11 @@ import type { Batch } from '../trace/span.ts';
 import { Courier } from './courier.ts';
 import { resolveUser } from './identity.ts';
 import { Intake } from './intake.ts';
-import { HEARTBEAT_MS, type Lock } from './lock.ts';
+import type { Lock } from './lock.ts';
 import { narrowBatch } from './narrow.ts';
 
 const LIMITS_EVERY_MS = 60_000;
-const IDLE_LOOK_MS = 5000;
+const LOOK_MS = { busy: 1000, idle: 9000 };
 
 export interface Manner {
   /** How far behind the clock events are taken in. */
@@ -39,7 +39,7 @@ function watchNames(folder: string, changed: () => void): FSWatcher | undefined 
   try {
     return fs.watch(folder, (type) => type === 'rename' && changed()).on('error', () => undefined);
   } catch {
-    // Out of watches: the heartbeat finds the same files a little later.
+    // Out of watches: the next look finds the same files a little later.
     return undefined;
   }
 }
@@ -109,12 +109,12 @@ export class Sender {
     return !this.isStuck && this.intake.nextWork() === undefined;
   }
 
-  /** Until there may be something to do. Nothing watches a transcript, so open work gets a look each heartbeat. */
+  /** Until there may be something to do. Nothing watches a transcript, so open work gets frequent looks. */
   pause(): Promise<void> {
     const now = Date.now();
     const nextWork = this.intake.nextWork();
     const isIdle = this.inboxWatcher && !this.isStuck && !this.intake.hasOpenWork() && this.courier.queue.length === 0;
-    const waits = [isIdle ? IDLE_LOOK_MS : HEARTBEAT_MS];
+    const waits = [isIdle ? LOOK_MS.idle : LOOK_MS.busy];
     // Past due means that it waits on a transcript or a child, which is worth a look now and then.
     if (nextWork !== undefined) {
       const untilDue = Math.min(Math.max(nextWork + this.manner.lagMs - now, 25), SETTLE_MS);

@@ -44,7 +44,7 @@ export function readSalt(settings: Settings): string {
   return fs.readFileSync(file, 'utf8');
 }
 
-/** Spares the next hook compiling what this one ran. */
+/** Spares the next hook or sender compiling what this one ran. */
 export function keepCompiledCode(settings: Settings): void {
   const cache = newCache(stateRoot(settings));
   if (!cache) return;

@@ -7,7 +7,7 @@ import { fs, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 
 export const SENDER_WORD = '--sender';
-/** A sender touches its files every second. Older ones are dead, even if the process id is in use again. */
+/** A sender touches its files every few seconds. Older ones are dead, even if the process id is in use again. */
 export const SILENT_MS = 10_000;
 
 export interface Claim {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadApp, loadApps } from '../../adapters/index.ts';
 import { cursorSession } from '../support/cursor.mjs';
-import { EMIT, KEYS, newMachine, ROOT, write } from '../support/machine.mjs';
+import { EMIT, KEYS, newMachine, readIfThere, ROOT, write } from '../support/machine.mjs';
 import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
 import { startReceiver, until } from '../support/receiver.mjs';
 import { recording } from '../support/traces.mjs';
@@ -12,7 +12,7 @@ import { childrenCpuMs, cpuMsOf, emptyScript, guarded, ratios, timeCommand, with
 
 const RECORDED_HOME = '/home/dev';
 const HOOK_GAP_MS = 60;
-const ROUNDS = { hook: 151, session: 9 };
+const ROUNDS = { hook: 151, wait: 9, cpu: 5 };
 
 /** A machine set up by its env file, as a user's is. */
 async function benchMachine(t, settings) {
@@ -33,25 +33,37 @@ async function installed(machine, app, form) {
   return (event) => (hooks[event][0].hooks?.[0] ?? hooks[event][0]).command;
 }
 
-/** Plays one session with a sender of its own. Gives the agent's wait, and the CPU of waiting hooks and the sender. */
-async function playSession({ machine, receiver }, play, commandOf) {
+/** The CPU that a sender has used by the time that it leaves. */
+async function lifetimeCpuMs(pid) {
+  for (let used = 0; ; await sleep(2)) {
+    try {
+      used = Math.max(used, cpuMsOf(pid));
+      if (!readIfThere(`/proc/${pid}/cmdline`)) return used;
+    } catch {
+      return used;
+    }
+  }
+}
+
+/** Plays one session with a sender of its own. Gives the agent's wait, or the CPU of waiting hooks and the sender. */
+async function playSession({ machine, receiver, empty }, play, commandOf, figure) {
   const cpuBefore = childrenCpuMs();
   let wait = 0;
   await play(async ({ event }, payload) => {
-    wait += timeCommand(machine, commandOf(event), payload);
+    wait += timeCommand(machine, commandOf?.(event) ?? empty, payload);
     await sleep(HOOK_GAP_MS);
   });
-  const cpuOfHooks = childrenCpuMs() - cpuBefore;
-  await sleep(1500);
-  const senders = machine.senders();
-  const cpu = senders.reduce((sum, pid) => sum + cpuMsOf(pid), cpuOfHooks);
-  if (senders.length > 0 && receiver.requests.splice(0).length === 0) throw new Error('nothing was delivered');
+  let cpu = childrenCpuMs() - cpuBefore;
+  if (commandOf) await until('a turn', () => receiver.spans().some(({ name }) => name.endsWith(' turn')));
+  for (const pid of figure === 'cpu' ? machine.senders() : []) cpu += await lifetimeCpuMs(pid);
+  await sleep(500);
+  receiver.requests.length = 0;
   machine.killSenders();
   await until('the sender to go', () => machine.senders().length === 0);
   for (const used of [path.join(machine.state, 'v1/routes'), path.join(machine.home, '.claude/projects')]) {
     fs.rmSync(used, { recursive: true, force: true });
   }
-  return { wait, cpu };
+  return { wait, cpu }[figure];
 }
 
 const playRows = (rows) => async (deliver) => {
@@ -68,15 +80,17 @@ export const cursorWait = () =>
       await installed(plain.machine, 'cursor', '--no-handoff'),
       await installed(handing.machine, 'cursor', '--handoff'),
     ];
-    const [guardedRun, handedRun] = await ratios(ROUNDS.session, [
-      () => playSession(plain, playRows(fewest), () => plain.empty),
-      () => playSession(plain, playRows(rows), commands[0]),
-      () => playSession(handing, playRows(rows), commands[1]),
-    ]);
+    const compare = (figure, contestants) =>
+      ratios(ROUNDS[figure], [
+        () => playSession(plain, playRows(fewest), undefined, figure),
+        ...contestants.map((bench, index) => () => playSession(bench, playRows(rows), commands[index], figure)),
+      ]);
+    const [guardedWait, handedWait] = await compare('wait', [plain, handing]);
+    const [cpu] = await compare('cpu', [plain]);
     return [
-      { measure: "Agent's wait on cursor/multi-turn, guarded command", value: guardedRun.wait, target: 1.4 },
-      { measure: 'The same with --handoff', value: handedRun.wait, target: 0.2 },
-      { measure: 'CPU for that session, guarded, sender included', value: guardedRun.cpu, target: 1.6 },
+      { measure: "Agent's wait on cursor/multi-turn, guarded command", value: guardedWait, target: 1.4 },
+      { measure: 'The same with --handoff', value: handedWait, target: 0.2 },
+      { measure: 'CPU for that session, guarded, sender included', value: cpu, target: 1.6 },
     ];
   });
 
@@ -112,23 +126,23 @@ function longTurn(calls) {
 export const claudeCodeWait = () =>
   withCleanup(async (t) => {
     const select = installedBy(await loadApp('claude-code'));
-    const compare = async (recorded, rounds, form) => {
+    const compare = async (recorded, rounds, form, figure) => {
       const bench = await benchMachine(t);
       const commandOf = await installed(bench.machine, 'claude-code', form);
       const play = (deliver) => playRecording(bench.machine, recorded, { select, deliver });
       const [own] = await ratios(rounds, [
-        () => playSession(bench, play, () => bench.empty),
-        () => playSession(bench, play, commandOf),
+        () => playSession(bench, play, undefined, figure),
+        () => playSession(bench, play, commandOf, figure),
       ]);
       return own;
     };
-    const basic = await compare(loadRecording('claude-code', 'basic'), ROUNDS.session, '--handoff');
-    const long = await compare(longTurn(200), 1, '--no-handoff');
+    const basic = await compare(loadRecording('claude-code', 'basic'), ROUNDS.wait, '--handoff', 'wait');
+    const long = await compare(longTurn(200), 3, '--no-handoff', 'cpu');
     return [
-      { measure: "Agent's wait on claude-code/basic, as installed", value: basic.wait, target: 0.2 },
+      { measure: "Agent's wait on claude-code/basic, as installed", value: basic, target: 0.2 },
       {
         measure: 'CPU for each call of a 200-tool Claude Code turn, guarded, sender included',
-        value: long.cpu,
+        value: long,
         target: 1.4,
       },
     ];

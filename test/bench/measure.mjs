@@ -39,7 +39,7 @@ export function timeCommand(machine, command, input) {
   return (end - start) * 1000;
 }
 
-/** Runs the contestants in turn, and gives each one's median over the first's. One may give an object of figures. */
+/** Runs the contestants in turn, and gives each one's median over the first's. */
 export async function ratios(rounds, contestants) {
   const times = contestants.map(() => []);
   for (let round = 0; round < rounds; round++) {
@@ -49,9 +49,7 @@ export async function ratios(rounds, contestants) {
       await new Promise(setImmediate);
     }
   }
-  const ratio = (own, pick) => median(own.map(pick)) / median(times[0].map(pick));
-  const byKey = (own) => Object.fromEntries(Object.keys(own[0]).map((key) => [key, ratio(own, (one) => one[key])]));
-  return times.slice(1).map((own) => (typeof own[0] === 'number' ? ratio(own, Number) : byKey(own)));
+  return times.slice(1).map((own) => median(own) / median(times[0]));
 }
 
 /** A running process's CPU time, over all its threads. */

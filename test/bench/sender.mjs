@@ -64,7 +64,7 @@ const drainBacklog = (spans) =>
       '900',
     ]);
     if (accepted !== spans) throw new Error(`${accepted} of ${spans} spans arrived: ${stderr}`);
-    return { ms: performance.now() - start, megabytes: Number(stdout.trim().split('\n').at(-1)) / 1024 };
+    return { ms: performance.now() - start, megabytes: (Number(stdout.trim().split('\n').at(-1)) * 1024) / 1e6 };
   });
 
 export async function backlog() {
