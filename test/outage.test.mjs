@@ -33,7 +33,7 @@ const clockScript = (folder) => `
       return (request = timer(action, ms));
     }
     if (request) return timer(action, ms);
-    // A whole second is a heartbeat, and ten of them pass at once.
+    // A whole second is a routine look, and ten of them pass at once.
     const step = Math.min(ms === 1000 ? 10_000 : ms, allowed() - ahead);
     if (step > 0) return (ahead += step), void setImmediate(action);
     fs.writeFileSync('${folder}/reached', String(ahead));

@@ -85,3 +85,22 @@ test('the env file works with a BOM, CRLF, tabs, quotes, export, comments and ac
   assert.deepEqual([headers['x-api-key'], headers['x-secret-key']], ['key', 'se#cret']);
   assert.equal(receiver.spans('turn')[0].resource.project_name, 'Crème brûlée');
 });
+
+const MISWRITTEN = {
+  'in UTF-16': [Buffer.from('\uFEFFFI_HOOK_DISABLED=1\r\n', 'utf16le'), 'it is not saved as UTF-8'],
+  'with a colon': ['# Private\nFI_HOOK_DISABLED: 1', 'line 2 is not NAME=value'],
+  'for another shell': ['$env:FI_HOOK_CAPTURE_CONTENT=0', 'line 1 is not NAME=value'],
+};
+for (const [how, [text, reason]] of Object.entries(MISWRITTEN)) {
+  test(`a restriction written ${how} turns tracing off, and status says why`, async (t) => {
+    const receiver = await startReceiver(t);
+    const machine = newMachine(t, { ...KEYS, FI_BASE_URL: receiver.url });
+    const root = newRepository(machine);
+    write(path.join(root, '.fi-hook.env'), text);
+    await machine.play('cursor', cursorSession('chat-1', { workspace_roots: [root] }).turn('turn-1', PROMPT));
+    await machine.flush();
+    assert.deepEqual(receiver.requests, []);
+    const { stdout } = await machine.run(['status'], { cwd: root });
+    assert.ok(stdout.includes(`.fi-hook.env cannot be read, so tracing is off: ${reason}`), stdout);
+  });
+}

@@ -38,7 +38,7 @@ export function expandHome(value: string, home: string): string {
 export function fileSource(file: string, problems: string[]): Source {
   try {
     const { values = {}, strayLines = [] } = readEnvFile(file) ?? {};
-    if (strayLines.length > 0) problems.push(`${file}, line ${strayLines[0]}: expected NAME=value in UTF-8`);
+    if (strayLines.length > 0) problems.push(`${file}, line ${strayLines[0]}: expected NAME=value`);
     return { file, values };
   } catch (error) {
     problems.push(`${file} cannot be read, so tracing is off: ${errorMessage(error)}`);
