@@ -73,7 +73,7 @@ function run(build, parts) {
   load("start");
 }
 
-run("217defa4df93", {
+run("480458270448", {
   start,
   adapters_calls,
   adapters_claude_code_calls,
@@ -253,19 +253,23 @@ const { isName } = load("adapters_values");
 
 // lib/settings/env-file.ts
 var MAX_BYTES = 256 * 1024;
+var RESTRICTION = /FI_HOOK_(DISABLED|DRY_RUN|CAPTURE_CONTENT|MAX_CONTENT|REDACT_FILE|TRANSCRIPTS|ONLY_PATHS|EXCLUDE_PATHS)/i;
 function readEnvFile(file) {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isCharacterDevice()) return void 0;
   if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error("it is not a regular file of at most 256 KB");
   const { parseEnv } = process.getBuiltinModule("node:util");
   const parsed = { values: {}, strayLines: [] };
-  const lines = fs.readFileSync(file, "utf8").replaceAll("\r\n", "\n").replaceAll("\r", "\n").split("\n");
+  const text = fs.readFileSync(file, "utf8");
+  if (text.includes("\0")) throw new Error("it is not saved as UTF-8");
+  const lines = text.replaceAll("\r\n", "\n").replaceAll("\r", "\n").split("\n");
   for (const [index, raw] of lines.entries()) {
     const line = raw.trim();
     if (line === "" || line[0] === "#") continue;
     const equals = line.indexOf("=");
     const left = line.slice(0, Math.max(equals, 0)).trimEnd();
     const name = isName(left) ? left : /^export\s+(\w+)$/i.exec(left)?.[1];
+    if (!name && RESTRICTION.test(line)) throw new Error(`line ${index + 1} is not NAME=value`);
     if (!name) parsed.strayLines.push(index + 1);
     else {
       const { value = "" } = parseEnv(`value=${line.slice(equals + 1).trim()}`);
@@ -294,7 +298,7 @@ function expandHome(value, home) {
 function fileSource(file, problems) {
   try {
     const { values = {}, strayLines = [] } = readEnvFile(file) ?? {};
-    if (strayLines.length > 0) problems.push(`${file}, line ${strayLines[0]}: expected NAME=value in UTF-8`);
+    if (strayLines.length > 0) problems.push(`${file}, line ${strayLines[0]}: expected NAME=value`);
     return { file, values };
   } catch (error) {
     problems.push(`${file} cannot be read, so tracing is off: ${errorMessage(error)}`);
@@ -2293,7 +2297,7 @@ function mcpServerOf(name) {
   return name?.startsWith("mcp__") ? name.split("__", 2)[1] : void 0;
 }
 function isMcpFileTool(name) {
-  return name.includes("file") && /(^|[_:-])(read|write|edit|create)_\w{0,32}files?$/.test(name);
+  return name.includes("file") && /(^|[_:-])(read|write|edit|create)_\w{0,128}files?$/.test(name);
 }
 var SKILL_FILE = /[\\/]skills[\w-]{0,16}[\\/](?:[\w.-]{1,64}[\\/]){0,3}?([\w.-]{1,64})[\\/](SKILL\.md|scripts[\\/])/;
 var SKILL_SEARCH_CHARS = 4096;
@@ -4211,14 +4215,26 @@ function fromFile(file) {
     spansOf: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id)?.spans ?? []
   };
 }
-function fromStore(settings) {
+async function howToFill(settings) {
+  const { policy, sources, envFile } = settings;
+  const routes = await routesOf(settings);
+  const importOr = "Run import for past sessions. For new ones,";
+  if (routes.some(({ destination }) => destination.staysLocal)) return `${importOr} use an agent, then check status.`;
+  if (policy?.fixesBackend) return `The policy in ${policy.file} does not have local among its destinations.`;
+  if (routes.length === 0) return `${importOr} run install.`;
+  const source = sources.sourceOf("FI_HOOK_DESTINATION") ?? { file: envFile };
+  const names = routes.map(({ destination }) => destination.name).join();
+  return `${importOr} set FI_HOOK_DESTINATION=${names},local in ${source.file ?? "the environment"}.`;
+}
+async function fromStore(settings) {
   const folder = storeFolder(settings);
   keepDays(settings);
   const { summaries, problems } = readSummaries(folder);
+  const advice = summaries.length === 0 ? await howToFill(settings) : "";
   return {
     summaries,
     damage: problems,
-    whyEmpty: `No sessions are stored in ${folder}. Run import for past sessions. Add local to FI_HOOK_DESTINATION in ${settings.envFile}, then use an agent.`,
+    whyEmpty: `No sessions are stored in ${folder}. ${advice}`,
     spansOf: ({ app, id }) => storedSpans(folder, app, id)
   };
 }
@@ -4232,11 +4248,11 @@ function oneSession(summaries, word) {
   ${app} ${id}`);
   throw new Error(`"${word}" matches ${found.length} sessions. Give more of the id, or --app:${some.join("")}`);
 }
-function select([word, extra], flags, settings) {
+async function select([word, extra], flags, settings) {
   if (extra !== void 0) throw new Error("name one session at most. See --help.");
   const since = flags.since === void 0 ? 0 : parseSince(String(flags.since));
   const apps = splitList(text(flags.app)?.toLowerCase());
-  const source = flags.file === void 0 ? fromStore(settings) : fromFile(String(flags.file));
+  const source = flags.file === void 0 ? await fromStore(settings) : fromFile(String(flags.file));
   const all = source.summaries.sort((a, b) => b.end - a.end);
   let chosen = all.filter(({ app, end }) => end >= since && (apps.length === 0 || apps.includes(app)));
   if (word !== void 0 && chosen.length > 0) chosen = oneSession(chosen, word);
@@ -5688,9 +5704,9 @@ var report = {
     out: { value: "FILE", help: "Where to write it (default: report.html in the data folder)" },
     ...SELECTION_FLAGS
   },
-  run(named, flags) {
+  async run(named, flags) {
     const settings = loadSettings();
-    const selection = select(named, flags, settings);
+    const selection = await select(named, flags, settings);
     selection.problems.forEach(warn);
     if (selection.summaries.length === 0) throw new Error(selection.whyEmpty);
     const file = path.resolve(String(flags.out ?? path.join(settings.dataFolder, "report.html")));
@@ -5792,9 +5808,9 @@ var show = {
     attributes: { help: "Print waterfalls with each span's attributes and captured content" },
     json: { help: "Print JSON" }
   },
-  run(named, flags) {
+  async run(named, flags) {
     const by = groupingOf(flags);
-    const selection = select(named, flags, loadSettings());
+    const selection = await select(named, flags, loadSettings());
     const { summaries, problems, notes, whyEmpty, spansOf } = selection;
     problems.forEach(warn);
     const [first] = summaries;
@@ -8222,9 +8238,8 @@ function redactAndCut(value, rules) {
   const hidden = [
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
-    ...rules.patterns.flatMap(
-      (pattern) => [...text.matchAll(compiled(pattern, text)), ...plain.matchAll(pattern)].map(wholeMatch)
-    )
+    // Not through `compiled`: a user's pattern may take any time on its long text.
+    ...rules.patterns.flatMap((pattern) => [...matchesOf(pattern, text), ...matchesOf(pattern, plain)])
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: "<user>" });
   hidden.sort((a, b) => a.range[0] - b.range[0]);
@@ -8318,7 +8333,15 @@ function occurrences(part, text) {
   for (let at = -1; (at = text.indexOf(part, at + 1)) >= 0; ) found.push([at, at + part.length]);
   return found;
 }
-var wholeMatch = (match) => [match.index, match.index + match[0].length];
+function matchesOf(pattern, text) {
+  const found = [];
+  text.replace(pattern, (match, ...groupsThenIndex) => {
+    const start = Number(groupsThenIndex.find((item) => typeof item === "number"));
+    found.push([start, start + match.length]);
+    return "";
+  });
+  return found;
+}
 var isAlphanumeric = (char) => char >= "a" && char <= "z" || char >= "0" && char <= "9";
 var lowerCase = (text) => text.replaceAll("\u0130", "i").toLowerCase();
 
@@ -8335,8 +8358,8 @@ const { sweep } = load("lib_sender_sweep");
 const { Lock, Sender } = load("lib_sender_sender");
 const { SETTLE_MS, loadTracedApps } = load("lib_trace_rows");
 const { claimsIn, isLive, log, shouldReplace } = load("lib_state_inbox");
-const { loadSettings, routesOf } = load("lib_privacy_rules");
-const { errorMessage } = load("lib_node");
+const { keepCompiledCode, loadSettings, routesOf } = load("lib_privacy_rules");
+const { attempt, errorMessage } = load("lib_node");
 
 // lib/sender/detached.ts
 var LINGER_MS = 45e3;
@@ -8368,6 +8391,7 @@ async function serve(route, settings, lock) {
     if (!finished) await sender.pause();
   }
   await sender.stop();
+  if (finished) attempt(() => keepCompiledCode(settings));
   lock.release();
   return finished && sender.intake.hasNewRecords();
 }
@@ -8437,7 +8461,7 @@ return { deliverNow, drain };
 
 function lib_sender_sender() { /*
 const { CONFIRM_MS, HOOK_LAG_MS, SETTLE_MS, abandon, addWork, allOpen, applyEvent, assignKnown, documentOf, dropContent, everyOf, find, finish, isOpen, isOver, keyOf, newSession, nextDue, openTranscript, pricer, resolveUser, rowsOf, runAt, running, seek, threadKey, turnAt, turnOf, unended } = load("lib_trace_rows");
-const { attempt, exchange } = load("lib_delivery_exchange");
+const { attempt: attempt2, exchange } = load("lib_delivery_exchange");
 const { blocked } = load("lib_delivery_outcome");
 const { redactAndCut } = load("lib_privacy_redact");
 const { combine, hashOf } = load("lib_trace_span");
@@ -8447,11 +8471,11 @@ const { CONTENT_SETTING, loadSettings, privacyRules, readContentKinds, routesOf 
 const { Sources, fileSource } = load("lib_settings_sources");
 const { PRIVATE_FILE, appendLine, makeFolder, namesIn, readJson, remove, removeOlderThan, replaceFile } = load("lib_files");
 const { keepKinds, toStored } = load("lib_privacy_content");
-const { errorCode, errorMessage, fs, path, sleep } = load("lib_node");
+const { attempt, errorCode, errorMessage, fs, path, sleep } = load("lib_node");
 const { count, isObject, list, object } = load("adapters_values");
 
 // lib/sender/lock.ts
-var HEARTBEAT_MS = 1e3;
+var HEARTBEAT_MS = 2500;
 var Lock = class {
   constructor(routeFolder) {
     this.routeFolder = routeFolder;
@@ -8502,7 +8526,7 @@ var Lock = class {
   }
   touch() {
     const now = new Date();
-    for (const file of this.files.values()) fs.utimes(file, now, now, () => void 0);
+    for (const file of this.files.values()) attempt(() => fs.utimesSync(file, now, now));
   }
   foreignClaims() {
     return claimsIn(this.routeFolder).filter(({ pid }) => pid !== process.pid);
@@ -8519,7 +8543,7 @@ var Lock = class {
   }
   async allowForSleep() {
     const isSilent = (claim) => claim.role === "owner" && isRunning(claim) && !isLive(claim);
-    if (this.foreignClaims().some(isSilent)) await sleep(1.5 * HEARTBEAT_MS);
+    if (this.foreignClaims().some(isSilent)) await sleep(HEARTBEAT_MS + 500);
   }
 };
 
@@ -8583,7 +8607,7 @@ function publicAddress(endpoint) {
 // lib/delivery/http.ts
 var NO_SPANS = '{"resourceSpans":[{"resource":{"attributes":[]},"scopeSpans":[]}]}';
 function post({ target, settings, dump }, json, protocol) {
-  return attempt(target, settings, async (call) => {
+  return attempt2(target, settings, async (call) => {
     const isJson = protocol === "http/json";
     const bytes = isJson ? Buffer.from(json) : (await Promise.resolve(load("lib_delivery_protobuf_entry"))).encodeProtobuf(JSON.parse(json));
     const body = {
@@ -9464,7 +9488,7 @@ function narrowBatch(batch, { policy }, limits) {
 
 // lib/sender/sender.ts
 var LIMITS_EVERY_MS = 6e4;
-var IDLE_LOOK_MS = 5e3;
+var LOOK_MS = { busy: 1e3, idle: 9e3 };
 function saveMemory() {
   process.getBuiltinModule("node:v8").setFlagsFromString("--heap-growing-percent=25 --semi-space-growth-factor=1");
 }
@@ -9538,7 +9562,7 @@ var Sender = class {
     const now = Date.now();
     const nextWork = this.intake.nextWork();
     const isIdle = this.inboxWatcher && !this.isStuck && !this.intake.hasOpenWork() && this.courier.queue.length === 0;
-    const waits = [isIdle ? IDLE_LOOK_MS : HEARTBEAT_MS];
+    const waits = [isIdle ? LOOK_MS.idle : LOOK_MS.busy];
     if (nextWork !== void 0) {
       const untilDue = Math.min(Math.max(nextWork + this.manner.lagMs - now, 25), SETTLE_MS);
       waits.push(this.intake.hasBacklog() ? 0 : Math.max(untilDue, this.gathering()));

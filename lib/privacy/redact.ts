@@ -34,7 +34,7 @@ export function redactAndCut(value: unknown, rules: Redaction): string {
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
     // Not through `compiled`: a user's pattern may take any time on its long text.
-    ...rules.patterns.flatMap((pattern) => [...text.matchAll(pattern), ...plain.matchAll(pattern)].map(wholeMatch)),
+    ...rules.patterns.flatMap((pattern) => [...matchesOf(pattern, text), ...matchesOf(pattern, plain)]),
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: '<user>' });
   hidden.sort((a, b) => a.range[0] - b.range[0]);
@@ -151,7 +151,17 @@ function occurrences(part: string, text: string): Range[] {
   return found;
 }
 
-const wholeMatch = (match: RegExpExecArray): Range => [match.index, match.index + match[0].length];
+/** Through `replace`, for which V8 compiles a pattern only once. A user's pattern must meet no text but the user's. */
+function matchesOf(pattern: RegExp, text: string): Range[] {
+  const found: Range[] = [];
+  text.replace(pattern, (match, ...groupsThenIndex) => {
+    const start = Number(groupsThenIndex.find((item) => typeof item === 'number'));
+    found.push([start, start + match.length]);
+    return '';
+  });
+  return found;
+}
+
 const isAlphanumeric = (char: string): boolean => (char >= 'a' && char <= 'z') || (char >= '0' && char <= '9');
 // İ is the one letter that grows in lower case, which would shift every range after it.
 const lowerCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase();

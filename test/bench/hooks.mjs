@@ -12,7 +12,7 @@ import { childrenCpuMs, cpuMsOf, emptyScript, guarded, ratios, timeCommand, with
 
 const RECORDED_HOME = '/home/dev';
 const HOOK_GAP_MS = 60;
-const ROUNDS = { hook: 151, wait: 9, cpu: 5 };
+const ROUNDS = { hook: 151, fleet: 601, wait: 15, cpu: 5 };
 
 /** A machine set up by its env file, as a user's is. */
 async function benchMachine(t, settings) {
@@ -47,6 +47,8 @@ async function lifetimeCpuMs(pid) {
 
 /** Plays one session with a sender of its own. Gives the agent's wait, or the CPU of waiting hooks and the sender. */
 async function playSession({ machine, receiver, empty }, play, commandOf, figure) {
+  // After a long wait for a sender, the first starts of Node are slow.
+  for (let start = 0; start < 5; start++) timeCommand(machine, empty, '');
   const cpuBefore = childrenCpuMs();
   let wait = 0;
   await play(async ({ event }, payload) => {
@@ -108,7 +110,7 @@ function longTurn(calls) {
       .replace(/\b(toolu|msg|req)_\w+/g, `$&x${index}`)
       .replace(/(?<="timestamp":")[^"]+/g, (time) => new Date(Date.parse(time) + index * stepMs).toISOString());
   const indexes = Array.from({ length: calls }, (_, index) => index);
-  const stop = recorded.rows.find(({ event }) => event === 'Stop');
+  const ends = recorded.rows.filter(({ event }) => event === 'Stop' || event === 'SessionEnd');
   const hooks = indexes.map((index) => ({
     ...JSON.parse(copy(JSON.stringify(first), index)),
     t_ms: first.t_ms + index * stepMs,
@@ -116,7 +118,7 @@ function longTurn(calls) {
   }));
   return {
     ...recorded,
-    rows: [prompt, ...hooks, { ...stop, t_ms: first.t_ms + calls * stepMs, cut: Infinity }],
+    rows: [prompt, ...hooks, ...ends.map((row) => ({ ...row, t_ms: first.t_ms + calls * stepMs, cut: Infinity }))],
     files: {
       [file]: [...lines.slice(0, requests[0]), ...indexes.flatMap((index) => step.map((line) => copy(line, index)))],
     },
@@ -219,7 +221,7 @@ export const fleetHook = (content) => () =>
     const script = `
       import { ratios, timeCommand } from ${JSON.stringify(import.meta.resolve('./measure.mjs'))};
       const job = ${JSON.stringify(job)};
-      console.log(...(await ratios(${ROUNDS.hook}, job.commands.map((command) => () => timeCommand(job, command, job.input)))));`;
+      console.log(...(await ratios(${ROUNDS.fleet}, job.commands.map((command) => () => timeCommand(job, command, job.input)))));`;
     const inside = [
       'sh',
       '-c',
