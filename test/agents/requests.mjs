@@ -20,6 +20,7 @@ const VARYING = [
   /(?<=\bses_)\w+/g,
   // Gemini CLI, Qwen Code and Copilot CLI
   /(?<=PGID: |shellId: )\d+/g,
+  /(?<=, elapsed: )\d+(?=s, total_turns)/g,
   // On a busy machine Qwen Code loses the output of a quick command, with or without hooks.
   /(?<=\nDirectory: .*\nOutput: ).*(?=\nError: )/g,
   // Gemini CLI lists its two built-in skills in the order in which their files were read.
