@@ -8,11 +8,13 @@ export const COMPACTION = { type: 'event', name: 'Context compaction' } as const
 export const ignore = (): Event[] => [];
 
 // Listing what is not a body means that an unknown argument of a file tool counts as one.
-const NOT_BODIES = ['file', 'offset', 'limit', 'replaceall', 'viewrange', 'startline', 'endline'];
+const NOT_BODIES = 'file offset limit replace_all replaceall view_range start_line startline end_line endline'.split(
+  ' ',
+);
 
 function isBody([key]: [string, unknown]): boolean {
-  const name = key.toLowerCase().replace('_', '');
-  return !key.toLowerCase().endsWith('path') && !NOT_BODIES.includes(name);
+  const name = key.toLowerCase();
+  return !name.endsWith('path') && !NOT_BODIES.includes(name);
 }
 
 /** Splits a read, write or edit tool's input, because file bodies and diffs are a content kind of their own. */

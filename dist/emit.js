@@ -73,7 +73,7 @@ function run(build, parts) {
   load("start");
 }
 
-run("480458270448", {
+run("212d0d0cbb58", {
   start,
   adapters_calls,
   adapters_claude_code_calls,
@@ -2271,10 +2271,12 @@ const { isObject } = load("adapters_values");
 // adapters/common.ts
 var COMPACTION = { type: "event", name: "Context compaction" };
 var ignore = () => [];
-var NOT_BODIES = ["file", "offset", "limit", "replaceall", "viewrange", "startline", "endline"];
+var NOT_BODIES = "file offset limit replace_all replaceall view_range start_line startline end_line endline".split(
+  " "
+);
 function isBody([key]) {
-  const name = key.toLowerCase().replace("_", "");
-  return !key.toLowerCase().endsWith("path") && !NOT_BODIES.includes(name);
+  const name = key.toLowerCase();
+  return !name.endsWith("path") && !NOT_BODIES.includes(name);
 }
 function inputContent(holdsFile, input) {
   if (!holdsFile) return { toolInput: input };
@@ -4358,13 +4360,12 @@ function linkNode(settings) {
 
 // lib/install/hook-command.ts
 var SYNTAXES = ["sh", "fish", "powershell"];
-var IS_WINDOWS2 = process.platform === "win32";
 var USUAL_NODE_FOLDER = ".local/share/fi-hook-to-otlp/node-link";
 var shQuote = (text2) => `'${text2.replace(/['\\]/g, "'\\$&'")}'`;
 var powershellQuote = (text2) => `'${text2.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 var relativePath = (from, to) => path.relative(from, to).replaceAll(path.sep, "/");
 function defaultSyntax({ root, setup, managed, settings }) {
-  if (IS_WINDOWS2) return "powershell";
+  if (IS_WINDOWS) return "powershell";
   return !setup.shell && (root || managed || settings.env.SHELL?.endsWith("fish")) ? "fish" : "sh";
 }
 function nodeFolderOf({ root, settings }) {
@@ -4633,7 +4634,7 @@ function findHooks(text2, site) {
   if ("plugin" in setup) return [];
   const commandIn = (value) => {
     const handler = object(value);
-    const values = [IS_WINDOWS2 && handler.powershell, ...Object.values(handler)];
+    const values = [IS_WINDOWS && handler.powershell, ...Object.values(handler)];
     const command = values.find((inner) => typeof inner === "string" && isOurs(inner, site));
     return command ? { command, handler } : values.filter(isObject).map(commandIn).find(Boolean);
   };
@@ -4913,7 +4914,7 @@ async function defaultValues(settings) {
 // lib/install/managed.ts
 var isManageable = ({ setup }) => setup.managedFile !== void 0;
 function managedFiles({ setup }) {
-  const file = setup.managedFile?.[IS_WINDOWS2 ? "Windows" : process.platform === "darwin" ? "macOS" : "Linux"];
+  const file = setup.managedFile?.[IS_WINDOWS ? "Windows" : process.platform === "darwin" ? "macOS" : "Linux"];
   const folder = path.dirname(file ?? "");
   if (!folder.endsWith(".d")) return file ? [file] : [];
   const dropIns = namesIn(folder).filter((name) => /^[^.].*\.json$/.test(name));
@@ -5853,7 +5854,7 @@ async function selfTest(command, site) {
   const { app, setup, settings, root } = site;
   const noNode = nodeProblem(command, site);
   if (noNode) return noNode;
-  const powershell = IS_WINDOWS2 ? "powershell" : command.startsWith("&") && "pwsh";
+  const powershell = IS_WINDOWS ? "powershell" : command.startsWith("&") && "pwsh";
   const shell = powershell || setup.shell || settings.env.SHELL || "/bin/sh";
   const rootVariable = /^\$(\w+)$/.exec(setup.projectRoot ?? "")?.[1];
   const scratch = fs.mkdtempSync(path.join(process.getBuiltinModule("node:os").tmpdir(), "fi-hook-"));
@@ -7646,11 +7647,10 @@ async function runStream(appName) {
     }
   };
   for await (const line of lines()) {
-    const refusal = line === void 0 ? TOO_LARGE : pastLimit(line);
-    const { event, payload } = object(refusal ?? unwrap(line));
+    const { event, payload } = object(unwrap(line));
     await take(text(event), () => {
-      if (refusal) throw new Error(refusal);
-      if (!isObject(payload)) throw new Error("a line of the stream has no whole payload");
+      if (line === void 0) throw new Error(TOO_LARGE);
+      if (!isObject(payload)) throw new Error(pastLimit(line) ?? "a line of the stream has no whole payload");
       return readCall(app, text(event), payload, process.env);
     });
   }
@@ -8238,7 +8238,6 @@ function redactAndCut(value, rules) {
   const hidden = [
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
-    // Not through `compiled`: a user's pattern may take any time on its long text.
     ...rules.patterns.flatMap((pattern) => [...matchesOf(pattern, text), ...matchesOf(pattern, plain)])
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: "<user>" });
@@ -8295,10 +8294,11 @@ function findUserNames(text, lower, home) {
   const settled = new Set(own.filter(([, end]) => '/\\"\n'.includes(lower.charAt(end))).map(([start]) => start));
   const folders = [...occurrences("home", lower), ...occurrences("users", lower)];
   if (folders.some(([, end]) => "/\\%".includes(lower[end] ?? " ") && !settled.has(end + 1))) {
+    const nameWords = compiled(new RegExp(NAME_WORDS));
     for (const match of lower.matchAll(compiled(HOME_PATH, lower))) {
       const start = match.index + match[0].length;
       const rest = lower.slice(start, start + 256);
-      const long = compiled(new RegExp(NAME_WORDS)).exec(rest)?.[0] ?? "";
+      const long = nameWords.exec(rest)?.[0] ?? "";
       const name = rest.startsWith(match[1] ?? "", long.length) ? long : (long.split(" ")[0] ?? "").replaceAll("\\", "");
       found.push([[start, start + name.length]]);
     }
@@ -10787,6 +10787,7 @@ function locate(session, event, at) {
   return paired ?? addWork(session, type, id ?? derivedId(session, type, at), at);
 }
 function inRun(session, event, at, hook) {
+  if (event.type !== "subagent" && event.agent === void 0) return event;
   const runOf = (id, beginsAfterMs) => {
     const run = runAt(session, id, at);
     if (run?.ended !== "reported" || at - run.end <= beginsAfterMs) return run?.id ?? id;
@@ -10920,8 +10921,7 @@ function applyToWork(session, work, event, at, { clock, hook }) {
 }
 function applyEvent(session, given, arrival) {
   const at = given.at ?? arrival.clock;
-  const mayBeLaterRun = session.transcripts.length > 0 && (given.type === "subagent" || given.agent !== void 0);
-  const event = mayBeLaterRun ? inRun(session, given, at, arrival.hook) : given;
+  const event = session.transcripts.length > 0 ? inRun(session, given, at, arrival.hook) : given;
   const { allSince, agent, turn } = event;
   if (event.phase === "note") return applyNote(session, event.at === at ? event : { ...event, at });
   if (allSince !== void 0) {

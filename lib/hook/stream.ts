@@ -55,11 +55,10 @@ export async function runStream(appName: string): Promise<void> {
   };
 
   for await (const line of lines()) {
-    const refusal = line === undefined ? TOO_LARGE : pastLimit(line);
-    const { event, payload } = object(refusal ?? unwrap(line));
+    const { event, payload } = object(unwrap(line));
     await take(text(event), () => {
-      if (refusal) throw new Error(refusal);
-      if (!isObject(payload)) throw new Error('a line of the stream has no whole payload');
+      if (line === undefined) throw new Error(TOO_LARGE);
+      if (!isObject(payload)) throw new Error(pastLimit(line) ?? 'a line of the stream has no whole payload');
       return readCall(app, text(event), payload, process.env);
     });
   }

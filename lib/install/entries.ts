@@ -2,10 +2,10 @@
 import type { Json } from '../../adapters/contract.ts';
 import type { FoundHook, HookSetup, Syntax } from '../../adapters/setup.ts';
 import { isObject, list, object } from '../../adapters/values.ts';
-import { fs, path } from '../node.ts';
+import { fs, IS_WINDOWS, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Site } from './agents.ts';
-import { defaultSyntax, IS_WINDOWS, nodeFolderOf, relativePath, scriptIn, spellings } from './hook-command.ts';
+import { defaultSyntax, nodeFolderOf, relativePath, scriptIn, spellings } from './hook-command.ts';
 import { append, parse, remove, set, type Path } from './jsonc.ts';
 import { SCRIPT } from './script.ts';
 

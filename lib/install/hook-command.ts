@@ -1,12 +1,11 @@
 // The text of a hook command. Some agents tie their trust to it, so it holds no version and no path of Node's.
 import type { Syntax } from '../../adapters/setup.ts';
-import { path } from '../node.ts';
+import { IS_WINDOWS, path } from '../node.ts';
 import { expandHome } from '../settings/sources.ts';
 import type { Site } from './agents.ts';
 import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
 
 export const SYNTAXES: Syntax[] = ['sh', 'fish', 'powershell'];
-export const IS_WINDOWS = process.platform === 'win32';
 /** Relative to the home folder. A shared file cannot know where else a user keeps it. */
 const USUAL_NODE_FOLDER = '.local/share/fi-hook-to-otlp/node-link';
 

@@ -1,11 +1,10 @@
 // System-wide hooks, which an administrator pushes. Nothing here writes a file.
 import { object } from '../../adapters/values.ts';
 import { namesIn } from '../files.ts';
-import { fs, path } from '../node.ts';
+import { fs, IS_WINDOWS, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Agent, Site } from './agents.ts';
 import { withHooks, type Form } from './entries.ts';
-import { IS_WINDOWS } from './hook-command.ts';
 import { parse } from './jsonc.ts';
 import { SCRIPT } from './script.ts';
 

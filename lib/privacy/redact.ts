@@ -33,7 +33,6 @@ export function redactAndCut(value: unknown, rules: Redaction): string {
   const hidden = [
     ...findSecrets(plain, lowerCase(plain)),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
-    // Not through `compiled`: a user's pattern may take any time on its long text.
     ...rules.patterns.flatMap((pattern) => [...matchesOf(pattern, text), ...matchesOf(pattern, plain)]),
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: '<user>' });
@@ -101,10 +100,11 @@ function findUserNames(text: string, lower: string, home: string): Range[] {
   const settled = new Set(own.filter(([, end]) => '/\\"\n'.includes(lower.charAt(end))).map(([start]) => start));
   const folders = [...occurrences('home', lower), ...occurrences('users', lower)];
   if (folders.some(([, end]) => '/\\%'.includes(lower[end] ?? ' ') && !settled.has(end + 1))) {
+    const nameWords = compiled(new RegExp(NAME_WORDS));
     for (const match of lower.matchAll(compiled(HOME_PATH, lower))) {
       const start = match.index + match[0].length;
       const rest = lower.slice(start, start + 256);
-      const long = compiled(new RegExp(NAME_WORDS)).exec(rest)?.[0] ?? '';
+      const long = nameWords.exec(rest)?.[0] ?? '';
       const name = rest.startsWith(match[1] ?? '', long.length)
         ? long
         : (long.split(' ')[0] ?? '').replaceAll('\\', '');
@@ -151,7 +151,7 @@ function occurrences(part: string, text: string): Range[] {
   return found;
 }
 
-/** Through `replace`, for which V8 compiles a pattern only once. A user's pattern must meet no text but the user's. */
+/** Through `replace`, for which V8 compiles a pattern only once. Not `compiled`: a user's could hang on its text. */
 function matchesOf(pattern: RegExp, text: string): Range[] {
   const found: Range[] = [];
   text.replace(pattern, (match, ...groupsThenIndex) => {

@@ -1,10 +1,10 @@
 // Runs an installed command as the agent would, with a payload that makes the script write a log line and no span.
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
 import { installCommand, type Site } from '../install/agents.ts';
-import { IS_WINDOWS, nodeFolderOf, wordsOf } from '../install/hook-command.ts';
+import { nodeFolderOf, wordsOf } from '../install/hook-command.ts';
 import { LAUNCHER, SCRIPT } from '../install/script.ts';
 import { readText } from '../install/user-files.ts';
-import { fs, path, sleep } from '../node.ts';
+import { fs, IS_WINDOWS, path, sleep } from '../node.ts';
 
 const PATIENCE_MS = 20_000;
 

@@ -108,8 +108,7 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
 
 export function applyEvent(session: Session, given: StoredEvent, arrival: Arrival): void {
   const at = given.at ?? arrival.clock;
-  const mayBeLaterRun = session.transcripts.length > 0 && (given.type === 'subagent' || given.agent !== undefined);
-  const event = mayBeLaterRun ? inRun(session, given, at, arrival.hook) : given;
+  const event = session.transcripts.length > 0 ? inRun(session, given, at, arrival.hook) : given;
   const { allSince, agent, turn } = event;
   if (event.phase === 'note') return applyNote(session, event.at === at ? event : { ...event, at });
   if (allSince !== undefined) {

@@ -74,6 +74,7 @@ export function locate(session: Session, event: StoredEvent, at: number): Work |
 
 /** Gives a subagent's event, or the event of its work, to the run that it belongs to. */
 export function inRun(session: Session, event: StoredEvent, at: number, hook: string | undefined): StoredEvent {
+  if (event.type !== 'subagent' && event.agent === undefined) return event;
   const runOf = (id: string | undefined, beginsAfterMs: number): string | undefined => {
     const run = runAt(session, id, at);
     if (run?.ended !== 'reported' || at - run.end <= beginsAfterMs) return run?.id ?? id;
