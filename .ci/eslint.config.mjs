@@ -2,6 +2,33 @@ import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
+/** Each folder of lib/ imports only those after it, and adapters/ imports none. docs/development.md has the map. */
+export const LAYERS = [
+  'commands',
+  'hook',
+  'sender',
+  'state',
+  'destinations',
+  'store',
+  'delivery',
+  'prices',
+  'trace',
+  'settings',
+  'privacy',
+  'system',
+];
+
+const BUILT_INS = {
+  regex: '^[^.]',
+  allowTypeImports: true,
+  message: 'The bundle must run as ESM and as CommonJS: use process.getBuiltinModule.',
+};
+
+function mayNotImport(files, regex) {
+  const upward = { regex, message: 'Imports go one way: see the map in docs/development.md.' };
+  return { files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [BUILT_INS, upward] }] } };
+}
+
 export default [
   { ignores: ['dist', '.cache', '**/node_modules'] },
   js.configs.recommended,
@@ -13,18 +40,12 @@ export default [
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       // Stored state is plain JSON, so its maps are objects.
       '@typescript-eslint/no-dynamic-delete': 'off',
-      '@typescript-eslint/no-restricted-imports': [
-        'error',
-        {
-          patterns: [
-            {
-              regex: '^[^.]',
-              allowTypeImports: true,
-              message: 'The bundle must run as ESM and as CommonJS: use process.getBuiltinModule.',
-            },
-          ],
-        },
-      ],
+      'no-restricted-syntax': ['error', { selector: 'ImportExpression', message: 'Nothing is loaded at run time.' }],
     },
   },
+  mayNotImport(['emit.ts'], '^\\./test/'),
+  mayNotImport(['adapters/**/*.ts'], '\\.\\./lib/'),
+  ...LAYERS.map((layer, index) =>
+    mayNotImport([`lib/${layer}/**/*.ts`], `\\.\\./(${['test', ...LAYERS.slice(0, index)].join('|')})/`),
+  ),
 ];

@@ -165,6 +165,23 @@ export interface TranscriptReader {
   read(row: Json, memory: Json, file: TranscriptFile, at?: number): Report;
 }
 
+/** What one file is. Its reader says the rest: the working folder, and the session unless the name does. */
+export interface PastFile {
+  session?: string;
+  file: TranscriptFile;
+  /** A document that describes the file's subagent. */
+  description?: TranscriptFile;
+}
+
+export interface History {
+  /** Inside the agent's own folder. */
+  folders: string[];
+  /** Undefined for a file that is no transcript. */
+  identify(path: string): PastFile | undefined;
+  /** An id that a row keeps when a fork copies it with no other sign of that. */
+  rowId?(row: Json): string | undefined;
+}
+
 export interface Adapter {
   /** The word on the command line. */
   name: string;
@@ -190,9 +207,10 @@ export interface Adapter {
   transcript?: {
     /** The agent's own folder. No file outside it is opened. */
     folder(env: Environment, home: string): string;
-    /** An import(), because only the sender needs it. */
-    reader(): Promise<{ default: TranscriptReader }>;
+    reader: TranscriptReader;
+    /** Set if `import` can find past sessions. */
+    history?: History;
   };
-  /** How to register the hooks. A function, so that hooks do not pay for building it. */
+  /** How to register the hooks. */
   setup?(env: Environment, home: string): Setup;
 }

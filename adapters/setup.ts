@@ -50,8 +50,8 @@ interface Common {
   managedFile?: Record<'Linux' | 'macOS' | 'Windows', string>;
   /** Sentences that `install` and `status` print, such as a trust step. They mention transcripts by themselves. */
   notice?: string;
-  /** Why the app will not run these hooks, each with its fix. Any entry fails `status`. Keep the code behind import(). */
-  diagnose?(installed: Installed): Promise<string[]>;
+  /** Why the app will not run these hooks, each with its fix. Any entry fails `status`. */
+  diagnose?(installed: Installed): string[];
   /** What runs a command, if not the user's own shell. On Windows it is taken to be PowerShell. */
   shell?: 'sh' | 'bash';
   /** If project hooks may run outside the repository's root: shell text that gives it, as `$NAME` or `$(command)`. */
@@ -80,9 +80,23 @@ export interface HookSetup extends Common {
 export interface PluginSetup extends Common {
   /**
    * `script` is absolute or relative to the plugin's folder. `nodeFolder` is absolute or relative to the home folder,
-   * and goes first on the PATH on which `node` is looked up. Keep the text behind import().
+   * and goes first on the PATH on which `node` is looked up.
    */
-  plugin(paths: { script: string; nodeFolder: string }): Promise<string>;
+  plugin(paths: { script: string; nodeFolder: string }): string;
 }
 
 export type Setup = HookSetup | PluginSetup;
+
+/** For Gemini CLI, Qwen Code and Copilot CLI, where one key in settings.json turns hooks off. The project's value wins. */
+export function switchedOff(
+  { project, lookUp }: Installed,
+  userFolder: string,
+  projectFolder: string,
+  key: string,
+  off: boolean,
+): string[] {
+  const folders = project ? [userFolder, `${project}/${projectFolder}`] : [userFolder];
+  const files = folders.map((folder) => `${folder}/settings.json`);
+  const found = lookUp(key, files);
+  return found?.value === off ? [`no hook runs while "${key}" is ${off} in ${found.file}. Remove it.`] : [];
+}

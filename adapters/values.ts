@@ -27,17 +27,9 @@ export function prose(value: unknown): string | undefined {
   return text(value) ?? text(texts(...list(value).map((block) => object(block).text)).join('\n'));
 }
 
-const NAME_CHARS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_';
-
-/** Letters, digits, `_` and these marks only. Each regular expression that a hook compiles costs it half a percent. */
-export function isName(value: string, marks = ''): boolean {
-  for (const char of value) if (!NAME_CHARS.includes(char) && !marks.includes(char)) return false;
-  return value !== '';
-}
-
 /** For fields that should hold one of a few names, so that a sentence in their place is not exported. */
 export function word(value: unknown): string | undefined {
-  return typeof value === 'string' && value.length <= 64 && isName(value, '.:-') ? value : undefined;
+  return typeof value === 'string' && /^[\w.:-]{1,64}$/.test(value) ? value : undefined;
 }
 
 export function flag(value: unknown): boolean | undefined {

@@ -1,4 +1,4 @@
-import type { History } from '../history.ts';
+import type { History } from '../contract.ts';
 import { text } from '../values.ts';
 
 const history: History = {

@@ -1,7 +1,10 @@
 import { COMPACTION, ignore } from '../common.ts';
-import type { Adapter, Environment, Event, Json, Place } from '../contract.ts';
+import type { Adapter, Event, Json, Place } from '../contract.ts';
 import { amount, object, prose, text, texts, word } from '../values.ts';
 import { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } from './calls.ts';
+import history from './history.ts';
+import { folder, setup } from './setup.ts';
+import reader from './transcript.ts';
 
 function placeOf(payload: Json): Place {
   return { turn: text(payload.prompt_id), agent: word(payload.agent_id) };
@@ -62,10 +65,6 @@ function sessionStart(payload: Json): Event[] {
   return [{ ...COMPACTION, phase: 'end', agent, match: [COMPACTION.name, agent], status: 'ok', provisional: true }];
 }
 
-function folder(env: Environment, home: string): string {
-  return text(env.CLAUDE_CONFIG_DIR) ?? `${home}/.claude`;
-}
-
 const claudeCode: Adapter = {
   name: 'claude-code',
   title: 'Claude Code',
@@ -120,39 +119,8 @@ const claudeCode: Adapter = {
     if (text(payload.cursor_version)) return 'cursor';
     return env.COPILOT_CLI && payload.timestamp !== undefined ? 'copilot' : undefined;
   },
-  transcript: { folder, reader: () => import('./transcript.ts') },
-  setup: (env, home) => ({
-    folder: folder(env, home),
-    userFile: `${folder(env, home)}/settings.json`,
-    projectFile: '.claude/settings.json',
-    managedFile: {
-      Linux: '/etc/claude-code/managed-settings.d/hook-to-otlp.json',
-      macOS: '/Library/Application Support/ClaudeCode/managed-settings.d/hook-to-otlp.json',
-      Windows: 'C:\\Program Files\\ClaudeCode\\managed-settings.d\\hook-to-otlp.json',
-    },
-    hooks: {
-      UserPromptSubmit: {},
-      PermissionRequest: {},
-      PostToolUse: {},
-      PostToolUseFailure: {},
-      SubagentStart: {},
-      SubagentStop: {},
-      SessionStart: { matcher: 'compact' },
-      Stop: {},
-      StopFailure: {},
-      Interrupt: {},
-      SessionEnd: {},
-    },
-    // Calls that were denied or interrupted get no later hook.
-    hooksFor: ({ transcripts }) => ({ ...(!transcripts && { PreToolUse: {}, UserPromptExpansion: {} }) }),
-    // Without a timeout, SessionEnd is cancelled after 1.5 s.
-    entry: (command, extra) => ({ ...extra, hooks: [{ type: 'command', command, timeout: 30 }] }),
-    shell: 'sh',
-    projectRoot: '$CLAUDE_PROJECT_DIR',
-    handoff: true,
-    diagnose: async (installed) =>
-      (await import('./switches.ts')).whyOff(installed, `${folder(env, home)}/settings.json`),
-  }),
+  transcript: { folder, reader, history },
+  setup,
 };
 
 export default claudeCode;

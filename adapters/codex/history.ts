@@ -1,4 +1,4 @@
-import type { History } from '../history.ts';
+import type { History } from '../contract.ts';
 
 const history: History = {
   folders: ['sessions', 'archived_sessions'],

@@ -1,7 +1,10 @@
 import { COMPACTION, outputContent } from '../common.ts';
-import type { Adapter, Environment, Event, Json, Place } from '../contract.ts';
+import type { Adapter, Event, Json, Place } from '../contract.ts';
 import { object, prose, text, texts, unwrap, word } from '../values.ts';
 import { callOf, mayHoldFile } from './calls.ts';
+import history from './history.ts';
+import { folder, setup } from './setup.ts';
+import reader from './transcript.ts';
 
 // A subagent has turn ids of its own.
 function placeOf(payload: Json): Place {
@@ -58,10 +61,6 @@ function compaction(payload: Json, phase: 'start' | 'end'): Event[] {
   return payload.trigger === 'manual' ? [...own(payload, phase, { status }), event] : [event];
 }
 
-function folder(env: Environment, home: string): string {
-  return text(env.CODEX_HOME) ?? `${home}/.codex`;
-}
-
 const codex: Adapter = {
   name: 'codex',
   title: 'Codex',
@@ -92,44 +91,8 @@ const codex: Adapter = {
       transcripts: path ? [{ path, agent: placeOf(payload).agent }] : undefined,
     };
   },
-  transcript: { folder, reader: () => import('./transcript.ts') },
-  setup: (env, home) => ({
-    folder: folder(env, home),
-    userFile: `${folder(env, home)}/hooks.json`,
-    projectFile: '.codex/hooks.json',
-    managedFile: {
-      Linux: '/etc/codex/hooks.json',
-      macOS: '/etc/codex/hooks.json',
-      Windows: 'C:\\ProgramData\\OpenAI\\Codex\\hooks.json',
-    },
-    hooks: {
-      UserPromptSubmit: {},
-      // Every call fires this one, and most failures fire no other.
-      PreToolUse: {},
-      // The transcript has the ends of Bash, apply_patch (also matched as Edit and Write) and MCP calls, and of no
-      // other call in a script. A matcher cannot say "not", so this one goes by the first letters.
-      PostToolUse: { matcher: '^([^BEWam]|a[^p]|m[^c])' },
-      PermissionRequest: {},
-      SubagentStart: {},
-      SubagentStop: {},
-      PreCompact: {},
-      PostCompact: {},
-      Stop: {},
-      // These two get 1 s unless they ask, and Codex warns if they ask for more than 3.
-      Interrupt: { timeout: 3 },
-      SessionEnd: { timeout: 3 },
-    },
-    hooksFor: ({ transcripts }) => ({ ...(!transcripts && { PostToolUse: {} }) }),
-    entry: (command, { matcher, timeout = 30 }) => ({
-      ...(matcher ? { matcher } : {}),
-      hooks: [{ type: 'command', command, timeout }],
-    }),
-    projectRoot: '$(git rev-parse --show-toplevel)',
-    handoff: true,
-    notice: 'Codex silently skips hooks until you trust them: start codex and accept its question, or use /hooks.',
-    diagnose: async (installed) =>
-      (await import('./switches.ts')).whyOff(installed, `${folder(env, home)}/config.toml`),
-  }),
+  transcript: { folder, reader, history },
+  setup,
 };
 
 export default codex;

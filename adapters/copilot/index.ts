@@ -1,7 +1,9 @@
 import { callOf, ended, timed, type Call } from '../calls.ts';
 import { ignore } from '../common.ts';
-import type { Adapter, Environment, Event, Json } from '../contract.ts';
+import type { Adapter, Event, Json } from '../contract.ts';
 import { object, text, texts, unwrap, word } from '../values.ts';
+import { folder, setup } from './setup.ts';
+import reader from './transcript.ts';
 
 // Copilot also runs a project's Claude Code hooks, and gives them snake_case fields and these names.
 const OWN_NAMES = new Map(
@@ -72,10 +74,6 @@ function subagent(payload: Json, facts: Pick<Event, 'phase' | 'content'>): Event
   return id ? [{ ...facts, type: 'subagent', id, agent, thread: id, name: text(field(payload, 'agentType')) }] : [];
 }
 
-function folder(env: Environment, home: string): string {
-  return text(env.COPILOT_HOME) ?? `${home}/.copilot`;
-}
-
 const copilot: Adapter = {
   name: 'copilot',
   title: 'Copilot CLI',
@@ -116,30 +114,8 @@ const copilot: Adapter = {
       resource: { 'coding_agent.app.version': word(env.COPILOT_CLI_BINARY_VERSION) },
     };
   },
-  transcript: { folder, reader: () => import('./transcript.ts') },
-  setup: (env, home) => ({
-    folder: folder(env, home),
-    userFile: `${folder(env, home)}/hooks/hook-to-otlp.json`,
-    projectFile: '.github/hooks/hook-to-otlp.json',
-    required: { version: 1 },
-    hooks: {
-      userPromptSubmitted: {},
-      postToolUse: {},
-      postToolUseFailure: {},
-      subagentStart: {},
-      subagentStop: {},
-      agentStop: {},
-      sessionEnd: {},
-    },
-    hooksFor: ({ transcripts }) => ({ ...(!transcripts && { preToolUse: {} }) }),
-    entry: (command) => ({ type: 'command', command, timeoutSec: 30 }),
-    shell: 'bash',
-    projectRoot: '$(git rev-parse --show-toplevel)',
-    handoff: true,
-    notice: 'Copilot CLI hides OTEL_* variables from hooks, so put those in the settings file.',
-    diagnose: async (installed) =>
-      (await import('../switch.ts')).whyOff(installed, folder(env, home), '.github/copilot', 'disableAllHooks', true),
-  }),
+  transcript: { folder, reader },
+  setup,
 };
 
 export default copilot;

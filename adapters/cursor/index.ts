@@ -1,8 +1,9 @@
 import { COMPACTION, ignore } from '../common.ts';
 import type { Adapter, Attributes, Event, Facts, Json, Status } from '../contract.ts';
 import { amount, count, flag, list, object, text, texts, word } from '../values.ts';
-import { mcpNote, postToolUse, postToolUseFailure, shellNote, SPAWNING_TOOLS, tool, toolNote } from './calls.ts';
+import { mcpNote, postToolUse, postToolUseFailure, shellNote, tool, toolNote } from './calls.ts';
 import { conversationOf, idLine, placeOf, turnOf } from './ids.ts';
+import { setup } from './setup.ts';
 
 // A subagent reports under a conversation id of its own, but never with these events.
 const TOP_LEVEL_HOOKS = ['sessionStart', 'sessionEnd', 'beforeSubmitPrompt', 'afterAgentResponse', 'stop'];
@@ -193,36 +194,7 @@ const cursor: Adapter = {
     };
   },
   hostOf: (payload) => (text(payload.cursor_version) ? 'cursor' : undefined),
-  setup: (_env, home) => ({
-    folder: `${home}/.cursor`,
-    userFile: `${home}/.cursor/hooks.json`,
-    projectFile: '.cursor/hooks.json',
-    managedFile: {
-      Linux: '/etc/cursor/hooks.json',
-      macOS: '/Library/Application Support/Cursor/hooks.json',
-      Windows: 'C:\\ProgramData\\Cursor\\hooks.json',
-    },
-    hooks: {
-      beforeSubmitPrompt: {},
-      // The only sign of a subagent in a headless run.
-      preToolUse: { matcher: `^(${SPAWNING_TOOLS.join('|')})$` },
-      postToolUse: {},
-      postToolUseFailure: {},
-      subagentStart: {},
-      // Without a null loop limit Cursor stops running these once another hook has looped five times.
-      subagentStop: { loop_limit: null },
-      afterAgentThought: {},
-      afterAgentResponse: {},
-      preCompact: {},
-      stop: { loop_limit: null },
-      sessionEnd: {},
-    },
-    hooksFor: ({ content }) => ({ ...(content.includes('files') && { afterFileEdit: {} }) }),
-    entry: (command, extra) => ({ command, timeout: 10, ...extra }),
-    required: { version: 1 },
-    handoff: false,
-    signature: '"cursor_version"',
-  }),
+  setup,
 };
 
 export default cursor;

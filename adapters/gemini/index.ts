@@ -1,17 +1,15 @@
 import { callOf, ended, timed, shellResult, typedPrompt } from '../calls.ts';
 import { ignore } from '../common.ts';
-import type { Adapter, Environment, Event, Json } from '../contract.ts';
+import type { Adapter, Event, Json } from '../contract.ts';
 import { object, text, texts, word } from '../values.ts';
+import { folder, setup } from './setup.ts';
+import reader from './transcript.ts';
 
 function afterTool(payload: Json): Event[] {
   const call = callOf(payload.tool_name, payload.tool_input);
   const { llmContent, returnDisplay, error } = object(payload.tool_response);
   const result = shellResult(call.name, llmContent, returnDisplay);
   return [{ ...ended(call, error ? { ...result, errorType: 'error' } : result), standIn: true }];
-}
-
-function folder(env: Environment, home: string): string {
-  return `${text(env.GEMINI_CLI_HOME) ?? home}/.gemini`;
 }
 
 const gemini: Adapter = {
@@ -44,21 +42,8 @@ const gemini: Adapter = {
     folders: texts(payload.cwd),
     transcripts: texts(payload.transcript_path).map((path) => ({ path })),
   }),
-  transcript: { folder, reader: () => import('./transcript.ts') },
-  setup: (env, home) => ({
-    folder: folder(env, home),
-    userFile: `${folder(env, home)}/settings.json`,
-    projectFile: '.gemini/settings.json',
-    hooks: { BeforeAgent: {}, AfterTool: {}, AfterAgent: {}, SessionEnd: {} },
-    hooksFor: ({ transcripts }) => ({ ...(!transcripts && { BeforeTool: {} }) }),
-    // The terminal shows a running hook's name, or else its whole command.
-    entry: (command) => ({ hooks: [{ name: 'hook-to-otlp', type: 'command', command, timeout: 30_000 }] }),
-    shell: 'bash',
-    handoff: true,
-    notice: 'Gemini CLI runs no hooks in a folder that you have not trusted.',
-    diagnose: async (installed) =>
-      (await import('../switch.ts')).whyOff(installed, folder(env, home), '.gemini', 'hooksConfig.enabled', false),
-  }),
+  transcript: { folder, reader },
+  setup,
 };
 
 export default gemini;

@@ -3,6 +3,7 @@ import type { Adapter, Event, Json } from '../contract.ts';
 import { list, object, text, texts, time, word } from '../values.ts';
 import { failureOf, isDone, modelCall, partsOf, stateOf, toolCall } from './calls.ts';
 import { chatOf, rootOf, workOf, type Chat, type Message } from './memory.ts';
+import { setup } from './setup.ts';
 
 let directory: unknown;
 
@@ -159,17 +160,7 @@ const opencode: Adapter = {
       resource: { 'coding_agent.app.version': word(info.version) },
     };
   },
-  setup(env, home) {
-    const folder = `${text(env.XDG_CONFIG_HOME) ?? `${home}/.config`}/opencode`;
-    return {
-      folder,
-      // OpenCode passes over a .mjs file.
-      userFile: `${folder}/plugins/hook-to-otlp.js`,
-      projectFile: '.opencode/plugins/hook-to-otlp.js',
-      notice: 'With any plugin, OpenCode fetches a package when it starts. Offline, set npm_config_offline=true.',
-      plugin: async (paths) => (await import('./plugin.ts')).pluginText(paths),
-    };
-  },
+  setup,
 };
 
 export default opencode;

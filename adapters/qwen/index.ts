@@ -1,7 +1,9 @@
 import { callOf, ended, timed, shellResult, typedPrompt, type Call } from '../calls.ts';
 import { ignore } from '../common.ts';
-import type { Adapter, Environment, Event, Json } from '../contract.ts';
+import type { Adapter, Event, Json } from '../contract.ts';
 import { amount, object, text, texts, word } from '../values.ts';
+import { folder, setup } from './setup.ts';
+import reader from './transcript.ts';
 
 // Old versions give hooks only a call id that the transcript lacks.
 function call(payload: Json): Call {
@@ -40,10 +42,6 @@ function subagent(payload: Json, facts: Omit<Event, 'type'>): Event[] {
 /** Qwen Code's own housekeeping agents have no start and no stop. */
 function ifUsers(read: (payload: Json) => Event[]): (payload: Json) => Event[] {
   return (payload) => (text(payload.agent_id)?.startsWith('managed-') ? [] : read(payload));
-}
-
-function folder(env: Environment, home: string): string {
-  return text(env.QWEN_HOME) ?? `${home}/.qwen`;
 }
 
 const qwen: Adapter = {
@@ -86,30 +84,9 @@ const qwen: Adapter = {
   }),
   transcript: {
     folder: (env, home) => text(env.QWEN_RUNTIME_DIR) ?? folder(env, home),
-    reader: () => import('./transcript.ts'),
+    reader,
   },
-  setup: (env, home) => ({
-    folder: folder(env, home),
-    userFile: `${folder(env, home)}/settings.json`,
-    projectFile: '.qwen/settings.json',
-    hooks: {
-      UserPromptSubmit: {},
-      PostToolUse: {},
-      PostToolUseFailure: {},
-      SubagentStart: {},
-      SubagentStop: {},
-      Stop: {},
-      StopFailure: {},
-      SessionEnd: {},
-    },
-    hooksFor: ({ transcripts }) => ({ ...(!transcripts && { PreToolUse: {} }) }),
-    // From 1000 up, every version takes it as milliseconds.
-    entry: (command) => ({ hooks: [{ type: 'command', command, timeout: 30_000 }] }),
-    shell: 'bash',
-    handoff: true,
-    diagnose: async (installed) =>
-      (await import('../switch.ts')).whyOff(installed, folder(env, home), '.qwen', 'disableAllHooks', true),
-  }),
+  setup,
 };
 
 export default qwen;

@@ -1,19 +1,19 @@
 // Delivery while the user waits, for `flush` and `replay --send`.
 import { texts } from '../../adapters/values.ts';
-import { routesOf, type Route } from '../destinations/routes.ts';
-import { makeFolder, namesIn } from '../files.ts';
-import { fs, path } from '../node.ts';
 import { drain } from '../sender/foreground.ts';
-import { Lock } from '../sender/lock.ts';
 import { routeFolders } from '../sender/sweep.ts';
 import type { Settings } from '../settings/settings.ts';
 import { completeCommit } from '../state/commit.ts';
 import { openState } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
+import { routesOf, type Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
 import { summarise } from '../state/summary.ts';
+import { makeFolder, namesIn } from '../system/files.ts';
+import { fs, path } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import type { Flags } from './command.ts';
-import { plural, warn } from './terminal.ts';
+import type { Flags } from './ui/command.ts';
+import { plural, warn } from './ui/terminal.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -94,10 +94,10 @@ export async function deliver(routes: Route[], settings: Settings, flags: Flags 
   return remains.flat();
 }
 
-export async function usableRoutes(settings: Settings, report = warn): Promise<Route[]> {
+export function usableRoutes(settings: Settings, report = warn): Route[] {
   if (settings.disabledBy) throw new Error(`tracing is turned off by FI_HOOK_DISABLED in ${settings.disabledBy}`);
   const problems: string[] = [];
-  const routes = await routesOf(settings, problems);
+  const routes = routesOf(settings, problems);
   if (routes.length === 0 && problems[0]) throw new Error(problems[0]);
   for (const problem of problems) report(problem);
   return routes;

@@ -1,12 +1,12 @@
-import type { Route } from '../destinations/routes.ts';
-import { sleep } from '../node.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
+import type { Route } from '../state/routes.ts';
 import { summarise } from '../state/summary.ts';
-import { otherRoutes } from '../status/delivery.ts';
+import { sleep } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import type { Command } from './command.ts';
 import { DEFAULT_TIMEOUT_SECONDS, deliver, usableRoutes } from './deliver.ts';
-import { plural, print, printJson, warn } from './terminal.ts';
+import { otherRoutes } from './status/delivery.ts';
+import type { Command } from './ui/command.ts';
+import { plural, print, printJson, warn } from './ui/terminal.ts';
 
 /** Queues for other keys count only if nobody is delivering them. */
 function strandedElsewhere(routes: Route[], settings: Settings): string[] {
@@ -38,7 +38,7 @@ export const flush: Command = {
     if (words.length > 0) throw new Error('flush takes only options. See flush --help.');
     const settings = loadSettings();
     const remaining: string[] = [];
-    const routes = await usableRoutes(settings, (problem) => void remaining.push(problem));
+    const routes = usableRoutes(settings, (problem) => void remaining.push(problem));
     // A hook that was handed off may not have stored its event yet.
     await sleep(SETTLE_MS);
     remaining.push(...(await deliver(routes, settings, flags)), ...strandedElsewhere(routes, settings));

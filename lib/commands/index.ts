@@ -1,17 +1,17 @@
 import { appNames } from '../../adapters/index.ts';
 import { version } from '../../package.json';
 import { runHook } from '../hook/run.ts';
-import { errorCode, errorMessage } from '../node.ts';
-import { parseCommandLine, type Command } from './command.ts';
+import { errorCode, errorMessage } from '../system/node.ts';
 import { flush } from './flush.ts';
-import { importCommand } from './import.ts';
-import { install } from './install.ts';
-import { replay } from './replay.ts';
-import { report } from './report.ts';
-import { show } from './show.ts';
-import { status } from './status.ts';
-import { print, warn } from './terminal.ts';
-import { uninstall } from './uninstall.ts';
+import { importCommand } from './import/index.ts';
+import { install } from './install/index.ts';
+import { uninstall } from './install/uninstall.ts';
+import { replay } from './replay/index.ts';
+import { report } from './report/index.ts';
+import { show } from './show/index.ts';
+import { status } from './status/index.ts';
+import { parseCommandLine, type Command } from './ui/command.ts';
+import { print, warn } from './ui/terminal.ts';
 
 const COMMANDS: Record<string, Command> = {
   install,

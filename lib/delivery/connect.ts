@@ -1,8 +1,8 @@
 // A connection to an endpoint. Node 20 has no proxy support, and reads NODE_EXTRA_CA_CERTS only as it starts.
 import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
-import type { Network } from '../destinations/contract.ts';
-import { errorCode, fs } from '../node.ts';
+import { errorCode, fs } from '../system/node.ts';
+import type { Network } from './contract.ts';
 import { Blocked } from './outcome.ts';
 
 /** One request. Aborting `signal` closes every socket that it opened. */

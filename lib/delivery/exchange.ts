@@ -2,12 +2,14 @@
 import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { object, unwrap } from '../../adapters/values.ts';
-import type { Outcome, Target } from '../destinations/contract.ts';
-import { networkOf } from '../destinations/network.ts';
-import { errorCode } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
+import { errorCode } from '../system/node.ts';
 import { basicAuth, open, type Call, type Connection } from './connect.ts';
+import type { Outcome, Target } from './contract.ts';
+import { networkOf } from './network.ts';
 import { Blocked, blocked, httpOutcome } from './outcome.ts';
+import { rejectedIn } from './protobuf.ts';
+import { connectThrough, proxyFor } from './proxy.ts';
 
 const MAX_REPLY_BYTES = 64 * 1024;
 
@@ -19,7 +21,7 @@ export interface Body {
 }
 
 /** Runs `action` under one deadline, so that a reply which drips cannot hold the sender. Never throws. */
-export async function attempt(
+export async function withDeadline(
   target: Target,
   settings: Settings,
   action: (call: Call) => Promise<Outcome>,
@@ -47,12 +49,8 @@ export async function attempt(
 }
 
 export async function connect(call: Call, alpn?: string): Promise<Connection> {
-  if (call.network.httpsProxy || call.network.httpProxy) {
-    const { connectThrough, proxyFor } = await import('./proxy.ts');
-    const proxy = proxyFor(call.url, call.network);
-    if (proxy) return connectThrough(proxy, call, alpn);
-  }
-  return { socket: await open(call, alpn) };
+  const proxy = proxyFor(call.url, call.network);
+  return proxy ? connectThrough(proxy, call, alpn) : { socket: await open(call, alpn) };
 }
 
 /** The start of a reply's body. Its status stands even if the rest never comes. */
@@ -99,7 +97,7 @@ export async function exchange(call: Call, body?: Body): Promise<Outcome> {
   if (type.includes('html')) return { kind: 'retry', detail: `${outcome.detail} error=web-page`, lasting: true };
   const bytes = await readReply(reply);
   const rejectedSpans = type.includes('protobuf')
-    ? (await import('./protobuf.ts')).rejectedIn(bytes)
+    ? rejectedIn(bytes)
     : Number(object(object(unwrap(bytes.toString())).partialSuccess).rejectedSpans) || 0;
   return { ...outcome, rejectedSpans };
 }

@@ -1,6 +1,6 @@
 // OTLP over gRPC: one unary call on a connection of its own.
-import type { Outcome } from '../destinations/contract.ts';
 import type { Call } from './connect.ts';
+import type { Outcome } from './contract.ts';
 import { connect, readReply, type Body } from './exchange.ts';
 import { numberAt, rejectedIn } from './protobuf.ts';
 

@@ -1,16 +1,18 @@
 // An OTLP export, in the target's protocol.
-import type { Outcome, Protocol, Shipment, Target } from '../destinations/contract.ts';
-import { attempt, exchange, type Body } from './exchange.ts';
+import type { Outcome, Protocol, Shipment, Target } from './contract.ts';
+import { withDeadline, exchange, type Body } from './exchange.ts';
+import { exportOverGrpc } from './grpc.ts';
 import { encodeJson } from './otlp.ts';
 import { blocked } from './outcome.ts';
+import { encodeProtobuf } from './protobuf.ts';
 
 /** Stores nothing. MLflow refuses a request with no resource at all. */
 const NO_SPANS = '{"resourceSpans":[{"resource":{"attributes":[]},"scopeSpans":[]}]}';
 
 function post({ target, settings, dump }: Shipment, json: string, protocol: Protocol): Promise<Outcome> {
-  return attempt(target, settings, async (call) => {
+  return withDeadline(target, settings, (call) => {
     const isJson = protocol === 'http/json';
-    const bytes = isJson ? Buffer.from(json) : (await import('./protobuf.ts')).encodeProtobuf(JSON.parse(json));
+    const bytes = isJson ? Buffer.from(json) : encodeProtobuf(JSON.parse(json));
     const body: Body = {
       bytes: target.gzip ? process.getBuiltinModule('node:zlib').gzipSync(bytes) : bytes,
       headers: {
@@ -19,7 +21,7 @@ function post({ target, settings, dump }: Shipment, json: string, protocol: Prot
       },
       leaving: () => dump(json),
     };
-    return protocol === 'grpc' ? (await import('./grpc.ts')).exportOverGrpc(call, body) : exchange(call, body);
+    return protocol === 'grpc' ? exportOverGrpc(call, body) : exchange(call, body);
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Outcome } from '../destinations/contract.ts';
+import type { Outcome } from './contract.ts';
 
 /** Spans wait until the user has done what `problem` says. It must hold nothing secret. */
 export function blocked(problem: string, status?: string): Outcome {

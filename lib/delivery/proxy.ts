@@ -1,8 +1,8 @@
 // HTTPS_PROXY, HTTP_PROXY and NO_PROXY.
 import type { IncomingMessage } from 'node:http';
-import type { Network } from '../destinations/contract.ts';
-import { errorCode } from '../node.ts';
+import { errorCode } from '../system/node.ts';
 import { basicAuth, hostOf, open, portOf, type Call, type Connection } from './connect.ts';
+import type { Network } from './contract.ts';
 import { Blocked } from './outcome.ts';
 
 /** A proxy would look for these on its own machine. */

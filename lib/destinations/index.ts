@@ -1,17 +1,9 @@
-import type { Destination, DestinationName } from './contract.ts';
+import type { Destination } from '../delivery/contract.ts';
+import * as all from './all.ts';
 
-const DESTINATIONS: Record<DestinationName, () => Promise<{ default: Destination }>> = {
-  futureagi: () => import('./futureagi.ts'),
-  local: () => import('./local.ts'),
-  otlp: () => import('./otlp.ts'),
-  langfuse: () => import('./langfuse.ts'),
-  introspection: () => import('./introspection.ts'),
-  trulens: () => import('./trulens.ts'),
-  snowflake: () => import('./snowflake.ts'),
-};
+export const DESTINATIONS: Destination[] = Object.values(all);
+export const destinationNames = DESTINATIONS.map(({ name }) => name);
 
-export const destinationNames = Object.keys(DESTINATIONS);
-
-export async function loadDestination(name: string): Promise<Destination | undefined> {
-  return destinationNames.includes(name) ? (await DESTINATIONS[name as DestinationName]()).default : undefined;
+export function findDestination(name: string): Destination | undefined {
+  return DESTINATIONS.find((destination) => destination.name === name);
 }

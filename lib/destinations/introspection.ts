@@ -1,8 +1,9 @@
 import type { Json } from '../../adapters/contract.ts';
 import { amount, object, text, unwrap } from '../../adapters/values.ts';
-import { fs, path } from '../node.ts';
-import type { Destination } from './contract.ts';
-import { CLIENT_CERTIFICATE_ASKS, groupOf, urlUnder } from './group.ts';
+import type { Destination } from '../delivery/contract.ts';
+import { CLIENT_CERTIFICATE_ASKS, groupOf, urlUnder } from '../settings/group.ts';
+import { fs, path } from '../system/node.ts';
+import { introspectionDialect } from './gen-ai.ts';
 
 const TOKEN = 'INTROSPECTION_TOKEN';
 const BASE_URL = 'INTROSPECTION_BASE_OTEL_URL';
@@ -27,6 +28,7 @@ function accountOf(token: string, login: Json): string {
 
 const introspection: Destination = {
   name: 'introspection',
+  dialect: introspectionDialect,
   scope: 'turn',
   asks: [
     { setting: TOKEN, secret: true, optional: true },

@@ -1,13 +1,16 @@
-import { storeFolder } from '../store/folder.ts';
-import type { Destination } from './contract.ts';
+import type { Destination } from '../delivery/contract.ts';
+import { storeFolder } from '../store/layout.ts';
+import { appendToStore } from '../store/write.ts';
+import { localDialect } from './futureagi/dialect.ts';
 
 const local: Destination = {
   name: 'local',
+  dialect: localDialect,
   scope: 'session',
   staysLocal: true,
   asks: [],
   target: (settings) => ({ endpoint: storeFolder(settings), account: '' }),
-  send: async (shipment) => (await import('../store/write.ts')).appendToStore(shipment),
+  send: appendToStore,
 };
 
 export default local;

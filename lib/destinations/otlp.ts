@@ -1,7 +1,8 @@
 // Any OTLP backend, through OpenTelemetry's standard variables.
+import type { Destination, Target } from '../delivery/contract.ts';
+import { CLIENT_CERTIFICATE_ASKS, groupOf, missingFrom, urlUnder } from '../settings/group.ts';
 import { splitList, type Sources } from '../settings/sources.ts';
-import type { Destination, Target } from './contract.ts';
-import { CLIENT_CERTIFICATE_ASKS, groupOf, missingFrom, urlUnder } from './group.ts';
+import { genAiDialect } from './gen-ai.ts';
 
 const GENERAL = 'OTEL_EXPORTER_OTLP_';
 const TRACES = 'OTEL_EXPORTER_OTLP_TRACES_';
@@ -39,6 +40,7 @@ function resourceOf(group: Sources): Target['resource'] {
 
 const otlp: Destination = {
   name: 'otlp',
+  dialect: genAiDialect,
   scope: 'turn',
   asks: [
     { setting: `${GENERAL}ENDPOINT` },

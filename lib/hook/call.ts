@@ -1,34 +1,43 @@
 // What becomes of one hook call: it is stored for each route, which is sure to have a sender, or it is refused.
-import { routesOf } from '../destinations/routes.ts';
-import { log, type LogFields } from '../log.ts';
-import { attempt } from '../node.ts';
-import { privacyRules } from '../privacy/rules.ts';
+import { deliverNow } from '../sender/foreground.ts';
 import type { Settings } from '../settings/settings.ts';
 import { narrowToWorkspace } from '../settings/workspace.ts';
-import { keepCompiledCode, openState, writeHookProblem } from '../state/folders.ts';
+import { openState, writeHookProblem } from '../state/folders.ts';
+import { writeRecord } from '../state/inbox.ts';
+import { privacyRules } from '../state/privacy-rules.ts';
+import { routesOf, type Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
-import { storeRecord, toRecord, type HookCall, type When } from './record.ts';
+import { log, type LogFields } from '../system/log.ts';
+import type { HookRecord } from '../trace/record.ts';
+import { toRecord, type HookCall, type When } from './record.ts';
 
-export async function trace(call: HookCall, when: When, userSettings: Settings): Promise<void> {
+export function storeRecord(record: HookRecord, routes: Route[]): void {
+  for (const route of routes) {
+    // The dump is an audit of what leaves the machine, so a copy that stays here is left out of it.
+    const audited = !route.destination.staysLocal || routes.length === 1;
+    const options = audited ? record.options : { ...record.options, dumpFile: undefined };
+    writeRecord(route.folder, { ...record, options, resource: { ...record.resource, ...route.target.resource } });
+  }
+}
+
+export async function storeCall(call: HookCall, when: When, userSettings: Settings): Promise<void> {
   const settings = narrowToWorkspace(userSettings, call.report.folders);
-  const routes = settings.disabledBy ? [] : await routesOf(settings, settings.problems);
+  const routes = settings.disabledBy ? [] : routesOf(settings, settings.problems);
   const events = routes.length > 0 ? call.report.events.length : 0;
   if (events > 0) {
     openState(settings);
-    const redactor = settings.options.content.length > 0 ? await import('../privacy/redact.ts') : undefined;
-    const privacy = privacyRules(settings, settings.options, routes, redactor?.redactAndCut);
-    storeRecord(await toRecord(call, when, settings, privacy), routes);
-    if (settings.sync) await (await import('../sender/foreground.ts')).deliverNow(routes, settings);
+    const privacy = privacyRules(settings, settings.options, routes);
+    storeRecord(toRecord(call, when, settings, privacy), routes);
+    if (settings.sync) await deliverNow(routes, settings);
     else for (const route of routes) ensureSender(route, settings);
-    attempt(() => keepCompiledCode(settings));
   }
   const skipped = settings.disabledBy ? 'disabled' : routes.length === 0 ? 'no-destination' : undefined;
   const fields = { app: call.app.name, event: call.hook, events, skipped, error: settings.problems[0] };
   log(settings.options.logFile, 'hook', fields);
 }
 
-export async function refuse(settings: Settings, fields: LogFields, reason: string): Promise<void> {
+export function refuse(settings: Settings, fields: LogFields, reason: string): void {
   log(settings.options.logFile, 'hook', { ...fields, error: reason });
-  if (settings.disabledBy || (await routesOf(settings)).length === 0) return;
+  if (settings.disabledBy || routesOf(settings).length === 0) return;
   writeHookProblem(settings, `${fields.app} ${fields.event ?? 'hook'}: ${reason}`);
 }

@@ -1,6 +1,6 @@
 import type { Json } from '../../adapters/contract.ts';
 import { MAX_PAYLOAD_BYTES, pastLimit, TOO_LARGE } from '../../adapters/limits.ts';
-import { errorCode, fs } from '../node.ts';
+import { errorCode, fs } from '../system/node.ts';
 
 const FIRST_BUFFER_BYTES = 64 * 1024;
 const OPENING_BRACE = 0x7b;

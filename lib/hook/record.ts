@@ -1,10 +1,10 @@
 // From a payload to what may be stored about it.
 import type { Adapter, Environment, HookReport, Json } from '../../adapters/contract.ts';
 import { text, word } from '../../adapters/values.ts';
-import type { Route } from '../destinations/routes.ts';
 import { saltedFingerprint, toStored, type Privacy } from '../privacy/content.ts';
+import { describeRepo } from '../settings/repo.ts';
 import type { Settings } from '../settings/settings.ts';
-import { writeRecord, type HookRecord } from '../state/inbox.ts';
+import type { HookRecord } from '../trace/record.ts';
 
 export interface HookCall {
   app: Adapter;
@@ -23,17 +23,16 @@ export function readCall(app: Adapter, eventName: string | undefined, payload: J
   return { app, hook, report: { ...app.envelope(payload, env, hook), events: read(payload) } };
 }
 
-export async function toRecord(
+export function toRecord(
   { app, hook, report }: HookCall,
   when: When,
   settings: Settings,
   privacy: Privacy,
-): Promise<HookRecord> {
+): HookRecord {
   const { options } = settings;
   const [folder = ''] = report.folders;
   const events = [...report.events];
   if (folder && options.content.includes('repo')) {
-    const { describeRepo } = await import('./repo.ts');
     events.push({ type: 'session', phase: 'update', content: describeRepo(folder, settings.home) });
   }
   const files = options.transcripts ? report.transcripts : undefined;
@@ -50,13 +49,4 @@ export async function toRecord(
     transcripts: files && app.transcript && { folder: app.transcript.folder(settings.env, settings.home), files },
     events: events.map((event) => toStored(event, privacy)),
   };
-}
-
-export function storeRecord(record: HookRecord, routes: Route[]): void {
-  for (const route of routes) {
-    // The dump is an audit of what leaves the machine, so a copy that stays here is left out of it.
-    const audited = !route.destination.staysLocal || routes.length === 1;
-    const options = audited ? record.options : { ...record.options, dumpFile: undefined };
-    writeRecord(route.folder, { ...record, options, resource: { ...record.resource, ...route.target.resource } });
-  }
 }

@@ -1,19 +1,19 @@
 // One hook process: read, answer, trace. Whatever goes wrong, it exits 0 with an empty stderr.
 import type { Adapter, Json } from '../../adapters/contract.ts';
-import { loadApp, loadApps } from '../../adapters/index.ts';
+import { APPS, findApp } from '../../adapters/index.ts';
 import { object, word } from '../../adapters/values.ts';
-import { log } from '../log.ts';
-import { attempt, errorMessage, fs } from '../node.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
-import { refuse, trace } from './call.ts';
+import { log } from '../system/log.ts';
+import { attempt, errorMessage, fs } from '../system/node.ts';
+import { refuse, storeCall } from './call.ts';
 import { readPayload } from './payload.ts';
 import { readCall } from './record.ts';
 
 /** Some agents also run the hooks that were registered for another, and want their own answer. */
-async function callerOf(named: Adapter | undefined, payload: Json): Promise<Adapter | undefined> {
-  const candidates = named ? [named] : await loadApps();
+function callerOf(named: Adapter | undefined, payload: Json): Adapter | undefined {
+  const candidates = named ? [named] : APPS;
   const host = candidates.map((app) => app.hostOf?.(payload, process.env)).find(Boolean);
-  return host && host !== named?.name ? loadApp(host) : named;
+  return host && host !== named?.name ? findApp(host) : named;
 }
 
 /** The self-test of `status` is told by its payload, since a repository could set a variable for real hooks too. */
@@ -31,13 +31,13 @@ export async function runHook(appName: string, args: string[]): Promise<void> {
   // The hand-off launcher adds its process id as the last argument.
   const when = { at: Date.now() - process.uptime() * 1000, order: Number(args.at(-1)) || undefined };
   process.noDeprecation = true;
-  const named = await loadApp(appName);
+  const named = findApp(appName);
   if (!named && process.getBuiltinModule('node:tty').isatty(0)) return;
   const input = attempt(readPayload);
   if (!named && !input) return;
 
   const payload = input instanceof Error ? {} : object(input);
-  const app = await callerOf(named, payload);
+  const app = callerOf(named, payload);
   if (app?.answer) attempt(() => fs.writeSync(1, app.answer));
   const ownName = payload[app?.eventField ?? ''];
   // Another app's name for the event counts only if the payload has none.
@@ -46,10 +46,10 @@ export async function runHook(appName: string, args: string[]): Promise<void> {
     try {
       if (!named) throw new Error('unknown app');
       if (input !== payload) throw input ?? new Error('the payload is empty');
-      if (app) await trace(readCall(app, eventName, payload, process.env), when, settings);
+      if (app) await storeCall(readCall(app, eventName, payload, process.env), when, settings);
       else log(settings.options.logFile, 'hook', { app: named.name, skipped: 'other-agent' });
     } catch (error) {
-      await refuse(settings, { app: word(appName), event: word(eventName ?? ownName) }, errorMessage(error));
+      refuse(settings, { app: word(appName), event: word(eventName ?? ownName) }, errorMessage(error));
     }
   };
   try {

@@ -1,11 +1,12 @@
 // Many hook calls in one process, for a plugin: each line of stdin is {"event": ..., "payload": {...}}.
-import { loadApp } from '../../adapters/index.ts';
+import type { Adapter } from '../../adapters/contract.ts';
 import { MAX_PAYLOAD_BYTES, pastLimit, TOO_LARGE } from '../../adapters/limits.ts';
 import { isObject, object, text, unwrap, word } from '../../adapters/values.ts';
-import { routesOf } from '../destinations/routes.ts';
-import { errorMessage } from '../node.ts';
+import { deliverNow } from '../sender/foreground.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { refuse, trace } from './call.ts';
+import { routesOf } from '../state/routes.ts';
+import { attempt, errorMessage } from '../system/node.ts';
+import { refuse, storeCall } from './call.ts';
 import { readCall, type HookCall } from './record.ts';
 
 const NEWLINE = 0x0a;
@@ -32,9 +33,7 @@ async function* lines(): AsyncGenerator<string | undefined> {
   if (size > 0 && pieces.length > 0) yield Buffer.concat(pieces).toString();
 }
 
-export async function runStream(appName: string): Promise<void> {
-  const app = await loadApp(appName);
-  if (!app) return;
+export async function runStream(app: Adapter): Promise<void> {
   // Any output asks the caller to wait for our exit.
   if (loadSettings().sync) process.stdout.on('error', () => undefined).write('wait\n');
   const lastCalls = new Map<string | undefined, HookCall>();
@@ -48,9 +47,9 @@ export async function runStream(appName: string): Promise<void> {
       // The sender orders records by their times.
       at = Math.max(Date.now(), at + 1);
       // Settings can change in the course of a stream. Waiting for delivery here would back the stream up.
-      await trace(call, { at }, { ...loadSettings(), sync: false });
+      await storeCall(call, { at }, { ...loadSettings(), sync: false });
     } catch (error) {
-      await refuse(loadSettings(), { app: app.name, event: word(event) }, errorMessage(error)).catch(() => undefined);
+      attempt(() => refuse(loadSettings(), { app: app.name, event: word(event) }, errorMessage(error)));
     }
   };
 
@@ -68,7 +67,7 @@ export async function runStream(appName: string): Promise<void> {
   }
   const settings = loadSettings();
   if (settings.sync && !settings.disabledBy && lastCalls.size > 0) {
-    await (await import('../sender/foreground.ts')).deliverNow(await routesOf(settings), settings);
+    await deliverNow(routesOf(settings), settings);
   }
   process.exit(0);
 }

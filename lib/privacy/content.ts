@@ -1,6 +1,6 @@
 // The one gate between what an agent said and what is stored.
 import type { ContentSlot, Event, Json } from '../../adapters/contract.ts';
-import { fingerprint } from '../fingerprint.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 
 export const ALL_CONTENT = ['prompts', 'responses', 'tool-input', 'tool-output', 'files'] as const;
 export const CONTENT_KINDS = [...ALL_CONTENT, 'repo'] as const;

@@ -1,4 +1,4 @@
-import { errorCode, fs } from '../node.ts';
+import { errorCode, fs } from '../system/node.ts';
 
 function compile(line: string): RegExp {
   // JavaScript has no (?i), but most lists of secret patterns use it.

@@ -1,16 +1,16 @@
 // The sender's second half: from the outbox to the destination. A parcel leaves only when it was accepted.
+import type { Outcome } from '../delivery/contract.ts';
 import { postOtlp } from '../delivery/http.ts';
 import { encodeJson } from '../delivery/otlp.ts';
-import type { Outcome } from '../destinations/contract.ts';
-import type { Route } from '../destinations/routes.ts';
-import { appendLine, makeFolder, PRIVATE_FILE, readJson, remove } from '../files.ts';
-import { log } from '../log.ts';
-import { errorCode, errorMessage, fs, path } from '../node.ts';
 import type { Options } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
 import { commit, type Changes } from '../state/commit.ts';
 import { publicAddress, updateHealth, type Health } from '../state/health.ts';
 import { countSpans, MAX_AGE_MS, MAX_BATCH, MAX_QUEUE_BYTES, pack, parcelsIn, type Parcel } from '../state/outbox.ts';
+import type { Route } from '../state/routes.ts';
+import { appendLine, makeFolder, PRIVATE_FILE, readJson, remove } from '../system/files.ts';
+import { log } from '../system/log.ts';
+import { errorCode, errorMessage, fs, path } from '../system/node.ts';
 import { combine, type Batch } from '../trace/span.ts';
 
 const BACKOFF = { firstMs: 500, longestMs: 60_000 };

@@ -1,13 +1,11 @@
 // The sender that hooks start in the background.
-import { routesOf, type Route } from '../destinations/routes.ts';
-import { log } from '../log.ts';
-import { attempt, errorMessage } from '../node.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
-import { keepCompiledCode } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
+import { routesOf, type Route } from '../state/routes.ts';
 import { claimsIn, isLive, shouldReplace } from '../state/senders.ts';
-import { loadTracedApps } from '../trace/apps.ts';
+import { log } from '../system/log.ts';
+import { errorMessage } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import { Lock } from './lock.ts';
 import { Sender } from './sender.ts';
 import { sweep } from './sweep.ts';
 
@@ -25,13 +23,7 @@ function isFinished(sender: Sender): boolean {
 
 /** Returns whether a hook's event arrived as it was leaving. */
 async function serve(route: Route, settings: Settings, lock: Lock): Promise<boolean> {
-  const sender = new Sender(
-    route,
-    settings,
-    lock,
-    { lagMs: SETTLE_MS, narrowBefore: Date.now(), gatherMs: GATHER_MS },
-    await loadTracedApps(),
-  );
+  const sender = new Sender(route, settings, lock, { lagMs: SETTLE_MS, narrowBefore: Date.now(), gatherMs: GATHER_MS });
   sweep(route, settings);
   let finished = false;
   while (lock.isHeld() && !sender.settings.disabledBy && !finished) {
@@ -46,7 +38,6 @@ async function serve(route: Route, settings: Settings, lock: Lock): Promise<bool
     if (!finished) await sender.pause();
   }
   await sender.stop();
-  if (finished) attempt(() => keepCompiledCode(settings));
   // A hook stores its event and then looks for us; we leave and then look for events. One sees the other.
   lock.release();
   return finished && sender.intake.hasNewRecords();
@@ -54,7 +45,7 @@ async function serve(route: Route, settings: Settings, lock: Lock): Promise<bool
 
 export async function runDetachedSender(routeId: string): Promise<void> {
   const settings = loadSettings();
-  const route = (await routesOf(settings)).find(({ id }) => id === routeId);
+  const route = routesOf(settings).find(({ id }) => id === routeId);
   if (!route) return;
   const lock = new Lock(route.folder);
   try {

@@ -1,10 +1,9 @@
 // Delivery while someone waits for it: `flush`, and hooks under FI_HOOK_SYNC.
-import type { Route } from '../destinations/routes.ts';
 import type { Settings } from '../settings/settings.ts';
+import { Lock } from '../state/lock.ts';
+import type { Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
-import { loadTracedApps } from '../trace/apps.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import { Lock } from './lock.ts';
 import { Sender, type Manner } from './sender.ts';
 
 export interface Drain extends Manner {
@@ -24,7 +23,7 @@ export async function drain(route: Route, settings: Settings, how: Drain): Promi
   let sender: Sender | undefined;
   try {
     await how.prepare?.();
-    sender = new Sender(route, settings, lock, how, await loadTracedApps());
+    sender = new Sender(route, settings, lock, how);
     const { courier } = sender;
     for (let toClose = how.closeAll; Date.now() < how.deadline && lock.isHeld(); await sender.pause()) {
       sender.step();

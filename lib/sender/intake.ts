@@ -1,23 +1,22 @@
 // The sender's first half: from the inbox, through the tracer, into the outbox.
+import { findApp } from '../../adapters/index.ts';
 import { isObject } from '../../adapters/values.ts';
-import type { Route } from '../destinations/routes.ts';
-import { namesIn, readJson } from '../files.ts';
-import { log } from '../log.ts';
-import { fs, path } from '../node.ts';
-import { pricer } from '../prices.ts';
+import { pricer } from '../prices/pricer.ts';
 import type { ContentKind } from '../privacy/content.ts';
-import { redactAndCut } from '../privacy/redact.ts';
-import { privacyRules } from '../privacy/rules.ts';
 import type { Options } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
 import { commit, type Changes } from '../state/commit.ts';
 import { updateHealth } from '../state/health.ts';
-import { inboxFolder, type HookRecord } from '../state/inbox.ts';
+import { inboxFolder } from '../state/inbox.ts';
 import { pack, type Parcel } from '../state/outbox.ts';
+import { privacyRules } from '../state/privacy-rules.ts';
+import type { Route } from '../state/routes.ts';
 import { readLiveSessions, recallSession, saveSession } from '../state/sessions.ts';
-import type { TracedApp } from '../trace/apps.ts';
+import { namesIn, readJson } from '../system/files.ts';
+import { log } from '../system/log.ts';
+import { fs, path } from '../system/node.ts';
 import { nextDue } from '../trace/finish.ts';
-import { putInOrder } from '../trace/order.ts';
+import { putInOrder, type HookRecord } from '../trace/record.ts';
 import { CONFIRM_MS, SETTLE_MS } from '../trace/session.ts';
 import type { Batch } from '../trace/span.ts';
 import { Tracer } from '../trace/tracer.ts';
@@ -46,14 +45,12 @@ export class Intake {
   constructor(
     private readonly route: Route,
     private readonly settings: Settings,
-    private readonly apps: Map<string, TracedApp>,
   ) {
     const sessions = readLiveSessions(route.folder, (problem) => this.complain(settings.options, problem));
     this.tracer = new Tracer(new Set(sessions), {
-      apps,
       defaultScope: route.destination.scope,
       recall: (app, id) => recallSession(route.folder, app, id),
-      privacy: (options) => privacyRules(settings, options, [route], redactAndCut),
+      privacy: (options) => privacyRules(settings, options, [route]),
       pricer: (options) => pricer(options.pricesFile, (problem) => this.complain(options, problem)),
       complain: (options, app, problem) => this.complain(options, `${app}: ${problem}`),
     });
@@ -93,7 +90,7 @@ export class Intake {
   /** The horizon at which there is next something to do, if any. */
   nextWork(): number | undefined {
     // An app that only a newer script knows is left for that script's sender.
-    const sessions = [...this.tracer.sessions].filter(({ app }) => this.apps.has(app));
+    const sessions = [...this.tracer.sessions].filter(({ app }) => findApp(app));
     const times = [this.oldestUnread(), ...sessions.map(nextDue)].filter((time) => time !== undefined);
     return times.length > 0 ? Math.min(...times) : undefined;
   }

@@ -1,22 +1,21 @@
 // Drives one route's intake and courier while this process holds its lock.
 import type { FSWatcher } from 'node:fs';
-import { routesOf, type Route } from '../destinations/routes.ts';
-import { makeFolder } from '../files.ts';
-import { errorMessage, fs } from '../node.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
 import { completeCommit } from '../state/commit.ts';
 import { readHealth, updateHealth } from '../state/health.ts';
 import { inboxFolder } from '../state/inbox.ts';
+import type { Lock } from '../state/lock.ts';
 import type { Parcel } from '../state/outbox.ts';
+import { routesOf, type Route } from '../state/routes.ts';
 import { failingRole, sendersFolder } from '../state/senders.ts';
-import type { TracedApp } from '../trace/apps.ts';
+import { makeFolder } from '../system/files.ts';
+import { errorMessage, fs } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
 import type { Batch } from '../trace/span.ts';
 import { Courier } from './courier.ts';
 import { resolveUser } from './identity.ts';
 import { Intake } from './intake.ts';
-import type { Lock } from './lock.ts';
-import { narrowBatch } from './narrow.ts';
+import { narrowBatch } from './queued-content.ts';
 
 const LIMITS_EVERY_MS = 60_000;
 const LOOK_MS = { busy: 1000, idle: 9000 };
@@ -64,10 +63,9 @@ export class Sender {
     public settings: Settings,
     private readonly lock: Lock,
     private readonly manner: Manner,
-    private readonly apps: Map<string, TracedApp>,
   ) {
     completeCommit(route.folder);
-    this.intake = new Intake(route, settings, apps);
+    this.intake = new Intake(route, settings);
     this.courier = new Courier(route.folder, (batch, parcel) => this.prepare(batch, parcel));
     makeFolder(inboxFolder(route.folder));
     this.claimsWatcher = watchNames(sendersFolder(route.folder), () => this.wake(0));
@@ -159,7 +157,7 @@ export class Sender {
     // The user may have corrected a key, narrowed content or turned tracing off since we started.
     this.settings = loadSettings();
     if (this.settings.disabledBy) throw new Error('tracing was turned off');
-    this.route = (await routesOf(this.settings)).find(({ id }) => id === this.route.id) ?? this.route;
+    this.route = routesOf(this.settings).find(({ id }) => id === this.route.id) ?? this.route;
     this.dropped = readHealth(this.route.folder).dropped;
     await this.courier.deliver(this.route, this.settings);
     this.lock.showFailing(this.courier.failure && failingRole(this.route, this.settings));
@@ -179,7 +177,7 @@ export class Sender {
     this.isStuck = true;
     updateHealth(this.route.folder, (health) => (health.lastError = { at: Date.now(), message: errorMessage(error) }));
     completeCommit(this.route.folder);
-    this.intake = new Intake(this.route, this.settings, this.apps);
+    this.intake = new Intake(this.route, this.settings);
     this.courier.reload();
   }
 }

@@ -1,14 +1,14 @@
 // What earlier senders left behind.
-import type { Route } from '../destinations/routes.ts';
-import { namesIn, removeOlderThan } from '../files.ts';
-import { fs, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
 import { routesFolder, stateRoot } from '../state/folders.ts';
 import { updateHealth } from '../state/health.ts';
 import { inboxFolder } from '../state/inbox.ts';
 import { countSpans, MAX_AGE_MS, parcelsIn } from '../state/outbox.ts';
+import type { Route } from '../state/routes.ts';
 import { claimsIn, isLive } from '../state/senders.ts';
 import { forgetOldSessions } from '../state/sessions.ts';
+import { namesIn } from '../system/files.ts';
+import { fs, path } from '../system/node.ts';
 
 export function routeFolders(settings: Settings): string[] {
   const folders = namesIn(routesFolder(settings)).map((name) => path.join(routesFolder(settings), name));
@@ -33,10 +33,10 @@ function expireIfAbandoned(folder: string, now: number): void {
 
 export function sweep(route: Route, settings: Settings): void {
   const now = Date.now();
-  // Compiled code for an earlier script or Node. What is still in use is written again.
-  removeOlderThan(path.join(stateRoot(settings), 'code'), MAX_AGE_MS);
+  // Version 0.1 kept compiled code here.
+  fs.rmSync(path.join(stateRoot(settings), 'code'), { recursive: true, force: true });
   for (const folder of routeFolders(settings)) {
-    if (folder !== path.normalize(route.folder)) expireIfAbandoned(folder, now);
+    if (folder !== route.folder) expireIfAbandoned(folder, now);
     forgetOldSessions(folder);
   }
 }

@@ -1,5 +1,4 @@
-import { isName } from '../../adapters/values.ts';
-import { fs } from '../node.ts';
+import { fs } from '../system/node.ts';
 
 const MAX_BYTES = 256 * 1024;
 /** Skipping a line about one of these could trace more than its writer meant. */
@@ -24,18 +23,16 @@ export function readEnvFile(file: string): EnvFile | undefined {
   const text = fs.readFileSync(file, 'utf8');
   // Windows PowerShell's `>` writes UTF-16, in which no line would count, not even one that turns tracing off.
   if (text.includes('\0')) throw new Error('it is not saved as UTF-8');
-  const lines = text.replaceAll('\r\n', '\n').replaceAll('\r', '\n').split('\n');
+  const lines = text.split(/\r\n?|\n/);
   // One line at a time: on Node 20 a stray line makes parseEnv swallow the setting after it.
   for (const [index, raw] of lines.entries()) {
     const line = raw.trim();
     if (line === '' || line[0] === '#') continue;
-    const equals = line.indexOf('=');
-    const left = line.slice(0, Math.max(equals, 0)).trimEnd();
-    const name = isName(left) ? left : /^export\s+(\w+)$/i.exec(left)?.[1];
+    const [, name, given = ''] = /^(?:export\s+)?(\w+)\s*=\s*(.*)/is.exec(line) ?? [];
     if (!name && RESTRICTION.test(line)) throw new Error(`line ${index + 1} is not NAME=value`);
     if (!name) parsed.strayLines.push(index + 1);
     else {
-      const { value = '' } = parseEnv(`value=${line.slice(equals + 1).trim()}`) as { value?: string };
+      const { value = '' } = parseEnv(`value=${given}`) as { value?: string };
       parsed.values[name.toUpperCase()] = value.trim();
     }
   }

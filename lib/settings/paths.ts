@@ -1,5 +1,5 @@
 // FI_HOOK_ONLY_PATHS and FI_HOOK_EXCLUDE_PATHS. Each source's lists apply, so none can undo another's.
-import { fs, path } from '../node.ts';
+import { fs, path } from '../system/node.ts';
 import type { Settings } from './settings.ts';
 import { expandHome, splitList } from './sources.ts';
 

@@ -1,5 +1,5 @@
 // The administrator's settings. A repository can set a hook's environment, so nothing here depends on it.
-import { errorCode, fs, IS_WINDOWS, path } from '../node.ts';
+import { errorCode, fs, IS_WINDOWS, path } from '../system/node.ts';
 import { CONTENT_SETTING, DEFAULT_MAX_CHARS } from './options.ts';
 import { fileSource, parseSwitch, type Source } from './sources.ts';
 

@@ -1,10 +1,11 @@
 import type { Environment } from '../../adapters/contract.ts';
-import { fs, IS_WINDOWS, path } from '../node.ts';
-import { PRODUCT_FOLDER } from '../state/root.ts';
+import { fs, IS_WINDOWS, path } from '../system/node.ts';
 import { narrowContent } from './narrowing.ts';
 import { readOptions, type Options } from './options.ts';
 import { belowPolicy, POLICY_FOLDER, readPolicy, type Policy } from './policy.ts';
 import { fileSource, Sources } from './sources.ts';
+
+export const PRODUCT_FOLDER = 'fi-hook-to-otlp';
 
 export interface Settings {
   /** Without what the policy rules out. */

@@ -1,6 +1,6 @@
 // Where settings come from, and how each kind of value is spelt.
 import type { Environment } from '../../adapters/contract.ts';
-import { errorMessage, path } from '../node.ts';
+import { errorMessage, path } from '../system/node.ts';
 import { readEnvFile } from './env-file.ts';
 
 export interface Source {

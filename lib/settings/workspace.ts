@@ -1,5 +1,5 @@
 // What depends on where the agent works. Anyone may have written a repository's file, so it can only narrow and label.
-import { fs, path } from '../node.ts';
+import { fs, path } from '../system/node.ts';
 import { narrowContent } from './narrowing.ts';
 import { readLabels } from './options.ts';
 import { excludedBy, PATH_SETTINGS } from './paths.ts';

@@ -1,7 +1,7 @@
 // Changes several files as one, so that a sender killed at any point neither loses nor repeats a span.
 import { list } from '../../adapters/values.ts';
-import { makeFolder, namesIn, PRIVATE_FILE, readJson, remove } from '../files.ts';
-import { fs, path } from '../node.ts';
+import { makeFolder, namesIn, PRIVATE_FILE, readJson, remove } from '../system/files.ts';
+import { fs, path } from '../system/node.ts';
 
 /** Paths within the route's folder, each with its new text, or null to delete it. */
 export type Changes = Map<string, string | null>;

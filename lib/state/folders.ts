@@ -1,9 +1,9 @@
 // The state folder. Its layout is in docs/state.md.
-import { makeFolder, PRIVATE_FILE, readJson, replaceFile } from '../files.ts';
-import { newCache } from '../loader.ts';
-import { errorCode, fs, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
-import { STATE_FORMAT } from './root.ts';
+import { makeFolder, PRIVATE_FILE, readJson, replaceFile } from '../system/files.ts';
+import { errorCode, fs, path } from '../system/node.ts';
+
+const STATE_FORMAT = 'v1';
 
 export interface Problem {
   at: number;
@@ -11,11 +11,11 @@ export interface Problem {
 }
 
 export function stateRoot(settings: Settings): string {
-  return settings.stateFolder + path.sep + STATE_FORMAT;
+  return path.join(settings.stateFolder, STATE_FORMAT);
 }
 
 export function routesFolder(settings: Settings): string {
-  return `${stateRoot(settings)}${path.sep}routes`;
+  return path.join(stateRoot(settings), 'routes');
 }
 
 /** Whoever owns the folder could read our content and feed the sender, so it has to be the user's own. */
@@ -29,10 +29,10 @@ export function openState(settings: Settings): void {
 
 /** Keeps a fingerprint that ends up in a span id from confirming a guess at the text behind it. */
 export function readSalt(settings: Settings): string {
-  const file = `${stateRoot(settings)}${path.sep}salt`;
+  const file = path.join(stateRoot(settings), 'salt');
   if (!fs.existsSync(file)) {
     const draft = `${file}.${process.pid}.tmp`;
-    fs.writeFileSync(draft, `${Math.random()}${Math.random()}`, { mode: PRIVATE_FILE });
+    fs.writeFileSync(draft, crypto.randomUUID(), { mode: PRIVATE_FILE });
     try {
       // A link appears whole, and only for the first of several hooks that try at once.
       fs.linkSync(draft, file);
@@ -42,14 +42,6 @@ export function readSalt(settings: Settings): string {
     fs.unlinkSync(draft);
   }
   return fs.readFileSync(file, 'utf8');
-}
-
-/** Spares the next hook or sender compiling what this one ran. */
-export function keepCompiledCode(settings: Settings): void {
-  const cache = newCache(stateRoot(settings));
-  if (!cache) return;
-  makeFolder(path.dirname(cache.file));
-  replaceFile(cache.file, cache.bytes);
 }
 
 function problemFile(settings: Settings): string {

@@ -1,7 +1,7 @@
 // What a route's sender wants `status` and `flush` to know.
 import { count, isObject, list, object } from '../../adapters/values.ts';
-import { readJson, replaceFile } from '../files.ts';
-import { path } from '../node.ts';
+import { readJson, replaceFile } from '../system/files.ts';
+import { path } from '../system/node.ts';
 import type { Problem } from './folders.ts';
 
 export interface Health {

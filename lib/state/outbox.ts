@@ -1,6 +1,6 @@
 // Batches that wait for a destination. A file's name gives its order, age and size, so counting reads no file.
-import { namesIn } from '../files.ts';
-import { path } from '../node.ts';
+import { namesIn } from '../system/files.ts';
+import { path } from '../system/node.ts';
 import type { Batch } from '../trace/span.ts';
 
 export const MAX_AGE_MS = 14 * 24 * 60 * 60 * 1000;

@@ -1,14 +1,14 @@
 // Who is serving a route. Each process keeps empty files named `<pid>.<role>` in the route's senders folder.
-import { networkOf } from '../destinations/network.ts';
-import type { Route } from '../destinations/routes.ts';
-import { makeFolder, namesIn, PRIVATE_FILE } from '../files.ts';
-import { fingerprint } from '../fingerprint.ts';
-import { fs, path } from '../node.ts';
+import { networkOf } from '../delivery/network.ts';
 import type { Settings } from '../settings/settings.ts';
+import { makeFolder, namesIn, PRIVATE_FILE } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
+import { fs, path } from '../system/node.ts';
+import type { Route } from './routes.ts';
 
 export const SENDER_WORD = '--sender';
 /** A sender touches its files every few seconds. Older ones are dead, even if the process id is in use again. */
-export const SILENT_MS = 10_000;
+const SILENT_MS = 10_000;
 
 export interface Claim {
   pid: number;
@@ -18,7 +18,7 @@ export interface Claim {
 }
 
 export function sendersFolder(routeFolder: string): string {
-  return `${routeFolder}${path.sep}senders`;
+  return path.join(routeFolder, 'senders');
 }
 
 export function claimsIn(routeFolder: string): Claim[] {
@@ -26,7 +26,7 @@ export function claimsIn(routeFolder: string): Claim[] {
   return namesIn(folder).map((name) => ({
     pid: parseInt(name),
     role: name.slice(name.indexOf('.') + 1),
-    file: folder + path.sep + name,
+    file: path.join(folder, name),
   }));
 }
 

@@ -1,7 +1,7 @@
 // One state file for each live session. An ended session keeps a small one, without content, in case it is resumed.
 import { isObject } from '../../adapters/values.ts';
-import { namesIn, readJson, remove, removeOlderThan } from '../files.ts';
-import { path } from '../node.ts';
+import { namesIn, readJson, remove, removeOlderThan } from '../system/files.ts';
+import { path } from '../system/node.ts';
 import { isOver } from '../trace/finish.ts';
 import { dropContent } from '../trace/remember.ts';
 import { keyOf, type Session, type Work } from '../trace/session.ts';

@@ -1,6 +1,6 @@
 // What waits in a route's folder, for `flush` and `status`. It needs no keys and no lock.
-import { namesIn } from '../files.ts';
-import { path } from '../node.ts';
+import { namesIn } from '../system/files.ts';
+import { path } from '../system/node.ts';
 import { readHealth, type Health } from './health.ts';
 import { inboxFolder } from './inbox.ts';
 import { countSpans, parcelsIn } from './outbox.ts';

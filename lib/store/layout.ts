@@ -1,8 +1,10 @@
-// The files of the store, as docs/store.md describes them. Apart from folder.ts, which every hook loads.
-import { namesIn } from '../files.ts';
-import { fs, path } from '../node.ts';
+// The files of the store, as docs/store.md describes them.
 import type { Settings } from '../settings/settings.ts';
+import { namesIn } from '../system/files.ts';
+import { fs, path } from '../system/node.ts';
 import { hashOf } from '../trace/span.ts';
+
+const FORMAT = 'v1';
 
 export interface SessionFile {
   name: string;
@@ -12,6 +14,10 @@ export interface SessionFile {
   stamp: string;
 }
 
+export function storeFolder(settings: Settings): string {
+  return path.join(settings.dataFolder, 'traces', FORMAT);
+}
+
 export function sessionFile(folder: string, app: string, session: string): string {
   return path.join(folder, `${app}-${hashOf('trace', app, session).slice(0, 32)}.jsonl`);
 }
@@ -19,7 +25,7 @@ export function sessionFile(folder: string, app: string, session: string): strin
 /** Only files with our own names, so that a stray copy is neither counted nor deleted. */
 export function sessionFiles(folder: string): SessionFile[] {
   return namesIn(folder).flatMap((name) => {
-    const file = folder + path.sep + name;
+    const file = path.join(folder, name);
     const stats = /^[\w-]+-[\da-f]{32}\.jsonl$/.test(name) && fs.statSync(file, { throwIfNoEntry: false });
     if (!stats || !stats.isFile()) return [];
     return { name, file, writtenAt: stats.mtimeMs, stamp: `${stats.size} ${stats.ctimeMs}` };

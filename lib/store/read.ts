@@ -1,8 +1,8 @@
 // Reads OTLP JSON back: the local store, a dump file, or a replay's output.
 import type { Attributes } from '../../adapters/contract.ts';
 import { STATUS, type AnyValue, type KeyValue, type OtlpRequest } from '../delivery/otlp.ts';
-import { linesOf } from '../lines.ts';
-import { fs } from '../node.ts';
+import { linesOf } from '../system/lines.ts';
+import { fs } from '../system/node.ts';
 import { usageOf } from './usage.ts';
 
 export interface StoredSpan {

@@ -1,10 +1,10 @@
 // A summary of each stored session. They are kept in a cache that may be deleted at any time.
 import { version } from '../../package.json';
-import { makeFolder, readJson, replaceFile } from '../files.ts';
-import { errorCode, errorMessage, fs, path } from '../node.ts';
-import { summaryOf, type Summary } from '../report/summary.ts';
+import { makeFolder, readJson, replaceFile } from '../system/files.ts';
+import { errorCode, errorMessage, fs, path } from '../system/node.ts';
 import { cacheFolder, sessionFile, sessionFiles } from './layout.ts';
 import { readSessions, type StoredSpan } from './read.ts';
+import { summaryOf, type Summary } from './summary.ts';
 
 /** Raise the number when a summary's shape or arithmetic changes. */
 const EDITION = `${version} 1`;

@@ -1,12 +1,13 @@
 // The local store: one OTLP JSON Lines file for each session. The last copy of a span is the current one.
 // Files only grow, so that another program can follow one, and two writers need no lock.
+import type { Destination, Outcome, Shipment } from '../delivery/contract.ts';
 import { encodeJson } from '../delivery/otlp.ts';
-import type { Destination, Outcome, Shipment } from '../destinations/contract.ts';
-import { makeFolder, PRIVATE_FILE, remove, replaceFile } from '../files.ts';
-import { errorCode, fs, path } from '../node.ts';
 import type { Settings } from '../settings/settings.ts';
+import { makeFolder, PRIVATE_FILE, remove, replaceFile } from '../system/files.ts';
+import { attempt, errorCode, fs, path } from '../system/node.ts';
 import type { Batch } from '../trace/span.ts';
 import { cacheFolder, keepDays, sessionFile, sessionFiles } from './layout.ts';
+import { readSummaries } from './summaries.ts';
 
 /** Bounds what a damaged line can cost. */
 const SPANS_PER_LINE = 50;
@@ -38,7 +39,7 @@ export function appendBatch(folder: string, batch: Batch, destination: Destinati
 }
 
 /** Deletes what has expired, and summarises sessions that have gone quiet, so that `show` need not. */
-async function tidy(folder: string, settings: Settings): Promise<void> {
+function tidy(folder: string, settings: Settings): void {
   const now = Date.now();
   const marker = path.join(cacheFolder(folder), 'tidied');
   if (Math.abs(now - (fs.statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < HOUR_MS) return;
@@ -50,13 +51,12 @@ async function tidy(folder: string, settings: Settings): Promise<void> {
   }
   // With FI_HOOK_SYNC an agent is waiting for us.
   if (settings.sync) return;
-  const { readSummaries } = await import('./summaries.ts');
   readSummaries(folder, (writtenAt) => now - writtenAt > HOUR_MS && Date.now() - now < TIDY_MS);
 }
 
 export async function appendToStore({ batches, destination, target, settings, dump }: Shipment): Promise<Outcome> {
   for (const batch of batches) appendBatch(target.endpoint, batch, destination).forEach(dump);
   // The spans are stored, so a failure here must not have them sent again.
-  const problem = await tidy(target.endpoint, settings).catch((error) => ` tidy-error=${errorCode(error)}`);
-  return { kind: 'delivered', detail: `stored${problem ?? ''}` };
+  const error = attempt(() => tidy(target.endpoint, settings));
+  return { kind: 'delivered', detail: error ? `stored tidy-error=${errorCode(error)}` : 'stored' };
 }

@@ -1,8 +1,8 @@
 // Opens a transcript and finds where to read on, without reading a long history.
 import type { Json, TranscriptReader } from '../../adapters/contract.ts';
 import { isObject, unwrap } from '../../adapters/values.ts';
-import { linesOf } from '../lines.ts';
-import { errorCode, fs, path } from '../node.ts';
+import { linesOf } from '../system/lines.ts';
+import { errorCode, fs, path } from '../system/node.ts';
 import type { Followed } from './session.ts';
 
 const SEARCH_BYTES = 64 * 1024;

@@ -36,10 +36,8 @@ export interface Batch {
   spans: Span[];
 }
 
-const crypto = process.getBuiltinModule('node:crypto');
-
 export function hashOf(...parts: string[]): string {
-  return crypto.hash('sha256', parts.join('\x1f'));
+  return process.getBuiltinModule('node:crypto').hash('sha256', parts.join('\x1f'));
 }
 
 /** Joins each session's batches, keeping only the last copy of a span that was queued more than once. */

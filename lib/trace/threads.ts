@@ -1,6 +1,6 @@
 // Which session a hook belongs to, when its own session id is missing or may be a subagent's. Pure.
 import type { StoredEvent } from '../privacy/content.ts';
-import type { HookRecord } from '../state/inbox.ts';
+import type { HookRecord } from './record.ts';
 import { everyOf, find, running, SETTLE_MS, threadKey, type Session, type Work } from './session.ts';
 
 /** How long events wait for word of whose they are. */

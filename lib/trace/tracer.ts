@@ -1,21 +1,20 @@
 // Turns hook records into batches of spans, for every live session of one route.
+import { findApp } from '../../adapters/index.ts';
 import type { Privacy, StoredEvent } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
-import type { HookRecord } from '../state/inbox.ts';
 import { noteWidening } from './admit.ts';
 import { applyEvent } from './apply.ts';
-import type { TracedApp } from './apps.ts';
 import { abandon } from './close.ts';
 import { finish, nextDue, type Pricer } from './finish.ts';
 import { assignKnown } from './merge.ts';
 import { placeHook } from './pairing.ts';
+import type { HookRecord } from './record.ts';
 import { allOpen, isOpen, newSession, type Session, type Work } from './session.ts';
 import type { Batch } from './span.ts';
 import { eventsInHost, findHome } from './threads.ts';
 import { follow, hasTranscript, readTranscripts } from './transcripts.ts';
 
 export interface Surroundings {
-  apps: Map<string, TracedApp>;
   defaultScope: TraceScope;
   /** A session that had ended, if it is still remembered. */
   recall(app: string, id: string): Session | undefined;
@@ -83,7 +82,7 @@ export class Tracer {
   }
 
   private finishOne(session: Session, now: number): Batch[] {
-    const app = this.surroundings.apps.get(session.app);
+    const app = findApp(session.app);
     if (!app) return [];
     const { id, scope, options, resource, root } = session;
     const before = [root.ended, root.dueAt, nextDue(session)].join();
@@ -94,11 +93,11 @@ export class Tracer {
       }
       resource['coding_agent.transcript.unreadable'] = true;
     };
-    if (app.reader && session.transcripts.length > 0) {
+    if (app.transcript && session.transcripts.length > 0) {
       const privacy = this.surroundings.privacy(options);
-      if (readTranscripts(session, app.reader, privacy, now, complain)) this.changed.add(session);
+      if (readTranscripts(session, app.transcript.reader, privacy, now, complain)) this.changed.add(session);
     }
-    const counted = app.reader?.countsAllTokens && session.transcripts.length > 0 ? allOpen(session) : [];
+    const counted = app.transcript?.reader.countsAllTokens && session.transcripts.length > 0 ? allOpen(session) : [];
     const spans = finish(session, app, now, this.surroundings.pricer?.(options));
     const lacksCalls = (work: Work): boolean =>
       work.type === 'turn' && work.status === 'ok' && !work.totals && !work.partial && !isOpen(session, work);
@@ -128,8 +127,8 @@ export class Tracer {
     assignKnown(session.resource, record.resource);
     if (!options.transcripts) session.transcripts = [];
     if (record.transcripts) follow(session, record.transcripts.folder, record.transcripts.files);
-    const { reader, turnsByTime } = this.surroundings.apps.get(app) ?? {};
-    const isOnItsOwn = reader && session.transcripts.length === 0;
+    const { transcript, turnsByTime } = findApp(app) ?? {};
+    const isOnItsOwn = transcript && session.transcripts.length === 0;
     const placed = (event: StoredEvent): StoredEvent[] =>
       placeHook(session, event, event.at ?? at, hook, () => hasTranscript(session));
     const events = session.id === id ? record.events : eventsInHost(record, session);

@@ -1,7 +1,7 @@
 // Follows the transcripts that a session's hooks named: each line once, and only whole lines.
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../../adapters/contract.ts';
-import { errorCode, errorMessage, fs, path } from '../node.ts';
 import { toStored, type Privacy } from '../privacy/content.ts';
+import { errorCode, errorMessage, fs, path } from '../system/node.ts';
 import { judge, kindsAt, outlookOf, ownerOf, type Outlook, type TimedEvent } from './admit.ts';
 import { applyEvent } from './apply.ts';
 import { assignKnown } from './merge.ts';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loadApp, loadApps } from '../../adapters/index.ts';
+import { APPS, findApp } from '../../adapters/index.ts';
 import { cursorSession } from '../support/cursor.mjs';
 import { EMIT, KEYS, newMachine, readIfThere, ROOT, write } from '../support/machine.mjs';
 import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
@@ -29,7 +29,7 @@ const inputFor = ({ home }, payload) => JSON.stringify(payload).replaceAll(RECOR
 /** Installs, and gives the command for each event. */
 async function installed(machine, app, form) {
   await machine.run(['install', app, form]);
-  const { hooks } = JSON.parse(fs.readFileSync((await loadApp(app)).setup({}, machine.home).userFile, 'utf8'));
+  const { hooks } = JSON.parse(fs.readFileSync(findApp(app).setup({}, machine.home).userFile, 'utf8'));
   return (event) => (hooks[event][0].hooks?.[0] ?? hooks[event][0]).command;
 }
 
@@ -75,7 +75,7 @@ const playRows = (rows) => async (deliver) => {
 export const cursorWait = () =>
   withCleanup(async (t) => {
     const [plain, handing] = [await benchMachine(t), await benchMachine(t)];
-    const rows = recording('cursor', 'multi-turn').rows.filter(installedBy(await loadApp('cursor')));
+    const rows = recording('cursor', 'multi-turn').rows.filter(installedBy(findApp('cursor')));
     // The unit is the smallest set of hooks that gives a full trace, which leaves out thoughts.
     const fewest = rows.filter(({ event }) => event !== 'afterAgentThought');
     const commands = [
@@ -127,7 +127,7 @@ function longTurn(calls) {
 
 export const claudeCodeWait = () =>
   withCleanup(async (t) => {
-    const select = installedBy(await loadApp('claude-code'));
+    const select = installedBy(findApp('claude-code'));
     const compare = async (recorded, rounds, form, figure) => {
       const bench = await benchMachine(t);
       const commandOf = await installed(bench.machine, 'claude-code', form);
@@ -178,7 +178,7 @@ async function hookAgainstEmpty(t, app, { event, payload }, settings) {
 export async function oneHook() {
   const rows = [];
   // OpenCode waits for no hook: its plugin writes to one long-lived process.
-  for (const app of (await loadApps()).filter(({ name }) => name !== 'opencode')) {
+  for (const app of APPS.filter(({ name }) => name !== 'opencode')) {
     for (const content of ['off', 'on']) {
       const value = await withCleanup((t) =>
         hookAgainstEmpty(t, app.name, toolHookOf(app), { FI_HOOK_CAPTURE_CONTENT: content }),
@@ -216,7 +216,7 @@ export const fleetHook = (content) => () =>
       home: machine.home,
       env: machine.env,
       commands: [empty, ours('cursor')],
-      input: inputFor(machine, toolHookOf(await loadApp('cursor')).payload),
+      input: inputFor(machine, toolHookOf(findApp('cursor')).payload),
     };
     const script = `
       import { ratios, timeCommand } from ${JSON.stringify(import.meta.resolve('./measure.mjs'))};

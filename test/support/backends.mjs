@@ -1,8 +1,8 @@
 // Settings that point each destination at a loopback URL, and sessions to send there.
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { checkRoute } from '../../lib/delivery/check.ts';
-import { routesOf } from '../../lib/destinations/routes.ts';
+import { checkRoute } from '../../lib/commands/check-route.ts';
+import { routesOf } from '../../lib/state/routes.ts';
 import { loadSettings } from '../../lib/settings/settings.ts';
 import { newMachine, readIfThere } from './machine.mjs';
 import { spansIn, startReceiver } from './receiver.mjs';

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { parse } from '../../lib/install/jsonc.ts';
+import { parse } from '../../lib/commands/install/jsonc.ts';
 import { cursorSession } from './cursor.mjs';
 import { execute, EMIT, KEYS, newMachine, ROOT } from './machine.mjs';
 import { startReceiver, until } from './receiver.mjs';

@@ -87,10 +87,9 @@ export function newMachine(t, settings = {}, homeName = 'home') {
       assert.deepEqual({ code, stderr }, { code: 0, stderr: '' });
     },
 
-    /** The names and text of all files in the home folder, except the compiled code, which holds the program's words. */
+    /** The names and text of all files in the home folder. */
     disk: (below = home) =>
       filesIn(below)
-        .filter((file) => !file.includes('/v1/code/'))
         .map((file) => `${file}\n${readIfThere(file)}`)
         .join('\n'),
     /** The ids of the senders that this machine's hooks started. */

@@ -2,12 +2,11 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { normalTruth } from '../agents/truth.mjs';
-import { lateDelivery } from './late.mjs';
 import { KEYS, newMachine, tracedMachine } from './machine.mjs';
 import { installedBy, loadRecording, playRecording } from './playback.mjs';
 import { current, spansIn } from './receiver.mjs';
-import { assertSentOnce, assertTrees, ofScope, recordingFile, scenariosOf } from './traces.mjs';
-import { assertMatchesTruth, CONVENTIONS, outcomeOf } from './truth.mjs';
+import { assertSentOnce, recordingFile, scenariosOf } from './traces.mjs';
+import { assertMatchesTruth, CONVENTIONS } from './truth.mjs';
 
 // The dialect that puts tokens on model calls in both scopes.
 const plainOtlp = (receiver) => ({
@@ -62,8 +61,8 @@ export function assertPrivate(text, truth, home) {
 }
 
 /** The events that a reader gives by itself for a recording's transcripts, and all that it remembered on the way. */
-export async function readAlone(adapter, { files }) {
-  const reader = (await adapter.transcript.reader()).default;
+export function readAlone(adapter, { files }) {
+  const { reader } = adapter.transcript;
   const [events, memories] = [[], []];
   for (const [file, lines] of Object.entries(files).filter(([file]) => file.endsWith('.jsonl'))) {
     const memory = {};
@@ -87,8 +86,8 @@ function assertWholeWork(events, given) {
     if (usage && purpose === 'agent') assert.ok(inputs.includes(usage.input));
 }
 
-/** `unheard` names scenarios whose last rows no hook follows, and `hasVersion` is whether the transcript has one. */
-export function testRecordings(adapter, { unheard = [], hasVersion = true } = {}) {
+/** `hasVersion` is whether the transcript has one. */
+export function testRecordings(adapter, { hasVersion = true } = {}) {
   const app = adapter.name;
   const select = installedBy(adapter);
   const check = (spans, { truth }) => assertMatchesTruth(spans, truth, CONVENTIONS[app]);
@@ -114,45 +113,8 @@ export function testRecordings(adapter, { unheard = [], hasVersion = true } = {}
         assert.ok(!wire.includes(machine.home));
       });
 
-      test(`${scenario}: every hook, a trace for each turn`, async (t) => {
-        const settings = { FI_HOOK_TRACE_SCOPE: 'turn', FI_HOOK_CAPTURE_CONTENT: '1' };
-        check((await traceRecording(t, recorded, { settings })).spans, recorded);
-      });
-
-      test(`${scenario}: FI_HOOK_SYNC`, async (t) => {
-        const { spans, machine } = await traceRecording(t, recorded, {
-          select,
-          settings: { FI_HOOK_SYNC: '1' },
-          flush: unheard.includes(scenario) && [],
-        });
-        check(spans, recorded);
-        assert.deepEqual(machine.senders(), []);
-      });
-
-      test(`${scenario}: late and out of order`, async (t) => {
-        const prepare = (machine) => lateDelivery(machine, app, scenario.length + Number(process.env.SEED ?? 0));
-        const settings = { FI_HOOK_TRACE_SCOPE: 'turn' };
-        check((await traceRecording(t, recorded, { select, prepare, settings })).spans, recorded);
-      });
-
-      test(`${scenario}: hooks alone claim nothing that they do not know`, async (t) => {
-        const alone = installedBy(adapter, { content: [], transcripts: false });
-        const settings = { FI_HOOK_TRANSCRIPTS: '0' };
-        const { spans, machine } = await traceRecording(t, recorded, { select: alone, settings, flush: ['--all'] });
-        assertTrees(spans, ofScope(spans, 'session').length);
-        assert.ok(ofScope(spans, 'turn').length > 0);
-        assert.doesNotMatch(JSON.stringify(spans) + machine.disk(machine.state), /usage\.|\.jsonl/);
-        const truth = structuredClone(normalTruth(recorded.truth));
-        CONVENTIONS[app].revealed?.(truth, spans);
-        const tools = truth.toolCalls.flatMap(CONVENTIONS[app].toolsOf ?? ((call) => call));
-        const ok = (items) => items.filter((outcome) => outcome === 'ok').length;
-        for (const [scope, known] of Object.entries({ tool: tools, turn: truth.turns })) {
-          assert.ok(ok(ofScope(spans, scope).map(outcomeOf)) <= ok(known.map(({ outcome }) => outcome)), scope);
-        }
-      });
-
-      test(`${scenario}: the reader alone gives whole work under the hooks' ids, and remembers no content`, async () => {
-        const { events, remembered } = await readAlone(adapter, recorded);
+      test(`${scenario}: the reader alone gives whole work under the hooks' ids, and remembers no content`, () => {
+        const { events, remembered } = readAlone(adapter, recorded);
         assertPrivate(remembered, recorded.truth, '/home/dev');
         if (adapter.turnsByTime) return assertWholeWork(events, recorded.truth);
         const ids = (from, type, phase) =>

@@ -1,0 +1,32 @@
+import type { Environment } from '../contract.ts';
+import { switchedOff, type Setup } from '../setup.ts';
+import { text } from '../values.ts';
+
+export function folder(env: Environment, home: string): string {
+  return text(env.COPILOT_HOME) ?? `${home}/.copilot`;
+}
+
+export function setup(env: Environment, home: string): Setup {
+  return {
+    folder: folder(env, home),
+    userFile: `${folder(env, home)}/hooks/hook-to-otlp.json`,
+    projectFile: '.github/hooks/hook-to-otlp.json',
+    required: { version: 1 },
+    hooks: {
+      userPromptSubmitted: {},
+      postToolUse: {},
+      postToolUseFailure: {},
+      subagentStart: {},
+      subagentStop: {},
+      agentStop: {},
+      sessionEnd: {},
+    },
+    hooksFor: ({ transcripts }) => ({ ...(!transcripts && { preToolUse: {} }) }),
+    entry: (command) => ({ type: 'command', command, timeoutSec: 30 }),
+    shell: 'bash',
+    projectRoot: '$(git rev-parse --show-toplevel)',
+    handoff: true,
+    notice: 'Copilot CLI hides OTEL_* variables from hooks, so put those in the settings file.',
+    diagnose: (installed) => switchedOff(installed, folder(env, home), '.github/copilot', 'disableAllHooks', true),
+  };
+}

@@ -1,0 +1,17 @@
+import type { Command } from '../ui/command.ts';
+import { parseSince } from '../view/selection.ts';
+import { runImport } from './run.ts';
+
+export const importCommand: Command = {
+  usage: '[APP...]',
+  summary: 'Fill the local store from the transcripts of past sessions. Nothing is sent',
+  flags: {
+    since: { value: 'WHEN', help: 'Only sessions active since a date (2026-03-01), today, or a time ago (12h, 7d)' },
+  },
+  run(named, flags) {
+    const since = flags.since === undefined ? 0 : parseSince(String(flags.since));
+    const apps = named.map((name) => name.toLowerCase());
+    runImport(apps, since);
+    return 0;
+  },
+};

@@ -1,0 +1,127 @@
+// Whether each agent has our hooks, and whether they run.
+import type { FoundHook, Installed } from '../../../adapters/setup.ts';
+import { object, texts } from '../../../adapters/values.ts';
+import { fs, path } from '../../system/node.ts';
+import {
+  installCommand,
+  isOnMachine,
+  agentsOf,
+  noticesOf,
+  projectRoot,
+  siteOf,
+  type Agent,
+  type Site,
+} from '../install/agents.ts';
+import { findHooks, hasHooks, valueAt, wantedHooks } from '../install/entries.ts';
+import { defaultSyntax, scriptIn, spellings } from '../install/hook-command.ts';
+import { parse } from '../install/jsonc.ts';
+import { managedFiles, managedSite } from '../install/managed.ts';
+import { LAUNCHER, launcherText, ownScript, SCRIPT } from '../install/script.ts';
+import { readText, realFile, unusable } from '../install/user-files.ts';
+import type { Findings } from './findings.ts';
+import { selfTest } from './self-test.ts';
+
+interface Install {
+  file: string;
+  managed?: boolean;
+  events: string[];
+  selfTest: 'passed' | 'failed' | 'not run';
+}
+
+export interface AgentStatus {
+  app: string;
+  found: boolean;
+  installs: Install[];
+  notices: string[];
+  lastHook?: number;
+}
+
+/** A cloned repository chooses its commands and its script, so only what this install would write is run. */
+function isSafeToRun({ command, event }: Pick<FoundHook, 'command' | 'event'>, site: Site): boolean {
+  const own = [true, false].flatMap((handoff) => Object.values(spellings(site, event, handoff)));
+  const holds = (name: string, text: string): boolean => readText(path.join(site.scriptFolder, name)) === text;
+  const isOwnText = holds(SCRIPT, ownScript()) && holds(LAUNCHER, launcherText(agentsOf(site.settings)));
+  return Object.hasOwn(site.app.hooks, event) && own.includes(command) && isOwnText;
+}
+
+function orElse<T>(empty: T, read: () => T | undefined): T {
+  try {
+    return read() ?? empty;
+  } catch {
+    return empty;
+  }
+}
+
+function installedAt(site: Site, text: string, hooks: FoundHook[]): Installed {
+  const read = (file: string): string => orElse('', () => readText(file)).replace(/^\uFEFF/, '');
+  return {
+    file: site.file,
+    realFile: realFile(site.file),
+    config: 'plugin' in site.setup ? {} : object(parse(text)),
+    hooks,
+    managed: site.managed === true,
+    managedFiles: managedFiles(site),
+    project: projectRoot(site.settings),
+    readText: read,
+    lookUp: (key, files) =>
+      files
+        .map((file) => ({ file, value: orElse(undefined, () => valueAt(parse(read(file)), key.split('.'))) }))
+        .findLast(({ value }) => value !== undefined),
+  };
+}
+
+async function checkSite(site: Site, problems: string[], notes: string[]): Promise<Install[]> {
+  const { app, setup, file, root, managed } = site;
+  const text = readText(file) ?? '';
+  if (!hasHooks(text, site)) return [];
+  const hooks = findHooks(text, site);
+  const [event = ''] = Object.keys(app.hooks);
+  // A plugin has no command of its own, but starts the script as this one does.
+  const first = hooks[0] ?? { event, command: spellings(site, event, false)[defaultSyntax(site)] };
+  const scripts = [first, ...hooks].map(({ command }) => scriptIn(command, site) ?? '');
+  const script = path.join(path.dirname(scripts[0] ?? ''), SCRIPT);
+  const missing = [...scripts, script].find((each) => !fs.existsSync(each));
+  const runs = !missing && (!root || isSafeToRun(first, site));
+  const failure = runs && (await selfTest(first.command, site));
+
+  const reinstall = installCommand(site);
+  const cure = managed ? `Your administrator has to put ${SCRIPT} there` : `Run ${reinstall} again`;
+  const causes = texts(
+    failure,
+    missing && `the hooks run ${missing}, which is missing. ${cure}.`,
+    ...(setup.diagnose?.(installedAt(site, text, hooks)) ?? []),
+  );
+  problems.push(...causes.map((cause) => `${app.title}: ${cause}`));
+  if (!missing && (!runs || readText(script) !== ownScript())) {
+    const updater = managed ? 'Your administrator' : reinstall;
+    notes.push(`${app.title}: ${file} runs another script than this one. ${updater} updates it.`);
+  }
+  const events = hooks.map((hook) => hook.event);
+  return [{ file, managed, events, selfTest: !runs ? 'not run' : failure ? 'failed' : 'passed' }];
+}
+
+export async function checkAgent(agent: Agent, found: Findings): Promise<AgentStatus> {
+  const { app, setup, settings } = agent;
+  const installs: Install[] = [];
+  const isManaged = (): boolean => installs.some(({ managed }) => managed);
+  const sites = [...managedFiles(agent).map((file) => managedSite(agent, file)), siteOf(agent)];
+  const root = projectRoot(settings);
+  if (root) sites.push(siteOf(agent, root));
+  for (const site of sites) {
+    // Beside managed hooks the others are spare, so their faults stop nothing.
+    const problems = isManaged() && !site.managed ? found.notes : found.problems;
+    try {
+      installs.push(...(await checkSite(site, problems, found.notes)));
+    } catch (error) {
+      problems.push(`${app.title}: ${unusable(site.file, error)}`);
+    }
+  }
+  const wanted = 'plugin' in setup || installs.length === 0 ? [] : Object.keys(wantedHooks(setup, settings));
+  const absent = wanted.filter((event) => !installs.some(({ events }) => events.includes(event)));
+  if (absent.length > 0) {
+    const reinstall = installCommand({ app, managed: isManaged() });
+    found.problems.push(`${app.title}: these hooks are missing: ${absent.join(', ')}. Run ${reinstall} again.`);
+  }
+  const notices = installs.length > 0 ? noticesOf(agent, isManaged()) : [];
+  return { app: app.name, found: isOnMachine(agent), installs, notices };
+}

@@ -1,0 +1,67 @@
+// Everything that `status` knows, as data.
+import { version } from '../../../package.json';
+import { DESTINATIONS } from '../../destinations/index.ts';
+import { loadSettings } from '../../settings/settings.ts';
+import { narrowToWorkspace } from '../../settings/workspace.ts';
+import { routesOf } from '../../state/routes.ts';
+import type { RouteSummary } from '../../state/summary.ts';
+import { agentsOf } from '../install/agents.ts';
+import { checkAgent, type AgentStatus } from './agents.ts';
+import { checkDelivery, type RouteStatus } from './delivery.ts';
+import type { Findings } from './findings.ts';
+import { checkSettings } from './settings.ts';
+import { checkSources, type ShownSetting } from './sources.ts';
+
+export interface Status extends Findings {
+  ok: boolean;
+  version: string;
+  node: string;
+  /** The policy's file, if one is in force. */
+  policy?: string;
+  settings: ShownSetting[];
+  agents: AgentStatus[];
+  routes: RouteStatus[];
+}
+
+function lastHookOf(app: string, routes: RouteSummary[]): number | undefined {
+  return Math.max(0, ...routes.map(({ lastHook }) => lastHook[app] ?? 0)) || undefined;
+}
+
+function whySilent({ app, installs, lastHook }: AgentStatus, otherRoutes: RouteSummary[]): string | undefined {
+  if (installs.length === 0) return `${app} has no hooks. Run install ${app}.`;
+  if (lastHook) return undefined;
+  return lastHookOf(app, otherRoutes)
+    ? `${app}'s hooks have fired only under other settings. Restart it, send a prompt and check again.`
+    : `${app}'s hooks are installed but have never fired. Restart it, send a prompt and check again.`;
+}
+
+export async function readStatus(names: string[]): Promise<Status> {
+  const settings = narrowToWorkspace(loadSettings(), [process.cwd()]);
+  const candidates = agentsOf(settings, names);
+  const unusable: string[] = [];
+  const inUse = routesOf(settings, unusable);
+  const found: Findings = { problems: [], notes: [] };
+  checkSettings(settings, DESTINATIONS, inUse, found);
+  const shown = checkSources(settings, DESTINATIONS, found);
+  found.problems.push(...settings.problems, ...unusable.map((cause) => `${cause}. Run install --to DESTINATION.`));
+  const [routes, otherRoutes] = await checkDelivery(inUse, settings, found);
+
+  const agents: AgentStatus[] = [];
+  for (const candidate of candidates) {
+    const agent = await checkAgent(candidate, found);
+    const isRelevant = names.length > 0 || agent.found || agent.installs.length > 0;
+    if (isRelevant) agents.push({ ...agent, lastHook: lastHookOf(agent.app, routes) });
+  }
+  const silences = agents.flatMap((agent) => whySilent(agent, otherRoutes) ?? []);
+  // An app with no hooks to install calls the script by itself.
+  const callers = routes.flatMap(({ lastHook }) => Object.keys(lastHook));
+  const hasCaller = callers.some((name) => !candidates.some(({ app }) => app.name === name));
+  // Few people use every agent that they have, so one that is traced is enough unless others were named.
+  const isEnough = names.length === 0 && (hasCaller || silences.length < agents.length);
+  (isEnough ? found.notes : found.problems).push(...silences);
+  if (agents.length === 0 && !isEnough) found.problems.push('No agent was found on this machine. Run install APP.');
+
+  const [problems, notes] = [[...new Set(found.problems)], [...new Set(found.notes)]];
+  const about = { version, node: process.version, policy: settings.policy?.file };
+  return { ok: problems.length === 0, ...about, problems, notes, settings: shown, agents, routes };
+}

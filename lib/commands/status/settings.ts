@@ -1,0 +1,55 @@
+// What is wrong with the settings, taken together.
+import type { Destination } from '../../delivery/contract.ts';
+import { readPrices } from '../../prices/pricer.ts';
+import type { Settings } from '../../settings/settings.ts';
+import type { Route } from '../../state/routes.ts';
+import { keepDays } from '../../store/layout.ts';
+import { fs, IS_WINDOWS } from '../../system/node.ts';
+import { ADDRESS_NAMES, DESTINATION } from '../install/destination.ts';
+import { shQuote } from '../install/hook-command.ts';
+import { shellOnlyNotes } from '../install/saved-settings.ts';
+import { placeOf, type Findings } from './findings.ts';
+import { knownNames } from './names.ts';
+
+function whyNoRoute({ sources, envFile, policy }: Settings, names: string[]): string {
+  const [key, secret] = ['FI_API_KEY', 'FI_SECRET_KEY'];
+  const [set, unset] = sources.text(key) ? [key, secret] : [secret, key];
+  if (sources.text(set))
+    return `${set} is set but ${unset} is not. Add it to ${envFile}, or run install --to futureagi.`;
+  const endpoint = names.find((name) => ADDRESS_NAMES.test(name) && sources.text(name));
+  if (policy?.fixesBackend) return `${policy.file} needs ${DESTINATION}, or keys from install --to DESTINATION.`;
+  return endpoint
+    ? `${endpoint} is set, but with no keys and no ${DESTINATION} nothing is sent. Run install --to DESTINATION.`
+    : 'Nothing is configured. Run install to trace locally, or install --to DESTINATION.';
+}
+
+export function checkSettings(
+  settings: Settings,
+  destinations: Destination[],
+  routes: Route[],
+  { problems, notes }: Findings,
+): void {
+  const { sources, envFile, disabledBy } = settings;
+  const cure = disabledBy?.startsWith('FI_')
+    ? 'Change it, or run status in another folder'
+    : 'Remove FI_HOOK_DISABLED there';
+  if (disabledBy) problems.push(`Tracing is turned off by ${disabledBy}. ${cure}.`);
+  if (settings.dryRun) {
+    problems.push(
+      `Nothing is sent: FI_HOOK_DRY_RUN is on in ${placeOf(sources.sourceOf('FI_HOOK_DRY_RUN'))}. Remove it.`,
+    );
+  }
+  // With one key, `auto` keeps tracing locally, which is not what the key was added for.
+  const halfKeyed = !sources.text('FI_API_KEY') !== !sources.text('FI_SECRET_KEY');
+  const chosen = sources.text(DESTINATION)?.toLowerCase();
+  if (chosen ? chosen === 'auto' && halfKeyed : routes.length === 0)
+    problems.push(whyNoRoute(settings, knownNames(destinations)));
+  if (!IS_WINDOWS && fs.existsSync(envFile) && fs.statSync(envFile).isFile() && fs.statSync(envFile).mode & 0o066) {
+    problems.push(`Others can read or change ${envFile}. Run: chmod 600 ${shQuote(envFile)}`);
+  }
+  const prices = settings.options.pricesFile && readPrices(settings.options.pricesFile);
+  if (typeof prices === 'string') problems.push(prices);
+  // Only to have a bad value reported.
+  keepDays(settings);
+  notes.push(...shellOnlyNotes(settings));
+}

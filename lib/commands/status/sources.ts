@@ -1,0 +1,87 @@
+// Which settings are in force and where each comes from, with keys masked.
+import type { Destination } from '../../delivery/contract.ts';
+import { groupOf } from '../../settings/group.ts';
+import type { Settings } from '../../settings/settings.ts';
+import { fileSource, type Source } from '../../settings/sources.ts';
+import { workspaceFiles } from '../../settings/workspace.ts';
+import { publicAddress } from '../../state/health.ts';
+import { ADDRESS_NAMES } from '../install/destination.ts';
+import { placeOf, type Findings } from './findings.ts';
+import { adviceOnName, knownNames } from './names.ts';
+import { narrows, overruledIn } from './policy.ts';
+
+const WORKSPACE_NAMES = /_(DISABLED|CONTENT|CHARS|TRANSCRIPTS|PROJECT_NAME|USER_ID|TAGS|METADATA|ENVIRONMENT|RELEASE)$/;
+const OTHER_PROGRAMS_NAMES = [
+  'HTTPS_PROXY',
+  'HTTP_PROXY',
+  'NO_PROXY',
+  'NODE_EXTRA_CA_CERTS',
+  'XDG_STATE_HOME',
+  'XDG_DATA_HOME',
+];
+const SECRET_NAMES = /KEY$|SECRET|TOKEN|PASSWORD|HEADERS/;
+
+export interface ShownSetting {
+  name: string;
+  value: string;
+  from: string;
+}
+
+/** A destination takes the variables that other programs read too from one place. */
+function isInForce(name: string, source: Source, destinations: Destination[], settings: Settings): boolean {
+  const readers = destinations.filter(
+    ({ asks }) => !name.startsWith('FI_') && asks.some(({ setting }) => setting === name),
+  );
+  const places = readers.map(({ asks }) =>
+    groupOf(
+      settings,
+      asks.flatMap(({ setting, secret }) => (secret || ADDRESS_NAMES.test(setting) ? setting : [])),
+    ),
+  );
+  return (places.length > 0 ? places : [settings.sources]).some((place) => place.sourceOf(name) === source);
+}
+
+/** Only the end of a long key is shown. In a header or a URL, a long value may end in a short password. */
+const masked = (value: string): string => `****${/^[\w-]{20}$/.test(value.slice(-20)) ? value.slice(-4) : ''}`;
+
+function shownValue(name: string, value: string, destinations: Destination[], { problems }: Settings): string {
+  const isSecret = destinations.some(({ asks }) => asks.some(({ setting, secret }) => secret && setting === name));
+  // A value that was not understood may be a misplaced key.
+  if (isSecret || SECRET_NAMES.test(name) || problems.some((problem) => problem.startsWith(`${name} `)))
+    return masked(value);
+  if (ADDRESS_NAMES.test(name)) return publicAddress(value);
+  return name.endsWith('PROXY') ? value.replace(/^(\w+:\/\/)?.*@/, '$1') : value;
+}
+
+export function checkSources(
+  settings: Settings,
+  destinations: Destination[],
+  { problems, notes }: Findings,
+): ShownSetting[] {
+  const names = knownNames(destinations);
+  const allNames = [...names, ...OTHER_PROGRAMS_NAMES];
+  const workspace = workspaceFiles([process.cwd()]).map((file) => fileSource(file, []));
+  const shown: ShownSetting[] = [];
+  for (const source of [...settings.sources.all, ...workspace]) {
+    const from = placeOf(source);
+    const isWorkspace = workspace.includes(source);
+    for (const name of Object.keys(source.values)) {
+      const advice = adviceOnName(name, names, source.file !== undefined);
+      if (advice) problems.push(`${name} in ${from} is not a setting. ${advice}`);
+    }
+    const overruled = overruledIn(source, allNames, settings);
+    if (overruled.length > 0) notes.push(`The policy overrules these in ${from}: ${overruled.join(', ')}.`);
+    for (const name of source === settings.policy ? allNames : names) {
+      const value = source.values[name]?.trim();
+      if (!value || overruled.includes(name)) continue;
+      if (isWorkspace && !WORKSPACE_NAMES.test(name)) {
+        notes.push(
+          `${name} in ${from} is ignored: a workspace file can only turn tracing off, narrow it and label it.`,
+        );
+      } else if (isWorkspace || narrows(name, source, settings) || isInForce(name, source, destinations, settings)) {
+        shown.push({ name, value: shownValue(name, value, destinations, settings), from });
+      }
+    }
+  }
+  return shown;
+}

@@ -1,0 +1,49 @@
+// Fits text into a terminal's cells.
+import type { Column } from '../view/format.ts';
+import { paint, printable } from './terminal.ts';
+
+/** Left out, in this order, of a table that is wider than the terminal. */
+const SPARE_COLUMNS = ['Cached', 'Output', 'Turns'];
+
+export function terminalWidth(otherwise = 100): number {
+  return process.stdout.columns || Math.max(Math.floor(Number(process.env.COLUMNS)), 0) || otherwise;
+}
+
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
+
+/** In a terminal's cells. */
+function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : [...text.replace(/\p{Mn}/gu, '').replace(WIDE, '..')].length;
+}
+
+/** Cut or padded to a width. */
+export function fit(text: string, width: number): string {
+  let kept = text;
+  if (widthOf(text) > width) {
+    const characters = [...text.slice(0, 2 * width)].slice(0, Math.max(width - 1, 0));
+    while (characters.length > 0 && widthOf(characters.join('')) >= width) characters.pop();
+    kept = `${characters.join('')}…`;
+  }
+  return kept + ' '.repeat(Math.max(width - widthOf(kept), 0));
+}
+
+export function widest(texts: string[]): number {
+  return texts.reduce((width, text) => Math.max(width, widthOf(text)), 0);
+}
+
+/** The first `names` columns hold text, and the rest figures. A column with nothing known is left out. */
+export function table<Row>(rows: Row[], all: Column<Row>[], names: number): string[] {
+  let cells = all
+    .map(([heading, cell]) => [heading, ...rows.map((row) => printable(cell(row)))])
+    .filter((column, index) => index < names || column.slice(1).some((cell) => cell !== '–'))
+    .map((column, index) => {
+      const width = Math.min(widest(column), 64);
+      return column.map((cell) => (index < names ? fit(cell, width) : cell.padStart(width)));
+    });
+  for (const spare of SPARE_COLUMNS) {
+    const width = widest([cells.map(([heading]) => heading).join('  ')]);
+    if (width > terminalWidth(Infinity)) cells = cells.filter(([heading]) => heading?.trim() !== spare);
+  }
+  const [heading = '', ...lines] = [0, ...rows].map((_, line) => cells.map((column) => column[line]).join('  '));
+  return [paint('bold', heading), ...lines];
+}

@@ -1,0 +1,90 @@
+import type { Attributes } from '../../adapters/contract.ts';
+import type { TraceScope } from '../settings/options.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { Batch, Span } from '../trace/span.ts';
+
+export type Protocol = 'http/json' | 'http/protobuf' | 'grpc';
+
+/** Certificates and keys are the paths of PEM files. */
+export interface Network {
+  httpsProxy?: string;
+  httpProxy?: string;
+  noProxy?: string;
+  /** Trusted beside the usual roots. */
+  extraCa?: string;
+  /** Trusted instead of them. */
+  onlyCa?: string;
+  /** The usual roots are those built into Node, without any that the environment added as it started. */
+  builtInRoots?: boolean;
+  clientCertificate?: string;
+  clientKey?: string;
+}
+
+/** A destination's own settings. A failing sender is replaced when any of it changes. */
+export interface Target {
+  endpoint: string;
+  /** With the endpoint, decides whose spans these are. Only its fingerprint is stored. */
+  account: string;
+  headers?: Record<string, string>;
+  password?: string;
+  /** Credentials, to be redacted from captured content. */
+  secrets?: string[];
+  /** The default is `http/json`. */
+  protocol?: Protocol;
+  /** The setting that chooses the protocol, if the user has a choice. */
+  protocolSetting?: string;
+  gzip?: boolean;
+  timeoutMs?: number;
+  /** Over the general settings. */
+  network?: Network;
+  /** Why spans have to wait, and what to do about it. */
+  blocked?: string;
+  /** Resource attributes. They can differ between sessions, so they are stored with each event. */
+  resource?: Attributes;
+}
+
+export interface Check {
+  /** The cause and the fix, in words for the user. Absent if all is well. */
+  problem?: string;
+  /** Settings that would cure the problem, for `install --to` to try. */
+  remedy?: Record<string, string>;
+}
+
+export type Outcome = Check & { detail: string } & (
+    | { kind: 'delivered'; rejectedSpans?: number }
+    /** `lasting` if trying again will not help until the user changes something. */
+    | { kind: 'retry'; afterMs?: number; lasting?: boolean }
+    /** The backend objects to something in this request, which may be one span or its size. */
+    | { kind: 'refused' }
+  );
+
+export interface Shipment {
+  batches: Batch[];
+  destination: Destination;
+  target: Target;
+  settings: Settings;
+  /** Call with the OTLP JSON just before it leaves. */
+  dump(body: string): void;
+}
+
+export interface Destination {
+  name: string;
+  dialect: Dialect;
+  /** `session` only if the backend replaces a span that it gets again. */
+  scope: TraceScope;
+  staysLocal?: boolean;
+  /** What `install --to` asks for and writes to the env file. */
+  asks: { setting: string; secret?: boolean; optional?: boolean }[];
+  /** Where to send, or in words what is missing. Every hook calls this, so it has to be cheap. */
+  target(settings: Settings): Target | string;
+  /** A URL that answers a GET if the keys are right. Without one, the check is to send no spans. */
+  checkUrl?(target: Target): string;
+  /** The default is an OTLP request to the target. */
+  send?(shipment: Shipment): Promise<Outcome>;
+}
+
+/** A backend's own keys, beyond those that every destination gets. */
+export interface Dialect {
+  attributes(span: Span, batch: Batch): Attributes;
+  resource?(batch: Batch): Attributes;
+}

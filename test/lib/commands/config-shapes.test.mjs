@@ -1,0 +1,75 @@
+// The setup contract: every real app, and each shape of config file that it allows.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { findHooks, withHooks, withoutHooks } from '../../../lib/commands/install/entries.ts';
+import { agentsOf } from '../../../lib/commands/install/agents.ts';
+import { loadSettings } from '../../../lib/settings/settings.ts';
+import { newRepository, succeed } from '../../support/installed.mjs';
+import { newMachine } from '../../support/machine.mjs';
+
+const settings = loadSettings({ HOME: '/nonexistent' });
+
+for (const { app } of agentsOf(settings)) {
+  for (const scope of [[], ['--project']]) {
+    test(`${[app.name, ...scope].join(' ')}: installs, passes the self-test and uninstalls`, async (t) => {
+      const machine = newMachine(t);
+      const cwd = newRepository(machine);
+      await machine.exec('git', ['init', '-q'], { cwd });
+      await succeed(machine, ['install', app.name, ...scope], { cwd });
+      const { agents, problems } = JSON.parse((await machine.run(['status', app.name, '--json'], { cwd })).stdout);
+      assert.deepEqual(
+        agents[0].installs.map(({ selfTest }) => selfTest),
+        ['passed'],
+        problems.join('\n'),
+      );
+      await succeed(machine, ['uninstall', ...scope], { cwd });
+      const { file } = agents[0].installs[0];
+      assert.deepEqual([file, path.dirname(file)].filter(fs.existsSync), []);
+      assert.deepEqual(fs.readdirSync(cwd), ['.git']);
+    });
+  }
+}
+
+const siteOf = (setup) => ({
+  app: { name: 'demo' },
+  setup: { hooks: { Start: {}, Stop: {} }, handoff: true, ...setup },
+  settings,
+  file: '/nonexistent/.demo/hooks.json',
+  scriptFolder: settings.dataFolder,
+});
+const positions = (text, site) => findHooks(text, site).map(({ event, position }) => `${event} ${position}`);
+
+test('groups are appended, and one that another hook has joined keeps that hook', () => {
+  const site = siteOf({ entry: (command) => ({ hooks: [{ type: 'command', command }] }) });
+  const original = '{"hooks":{"Stop":[{"hooks":[{"command":"a"}]}]}}';
+  const installed = withHooks(original, site, {});
+  assert.deepEqual(positions(installed, site), ['Stop 1,0', 'Start 0,0']);
+  assert.equal(withoutHooks(installed, original, site), original);
+
+  const joined = withHooks(installed.replace('{"type"', '{"command":"b"},$&'), site, {
+    handoff: false,
+  });
+  assert.deepEqual(positions(joined, site), ['Stop 1,1', 'Start 0,0']);
+  assert.doesNotMatch(joined, /handoff/);
+  assert.equal(withoutHooks(joined, original, site), original.replace(']}]', ']},{"hooks":[{"command":"b"}]}]'));
+});
+
+test('one list for all events, with a command for each shell', () => {
+  const entry = (_command, _extra, { event, sh, powershell }) => ({ trigger: event, action: { sh, powershell } });
+  const site = siteOf({ entry, eventKey: 'trigger', required: { version: 'v1' } });
+  const installed = withHooks('', site, {});
+  assert.deepEqual(positions(installed, site), ['Start 0', 'Stop 1']);
+  assert.equal(withHooks(installed, site, {}), installed);
+  assert.equal(withoutHooks(installed, undefined, site), undefined);
+});
+
+test("a plugin file is written whole, and never over somebody else's", () => {
+  const site = siteOf({ plugin: ({ script }) => `start('${script}')` });
+  const installed = withHooks('', site, {});
+  assert.ok(installed.endsWith(`start('${settings.dataFolder}/emit.js')`));
+  assert.equal(withoutHooks(installed, undefined, site), undefined);
+  assert.throws(() => withHooks('theirs', site, {}), /not written by hook-to-otlp/);
+  assert.equal(withoutHooks('theirs', undefined, site), 'theirs');
+});

@@ -1,0 +1,308 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { normalTruth } from '../../agents/truth.mjs';
+import { imported, leaveTranscripts, storedCopies, WEEK_MS } from '../../support/history.mjs';
+import { EMIT, filesIn, newMachine, tracedMachine, write } from '../../support/machine.mjs';
+import { loadRecording, playRecording } from '../../support/playback.mjs';
+import { managedMachine, writePolicy } from '../../support/policy.mjs';
+import { current } from '../../support/receiver.mjs';
+import { assertPrivate } from '../../support/recorded.mjs';
+import { shown, shownJson } from '../../support/store.mjs';
+import { ofScope, scenariosOf } from '../../support/traces.mjs';
+import { assertMatchesTruth, CONVENTIONS } from '../../support/truth.mjs';
+
+const APPS = ['claude-code', 'codex'];
+const COUNTS = ['sessions', 'turns', 'tools', 'failedTools', 'subagents', 'unfinished', 'inputTokens', 'outputTokens'];
+const countsOf = async (machine) => {
+  const { totals } = await shownJson(machine);
+  return Object.fromEntries(COUNTS.map((name) => [name, totals[name]]));
+};
+const localMachine = (t, settings) => newMachine(t, { FI_HOOK_DESTINATION: 'local', ...settings });
+const asRows = (lines, change) => lines.map((line) => `${JSON.stringify(change(JSON.parse(line)))}\n`);
+
+async function importedAlone(t, recorded, how) {
+  const machine = newMachine(t);
+  leaveTranscripts(machine, recorded, how);
+  await imported(machine);
+  return machine;
+}
+
+describe('recordings', { concurrency: 4 }, () => {
+  for (const [app, scenario] of APPS.flatMap((app) => scenariosOf(app).map((scenario) => [app, scenario]))) {
+    const recorded = loadRecording(app, scenario);
+
+    test(`${app} ${scenario}: equals the truth, keeps no text, and a second import adds nothing`, async (t) => {
+      const machine = await importedAlone(t, recorded);
+      const copies = storedCopies(machine);
+      assert.equal(current(copies).length, copies.length);
+      assertMatchesTruth(copies, recorded.truth, CONVENTIONS[app]);
+      assertPrivate(machine.disk(machine.data), recorded.truth, machine.home);
+
+      const { isRecorded = ({ purpose }) => purpose === 'agent' } = CONVENTIONS[app];
+      const calls = normalTruth(recorded.truth).modelCalls.filter((call) => call.usage && isRecorded(call));
+      const sum = (kind) => calls.reduce((all, { usage }) => all + usage[kind], 0) || undefined;
+      const { totals } = await shownJson(machine);
+      for (const kind of ['input', 'output', 'cacheRead']) assert.equal(totals[`${kind}Tokens`], sum(kind));
+      assert.equal(totals.unfinished, 0);
+      assert.equal(/^Tokens +([\d,]+) in/m.exec(await shown(machine))?.[1], sum('input')?.toLocaleString('en'));
+      const page = fs.readFileSync((await machine.run(['report'])).stdout.trim(), 'utf8');
+      assert.deepEqual(JSON.parse(/application\/json">(.*)<\/script>/.exec(page)[1]).totals, totals);
+
+      assert.match(await imported(machine, [app]), /0 with new work, 0 spans stored/);
+      assert.deepEqual(storedCopies(machine), copies);
+    });
+
+    test(`${app} ${scenario}: adds nothing to its live trace`, async (t) => {
+      const machine = localMachine(t, { FI_HOOK_TRACE_SCOPE: scenario.length % 2 ? 'turn' : 'session' });
+      await playRecording(machine, recorded);
+      await machine.flush(['--all']);
+      const live = storedCopies(machine);
+      await imported(machine, [], { FI_HOOK_TRACE_SCOPE: '', FI_HOOK_CAPTURE_CONTENT: '1' });
+      assert.deepEqual(storedCopies(machine), live);
+    });
+  }
+});
+
+describe('a session that is partly stored', { concurrency: 4 }, () => {
+  for (const app of APPS) {
+    const recorded = loadRecording(app, 'resume');
+
+    for (const scope of ['session', 'turn']) {
+      test(`${app}: gets the turn from before tracing was on, in the ${scope} scope`, async (t) => {
+        const machine = localMachine(t);
+        const from = recorded.rows.findLastIndex(({ event }) => event === 'UserPromptSubmit');
+        const env = { FI_HOOK_TRACE_SCOPE: scope, FI_HOOK_TRACE_SEED: 'seed', FI_HOOK_CAPTURE_CONTENT: '1' };
+        const deliver = ({ event }, payload) => machine.hook(app, event, payload, env);
+        await playRecording(machine, recorded, { select: (_row, index) => index >= from, deliver });
+        await machine.flush(['--all']);
+        const live = storedCopies(machine);
+        assert.equal(ofScope(current(live), 'turn').length, 1);
+        await imported(machine);
+        const all = storedCopies(machine);
+        assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+        assert.equal(current(all).length - current(live).length, all.length - live.length);
+        assert.equal(new Set(all.map(({ traceId }) => traceId)).size, scope === 'turn' ? 2 : 1);
+      });
+    }
+
+    test(`${app}: gets its tokens, if hooks alone traced it`, async (t) => {
+      const machine = localMachine(t, { FI_HOOK_TRANSCRIPTS: '0' });
+      await playRecording(machine, recorded);
+      await machine.flush(['--all']);
+      await imported(machine, [], { FI_HOOK_TRANSCRIPTS: '1' });
+      assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+    });
+
+    for (const [age, agoMs] of Object.entries({ running: 60_000, abandoned: WEEK_MS })) {
+      test(`${app}: ${age} at each import, it ends as if imported once`, async (t) => {
+        const [machine, at] = [newMachine(t), Date.now() - agoMs];
+        for (const share of [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]) {
+          leaveTranscripts(machine, recorded, { at, edit: (lines) => lines.slice(0, lines.length * share) });
+          await imported(machine);
+        }
+        const copies = storedCopies(machine);
+        assert.equal(
+          copies.some(({ attributes }) => attributes['coding_agent.incomplete']),
+          age === 'abandoned',
+        );
+        assertMatchesTruth(current(copies), recorded.truth, CONVENTIONS[app]);
+      });
+    }
+  }
+
+  test('a session of more work than the tracer remembers loses and repeats none', async (t) => {
+    const recorded = loadRecording('claude-code', 'basic');
+    const one = await countsOf(await importedAlone(t, recorded));
+    const repeated = (line, turn) =>
+      line
+        .replace(/(?<="(?:promptId|turnPromptId)":"|"(?:msg|toolu)_)/g, `${turn}-`)
+        .replace(/(?<="timestamp":")[^"]+/g, (time) => new Date(Date.parse(time) + turn * 3000).toISOString());
+    const edit = (lines) => Array.from({ length: 300 }, (_, turn) => lines.map((line) => repeated(line, turn))).flat();
+    const machine = await importedAlone(t, recorded, { edit });
+    const expected = Object.fromEntries(COUNTS.map((name) => [name, one[name] * 300]));
+    assert.deepEqual(await countsOf(machine), { ...expected, sessions: 1 });
+    assert.equal(storedCopies(machine).length, current(storedCopies(machine)).length);
+    assert.match(await imported(machine), / 0 spans stored/);
+  });
+
+  test('with no prompt ids, its turns are found by their times', async (t) => {
+    const recorded = loadRecording('claude-code', 'resume');
+    for (const { payload } of recorded.rows) delete payload.prompt_id;
+    for (const [file, lines] of Object.entries(recorded.files)) {
+      recorded.files[file] = asRows(lines, (row) => ({ ...row, promptId: undefined, turnPromptId: undefined }));
+    }
+    const machine = localMachine(t);
+    await playRecording(machine, recorded);
+    await machine.flush(['--all']);
+    const live = await countsOf(machine);
+    await imported(machine);
+    assert.deepEqual(await countsOf(machine), live);
+    assert.deepEqual(await countsOf(await importedAlone(t, recorded)), live);
+  });
+});
+
+describe('a fork counts only its own work', { concurrency: 4 }, () => {
+  const FORK = 'ffffffff-0000-7000-8000-000000000000';
+  const forks = {
+    'marked rows': (row) => ({ ...row, sessionId: FORK, forkedFrom: { sessionId: row.sessionId } }),
+    "rows with the first session's id": (row) => row,
+    'unmarked rows': (row) => ({ ...row, sessionId: FORK, turnPromptId: undefined, requestSessionId: undefined }),
+  };
+  for (const [name, copy] of Object.entries(forks)) {
+    test(`claude-code, ${name}`, async (t) => {
+      const recorded = loadRecording('claude-code', 'resume');
+      const whole = await countsOf(await importedAlone(t, recorded));
+      const [[file, lines]] = Object.entries(recorded.files);
+      const cut = lines.findLastIndex((line) => line.includes('"operation":"enqueue"'));
+      const own = asRows(lines.slice(cut), forks['unmarked rows']);
+      recorded.files = {
+        [file]: lines.slice(0, cut),
+        [`${path.dirname(file)}/${FORK}.jsonl`]: [...asRows(lines.slice(0, cut), copy), ...own],
+      };
+      assert.deepEqual(await countsOf(await importedAlone(t, recorded)), { ...whole, sessions: 2 });
+    });
+  }
+
+  test('codex', async (t) => {
+    const recorded = loadRecording('codex', 'resume');
+    const whole = await countsOf(await importedAlone(t, recorded));
+    const [[file, lines]] = Object.entries(recorded.files);
+    const cut = lines.findLastIndex((line) => line.includes('"type":"task_started"'));
+    const { timestamp, payload } = JSON.parse(lines[cut]);
+    const id = payload.turn_id.slice(0, 13) + FORK.slice(13);
+    const meta = (row) => ({ ...row, payload: { ...row.payload, id, session_id: id, forked_from_id: row.payload.id } });
+    const copied = asRows([...asRows([lines[0]], meta), ...lines.slice(0, cut)], (row) => ({ ...row, timestamp }));
+    recorded.files = {
+      [file]: lines.slice(0, cut),
+      [`/home/dev/.codex/archived_sessions/rollout-${id}.jsonl`]: [...copied, ...lines.slice(cut)],
+    };
+    assert.deepEqual(await countsOf(await importedAlone(t, recorded)), { ...whole, sessions: 2 });
+  });
+});
+
+describe('settings', { concurrency: 4 }, () => {
+  const leaveBoth = (machine) => APPS.flatMap((app) => leaveTranscripts(machine, loadRecording(app, 'basic')));
+  const workspaceFile = (machine, text) => write(path.join(machine.home, 'project/.fi-hook.env'), text);
+  const PROMPT = 'Change the greeting';
+
+  for (const [name, value] of Object.entries({ FI_HOOK_DISABLED: 1, FI_HOOK_TRANSCRIPTS: 0, FI_HOOK_DRY_RUN: 1 })) {
+    test(`${name}=${value} refuses, and says why`, async (t) => {
+      const machine = newMachine(t);
+      leaveBoth(machine);
+      machine.writeSettings({ [name]: value });
+      const { code, stderr } = await machine.run(['import']);
+      assert.equal(code, 1);
+      assert.match(stderr, new RegExp(`nothing was imported, because ${name} is \\w+ in ${machine.envFile}`));
+      assert.deepEqual(filesIn(machine.data), []);
+    });
+  }
+
+  const leavingOut = {
+    FI_HOOK_ONLY_PATHS: (machine) => machine.writeSettings({ FI_HOOK_ONLY_PATHS: '~/other' }),
+    FI_HOOK_EXCLUDE_PATHS: (machine) => machine.writeSettings({ FI_HOOK_EXCLUDE_PATHS: '~/project' }),
+    'FI_HOOK_DISABLED in .fi-hook.env': (machine) => workspaceFile(machine, 'FI_HOOK_DISABLED=1\n'),
+    'FI_HOOK_TRANSCRIPTS in .fi-hook.env': (machine) => workspaceFile(machine, 'FI_HOOK_TRANSCRIPTS=0\n'),
+  };
+  for (const [name, set] of Object.entries(leavingOut)) {
+    test(`${name} leaves a session out, and no other`, async (t) => {
+      const machine = newMachine(t);
+      leaveBoth(machine);
+      const edit = (lines) => lines.map((line) => line.replaceAll('/home/dev/project', '/home/dev/other'));
+      leaveTranscripts(machine, loadRecording('codex', 'parallel'), { edit });
+      set(machine);
+      assert.equal((await imported(machine)).match(/1 left out by your settings/g).length, 2);
+      const { sessions } = await shownJson(machine);
+      assert.deepEqual(
+        sessions.map(({ id }) => id),
+        [loadRecording('codex', 'parallel').rows[0].payload.session_id],
+      );
+    });
+  }
+
+  for (const app of APPS) {
+    test(`${app}: nothing is stored from the move into an excluded folder on`, async (t) => {
+      const machine = newMachine(t, { FI_HOOK_EXCLUDE_PATHS: '/srv/secret' });
+      const edit = (lines) => {
+        const cut = lines.findLastIndex((line) => /"operation":"enqueue"|"type":"task_started"/.test(line));
+        return lines.map((line, index) => (index < cut ? line : line.replaceAll('/home/dev/project', '/srv/secret')));
+      };
+      leaveTranscripts(machine, loadRecording(app, 'resume'), { edit });
+      assert.match(await imported(machine), /1 left out/);
+      const { turns, unfinished } = await countsOf(machine);
+      assert.deepEqual({ turns, unfinished }, { turns: 1, unfinished: 0 });
+    });
+  }
+
+  test('content follows the workspace file, is redacted, and is added by a later import', async (t) => {
+    const machine = newMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1', FI_SECRET_KEY: 'notes.txt' });
+    leaveBoth(machine);
+    const file = workspaceFile(machine, 'FI_HOOK_CAPTURE_CONTENT=0\nFI_HOOK_TAGS=blue\n');
+    await imported(machine);
+    assert.ok(!machine.disk(machine.data).includes(PROMPT) && machine.disk(machine.data).includes('blue'));
+    const counts = await countsOf(machine);
+    fs.rmSync(file);
+    await imported(machine);
+    assert.ok(machine.disk(machine.data).includes(PROMPT) && !machine.disk(machine.data).includes('notes.txt'));
+    assert.deepEqual(await countsOf(machine), counts);
+  });
+
+  test('the policy can rule the store out, and limits content and folders', async (t) => {
+    const { machine, etc } = await managedMachine(t, {});
+    Object.assign(machine.env, { FI_HOOK_CAPTURE_CONTENT: '1', FI_HOOK_DESTINATION: 'local' });
+    leaveBoth(machine);
+    assert.match((await machine.run(['import'])).stderr, /local is not among the destinations/);
+    writePolicy(etc, { FI_HOOK_DESTINATION: 'local', FI_HOOK_EXCLUDE_PATHS: machine.home });
+    await imported(machine);
+    assert.deepEqual(storedCopies(machine), []);
+    writePolicy(etc, { FI_HOOK_DESTINATION: 'local' });
+    await imported(machine);
+    assert.ok(storedCopies(machine).length > 0 && !machine.disk(machine.data).includes(PROMPT));
+  });
+
+  test('nothing is sent or queued, whatever the destination', async (t) => {
+    const { machine, receiver } = await tracedMachine(t);
+    leaveBoth(machine);
+    await imported(machine);
+    assert.deepEqual([filesIn(machine.state), receiver.requests], [[], []]);
+    assert.equal((await countsOf(machine)).sessions, 2);
+  });
+
+  test('APP and --since choose sessions', async (t) => {
+    const machine = newMachine(t);
+    leaveBoth(machine);
+    leaveTranscripts(machine, loadRecording('codex', 'parallel'), { at: Date.now() - 3 * WEEK_MS });
+    assert.match(await imported(machine, ['--since', '1d']), /Codex: no sessions since then/);
+    assert.match(await imported(machine, ['Codex', '--since', '2w']), /^Codex: 1 session found, 1 with new work/);
+    assert.equal((await countsOf(machine)).sessions, 1);
+    assert.match((await machine.run(['import', 'cursor'])).stderr, /"cursor" cannot be imported.*claude-code, codex/);
+    assert.match((await machine.run(['import', '--since', 'soon'])).stderr, /--since must be a date/);
+  });
+
+  test('an unreadable file or line is named and skipped; CRLF and a BOM change nothing', async (t) => {
+    const recorded = loadRecording('codex', 'basic');
+    const machine = newMachine(t);
+    const edit = ([first, ...rest]) =>
+      [`\ufeff${first}`, '{"torn\n', ...rest].map((line) => line.replace('\n', '\r\n'));
+    const [file] = leaveTranscripts(machine, recorded, { edit });
+    const binary = write(path.join(path.dirname(file), 'rollout-a.jsonl.zst'), Buffer.from([40, 181, 47, 253, 10, 0]));
+    const link = path.join(path.dirname(file), 'rollout-b.jsonl');
+    fs.symlinkSync(write(path.join(machine.home, 'elsewhere.jsonl'), '{}\n'), link);
+    const { code, stderr } = await machine.run(['import']);
+    assert.equal(code, 0);
+    assert.deepEqual(stderr.trim().split('\n').sort(), [
+      `${file}: skipped damaged line 2`,
+      `skipped ${binary}: it is not a transcript in a known format`,
+      `skipped ${link}: it is not a regular file inside the agent's own folder`,
+    ]);
+    assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+  });
+
+  test('a terminal gets a progress line', async (t) => {
+    const machine = newMachine(t);
+    leaveBoth(machine);
+    const { stdout } = await machine.exec('script', ['-qec', `node '${EMIT}' import`, '/dev/null']);
+    assert.match(stdout, /Codex: session 1 of 1, 0 MB read\r/);
+  });
+});

@@ -1,0 +1,248 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { cursorSession } from '../../support/cursor.mjs';
+import { filesIn, KEYS, newMachine, tracedMachine, write } from '../../support/machine.mjs';
+import { markCursorRows, marker } from '../../support/markers.mjs';
+import { startReceiver, until } from '../../support/receiver.mjs';
+import { recording, scenariosOf } from '../../support/traces.mjs';
+
+const AUDIT = {
+  FI_HOOK_LOG_FILE: '~/hook.log',
+  FI_HOOK_DUMP_FILE: '~/dump.jsonl',
+  FI_HOOK_DESTINATION: 'futureagi,local',
+};
+const KINDS = ['prompts', 'responses', 'tool-input', 'tool-output', 'files'];
+const chat = cursorSession();
+const wireOf = (receiver) => receiver.requests.map(({ body }) => body).join('\n');
+
+/** Everything that was ever on disk after a hook, and everything on the wire. */
+async function watch({ machine, receiver }, rows) {
+  let disk = '';
+  for (const row of rows) {
+    await machine.play('cursor', [row]);
+    disk += machine.disk();
+  }
+  await machine.flush(['--all']);
+  return { disk: disk + machine.disk(), wire: wireOf(receiver) };
+}
+
+describe('by default no text, path or email is kept or sent', { concurrency: 3 }, () => {
+  for (const scenario of scenariosOf('cursor')) {
+    test(scenario, async (t) => {
+      const traced = await tracedMachine(t, AUDIT);
+      const { disk, wire } = await watch(traced, markCursorRows(recording('cursor', scenario).rows));
+      assert.ok(wire.includes('Cursor turn') && disk.includes('Cursor turn'));
+      assert.doesNotMatch(disk + wire, /MARK_|\/home\/dev|example\.com/);
+      for (const key of Object.values(KEYS)) assert.ok(!(disk + wire).includes(key));
+    });
+  }
+});
+
+describe('content', { concurrency: 3 }, () => {
+  for (const kind of [...KINDS, '1']) {
+    test(`${kind} shows that and nothing else`, async (t) => {
+      const rows = ['basic', 'failures', 'subagent-legacy'].flatMap((scenario) => recording('cursor', scenario).rows);
+      const { disk, wire } = await watch(
+        await tracedMachine(t, { ...AUDIT, FI_HOOK_CAPTURE_CONTENT: kind }),
+        markCursorRows(rows),
+      );
+      for (const text of [disk, wire]) {
+        assert.deepEqual(
+          [...KINDS, 'never'].filter((one) => text.includes(marker(one))),
+          kind === '1' ? KINDS : [kind],
+        );
+        assert.doesNotMatch(text, /\/home\/dev|example\.com/);
+      }
+    });
+  }
+
+  test("a subagent's task and a file's body need their own kinds, in whatever shape they come", async (t) => {
+    const output = (id, tool_name, value) => chat.tool('one', id, { tool_name, tool_output: JSON.stringify(value) });
+    const rows = [
+      chat.row('preToolUse', 'one', { tool_name: 'Task', tool_use_id: 't', tool_input: { prompt: 'OWN_task' } }),
+      chat.tool('one', 'a', { tool_name: 'MCP:write_file', tool_input: { path: 'a', content: 'OWN_written' } }),
+      output('b', 'MCP:read_text_file', { content: [{ text: 'OWN_read' }] }),
+      output('e', `MCP:read_${'a_'.repeat(55)}file`, { content: [{ text: 'OWN_long' }] }),
+      output('c', 'Read', ['OWN_list']),
+      output('d', 'Read', { OWN_pin: 1234 }),
+      chat.end(),
+    ];
+    for (const [FI_HOOK_CAPTURE_CONTENT, shown] of [
+      ['tool-input,tool-output', 0],
+      ['prompts,files', 6],
+    ]) {
+      const { disk, wire } = await watch(await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT }), rows);
+      for (const text of [disk + wire, wire]) assert.equal(new Set(text.match(/OWN_[a-z]+/g)).size, shown);
+    }
+  });
+
+  test("a repository is not named after the user, nor a branch after git's placeholder", async (t) => {
+    const traced = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: 'repo' });
+    write(path.join(traced.machine.home, '.git/HEAD'), 'ref: refs/heads/.invalid\n');
+    const workspace_roots = [path.join(traced.machine.home, 'notes')];
+    const { wire } = await watch(traced, cursorSession('a', { workspace_roots }).turn('one'));
+    assert.match(wire, /Cursor turn/);
+    assert.doesNotMatch(wire, /vcs\./);
+  });
+
+  test('error text is content, and the failure type is not', async (t) => {
+    const failure = chat.row('postToolUseFailure', 'one', {
+      tool_name: 'Shell',
+      tool_use_id: 'a',
+      failure_type: 'timeout',
+      error_message: 'Took too long',
+    });
+    for (const [FI_HOOK_CAPTURE_CONTENT, message] of [
+      ['0', undefined],
+      ['tool-output', 'Took too long'],
+    ]) {
+      const traced = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT });
+      await watch(traced, [failure]);
+      const [{ attributes, status }] = traced.receiver.spans('tool');
+      assert.deepEqual(
+        [attributes['exception.message'], attributes['error.type'], status],
+        [message, 'timeout', { code: 2, message: 'timeout' }],
+      );
+    }
+  });
+
+  test('secrets, the email and user names are hidden before anything is stored', async (t) => {
+    const receiver = await startReceiver(t);
+    const settings = {
+      ...KEYS,
+      ...AUDIT,
+      FI_BASE_URL: receiver.url,
+      FI_HOOK_CAPTURE_CONTENT: '1',
+      FI_HOOK_MAX_CONTENT_CHARS: '200',
+    };
+    const machine = newMachine(t, settings, 'Quentin Zed');
+    const samples = [
+      'mail quentin@example.org',
+      '/Users/quentin/a /home/quentin/b C:\\Users\\quentin\\c ~quentin/d',
+      `${machine.home}/notes`,
+      `-----BEGIN OPENSSH ${'PRIVATE'} KEY-----\nquentinAAAAB3NzaC1\n-----END OPENSSH PRIVATE KEY-----`,
+      `gh${'p'}_quentin${'a1B2'.repeat(8)}`,
+      `eyJhbGciOiJIUzI1NiJ9.eyJquentin0123456789.${'s1G'.repeat(8)}`,
+      'Authorization: Bearer quentin0123456789',
+      'postgres://app:quentin@db/shop',
+      'DB_PASSWORD=quentin',
+      JSON.stringify({ body: JSON.stringify({ client_secret: 'quentin' }) }),
+      `${'x '.repeat(92)}s${'k'}-ant-quentin${'a1B2'.repeat(12)}`,
+      `${KEYS.FI_API_KEY} and ${KEYS.FI_SECRET_KEY}`,
+    ];
+    const rows = samples.flatMap((text, index) => [
+      chat.prompt(`turn-${index}`, text),
+      chat.tool(`turn-${index}`, `call-${index}`, {
+        tool_input: { command: text },
+        tool_output: JSON.stringify({ output: text }),
+      }),
+    ]);
+    const { disk, wire } = await watch({ machine, receiver }, rows);
+    // The state names the log and the dump, which here are in the home folder.
+    assert.doesNotMatch(
+      disk.replaceAll(/[^"\n]*Quentin Zed\/(\.local|hook\.log|dump\.jsonl)/g, '') + wire,
+      /quentin|zed\b|hush-|account-/i,
+    );
+    const inputs = receiver.spans().flatMap(({ attributes }) => attributes['input.value'] ?? []);
+    assert.equal(inputs.length, rows.length);
+    assert.ok(inputs.every((input) => input.length <= 200));
+    assert.ok(inputs.includes('DB_PASSWORD=[REDACTED]') && inputs.includes('postgres://app:[REDACTED]@db/shop'));
+  });
+
+  test('a finished turn leaves no content in the state, and an ended session no live file', async (t) => {
+    const { machine } = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
+    await machine.play('cursor', [chat.prompt('one', 'PLANTED')]);
+    await machine.flush();
+    assert.match(machine.disk(machine.state), /PLANTED/);
+    await machine.play('cursor', [
+      chat.row('afterFileEdit', 'one', { file_path: 'a', edits: ['PLANTED'] }),
+      chat.stop('one'),
+    ]);
+    await machine.flush();
+    assert.doesNotMatch(machine.disk(machine.state), /PLANTED/);
+    await machine.play('cursor', [chat.prompt('two', 'PLANTED'), chat.end()]);
+    await machine.flush();
+    assert.doesNotMatch(machine.disk(machine.state), /PLANTED|\/sessions\//);
+  });
+
+  test('files are 0600 and folders 0700, whatever the umask', async (t) => {
+    const { machine } = await tracedMachine(t, AUDIT);
+    write(path.join(machine.home, 'dump.jsonl'), '', 0o644);
+    const umask = process.umask(0);
+    t.after(() => process.umask(umask));
+    await machine.play('cursor', chat.turn('one'));
+    await machine.flush();
+    for (const file of filesIn(machine.home)) {
+      assert.equal(fs.statSync(file).mode & 0o777, 0o600, file);
+      if (path.dirname(file) !== machine.home) assert.equal(fs.statSync(path.dirname(file)).mode & 0o777, 0o700, file);
+    }
+  });
+
+  test('the repository is described only when asked for, and without credentials', async (t) => {
+    for (const FI_HOOK_CAPTURE_CONTENT of ['1', 'repo']) {
+      const traced = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT });
+      const { home, env } = traced.machine;
+      const git = (...args) => execFileSync('git', args, { cwd: home, env, encoding: 'utf8' }).trim();
+      git('init', '-q', '-b', 'fix/cart');
+      git('-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-q', '--allow-empty', '-m', 'a');
+      git('remote', 'add', 'origin', 'https://me:hunter2@git.example.com/team/shop.git');
+      git('pack-refs', '--all');
+      await watch(traced, cursorSession('a', { workspace_roots: [path.join(home, 'src')] }).turn('one'));
+      const described = Object.entries(traced.receiver.spans('turn')[0].attributes).filter(([key]) =>
+        key.startsWith('vcs.'),
+      );
+      const expected = ['shop', 'https://git.example.com/team/shop.git', 'fix/cart', git('rev-parse', 'HEAD')];
+      assert.deepEqual(
+        described.map(([, value]) => value),
+        FI_HOOK_CAPTURE_CONTENT === 'repo' ? expected : [],
+      );
+    }
+  });
+});
+
+describe('narrowing also narrows what is queued', { concurrency: 3 }, () => {
+  const ON = { FI_HOOK_CAPTURE_CONTENT: '1' };
+  const ways = {
+    'in the env file': {
+      widen: (machine) => void machine.writeSettings(ON),
+      narrow: (machine) => machine.writeSettings({ FI_HOOK_CAPTURE_CONTENT: 'tool-input' }),
+    },
+    'in the environment of a new session': {
+      widen: () => ON,
+      narrow: (machine) =>
+        machine.play('cursor', cursorSession('other').turn('x'), { FI_HOOK_CAPTURE_CONTENT: 'tool-input' }),
+    },
+    'in the workspace': {
+      widen: () => ON,
+      async narrow(machine, session) {
+        write(path.join(machine.home, '.fi-hook.env'), 'FI_HOOK_CAPTURE_CONTENT=tool-input');
+        await machine.play('cursor', session.turn('two'), ON);
+      },
+    },
+  };
+  for (const [way, { widen, narrow }] of Object.entries(ways)) {
+    test(way, async (t) => {
+      const { machine, receiver } = await tracedMachine(t, {}, 503);
+      const session = cursorSession('a', { workspace_roots: [machine.home] });
+      await machine.play('cursor', session.turn('one', 'PLANTED'), widen(machine));
+      await until(
+        'the prompt to be tried',
+        () => wireOf(receiver).includes('PLANTED') && machine.disk().includes('.failing-'),
+      );
+      await narrow(machine, session);
+      await until(
+        'a narrower try',
+        () => /Cursor turn/.test(receiver.requests.at(-1).body) && !receiver.requests.at(-1).body.includes('PLANTED'),
+      );
+      receiver.answer = 200;
+      await until('the turn', () =>
+        receiver.spans('turn').some(({ attributes }) => attributes['coding_agent.turn.id'] === 'one'),
+      );
+      assert.doesNotMatch(JSON.stringify(receiver.received()), /PLANTED/);
+      assert.equal(receiver.spans('tool')[0].attributes['input.value'], '{"command":"ls"}');
+    });
+  }
+});

@@ -1,0 +1,74 @@
+// Whatever has happened to our own files, hooks stay harmless and other sessions get through.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { cursorSession } from '../../support/cursor.mjs';
+import { filesIn, readIfThere, tracedMachine, write } from '../../support/machine.mjs';
+import { mutate } from '../../support/mutate.mjs';
+import { seededRandom } from '../../support/random.mjs';
+
+const COPIES = 150;
+
+/** Makes many sessions out of one's records, and takes them as far as the outbox. */
+async function crowdedRoute(t) {
+  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' }, 401);
+  const chat = cursorSession('chat-N');
+  const start = chat.row('subagentStart', 'chat-N', { subagent_id: 'task' });
+  await machine.play('cursor', [chat.row('sessionStart', '')]);
+  await machine.flush();
+  await machine.stopSenders();
+  const route = path.join(machine.state, 'v1/routes', fs.readdirSync(path.join(machine.state, 'v1/routes'))[0]);
+  const inbox = path.join(route, 'inbox');
+
+  // While someone else seems to be starting a sender, hooks start none and their records stay.
+  async function recordsOf(rows) {
+    const claim = write(path.join(route, 'senders', `${process.pid}.starting`), '');
+    for (const row of rows) {
+      fs.utimesSync(claim, new Date(), new Date());
+      await machine.play('cursor', [row]);
+    }
+    fs.rmSync(claim);
+    return filesIn(inbox).map((file) => [parseInt(path.basename(file)), readIfThere(file), fs.rmSync(file)]);
+  }
+  const store = (records, wanted = () => true) => {
+    for (let copy = 0; copy < COPIES; copy++) {
+      for (const [at, text] of wanted(copy) ? records : [])
+        write(path.join(inbox, `${at}-1-${copy}.json`), text.replaceAll('chat-N', `chat-${copy}`));
+    }
+  };
+  const first = await recordsOf([...chat.turn('one'), chat.prompt('two'), start]);
+  const end = await recordsOf([chat.end()]);
+  const next = await recordsOf([chat.tool('two', 'late'), chat.stop('two', { input_tokens: 5 })]);
+  store(first);
+  store(end, (copy) => copy % 3 === 0);
+  await machine.run(['flush']);
+  await machine.stopSenders();
+  store(next);
+  write(path.join(route, 'staging/plan.json'), JSON.stringify([['inbox/1-1-1.json', null]]));
+  return { machine, receiver, route };
+}
+
+describe('mutated state files', { concurrency: 2 }, () => {
+  for (const parts of [['outbox', 'staging', 'health.json'], ['sessions', 'ended'], ['inbox']]) {
+    for (const seed of [1, 2]) {
+      test(`${parts.join(', ')}: seed ${seed}`, async (t) => {
+        const { machine, receiver, route } = await crowdedRoute(t);
+        const random = seededRandom(seed);
+        for (const part of parts) {
+          const files = part.endsWith('.json') ? [path.join(route, part)] : filesIn(path.join(route, part)).sort();
+          assert.ok(files.length > 0, part);
+          for (const file of files) fs.utimesSync(write(file, mutate(readIfThere(file), random)), 1, 1);
+        }
+        receiver.answer = 200;
+        await machine.play('cursor', cursorSession('bystander').turn('one'));
+        const { stderr } = await machine.run(['flush', '--all', '--timeout', '60']);
+        assert.match(stderr, /^(.* refused .*\n)?$/);
+        assert.deepEqual([...filesIn(path.join(route, 'inbox')), ...filesIn(path.join(route, 'outbox'))], []);
+        const own = receiver.spans().filter(({ attributes }) => attributes['session.id'] === 'bystander');
+        assert.equal(own.length, 3);
+        assert.equal((await machine.run(['status'])).stderr, '');
+      });
+    }
+  }
+});
