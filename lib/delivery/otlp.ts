@@ -2,7 +2,22 @@
 import type { Attributes } from '../../adapters/contract.ts';
 import { version } from '../../package.json';
 import type { Batch, Span } from '../trace/span.ts';
-import type { Destination } from './contract.ts';
+
+/** What one backend wants, beyond what every destination gets. */
+export interface Dialect {
+  attributes(span: Span, batch: Batch): Attributes;
+  resource?(batch: Batch): Attributes;
+  /** Undefined keeps our own name. */
+  name?(span: Span, batch: Batch): string | undefined;
+  /** For a backend that wants another tree. */
+  spans?(batch: Batch): Span[];
+  /** A failed span's status message, in place of the error's type. */
+  errorText?(span: Span): string | undefined;
+  /** Whether a failed span gets an `exception` event. */
+  exceptionEvents?: boolean;
+}
+
+type Recipient = { dialect: Dialect };
 
 export interface AnyValue {
   stringValue?: string;
@@ -26,6 +41,7 @@ export interface OtlpSpan {
   startTimeUnixNano: string;
   endTimeUnixNano: string;
   attributes: KeyValue[];
+  events?: { timeUnixNano: string; name: string; attributes: KeyValue[] }[];
   links?: { traceId: string; spanId: string }[];
   status: { code: number; message?: string };
 }
@@ -52,12 +68,9 @@ function anyValue(value: Value): AnyValue {
 }
 
 function keyValues(attributes: Attributes): KeyValue[] {
-  const pairs: KeyValue[] = [];
-  for (const key in attributes) {
-    const value = attributes[key];
-    if (value !== undefined && value !== null) pairs.push({ key: key.toWellFormed(), value: anyValue(value) });
-  }
-  return pairs;
+  return Object.entries(attributes).flatMap(([key, value]) =>
+    value === undefined || value === null ? [] : { key: key.toWellFormed(), value: anyValue(value) },
+  );
 }
 
 // A double holds epoch microseconds exactly, but not nanoseconds.
@@ -65,7 +78,7 @@ function nanoseconds(ms: number): string {
   return `${Math.max(Math.round(ms * 1000), 1)}000`;
 }
 
-export function resourceOf(batch: Batch, { dialect }: Destination): Attributes {
+export function resourceOf(batch: Batch, { dialect }: Recipient): Attributes {
   return {
     'service.name': batch.app,
     'service.version': batch.options.labels.release,
@@ -79,32 +92,50 @@ export function resourceOf(batch: Batch, { dialect }: Destination): Attributes {
   };
 }
 
-export function attributesOf(span: Span, batch: Batch, { dialect }: Destination): Attributes {
-  return Object.assign({}, span.attributes, dialect.attributes(span, batch));
+export function spansOf(batch: Batch, { dialect }: Recipient): Span[] {
+  return dialect.spans?.(batch) ?? batch.spans;
 }
 
-function otlpSpan(span: Span, batch: Batch, destination: Destination): OtlpSpan {
-  const code = span.status === 'error' ? STATUS.error : span.status ? STATUS.ok : STATUS.unset;
+export function attributesOf(span: Span, batch: Batch, { dialect }: Recipient): Attributes {
+  return { ...span.attributes, ...dialect.attributes(span, batch) };
+}
+
+export function otlpSpan(span: Span, batch: Batch, { dialect }: Recipient): OtlpSpan {
+  const failed = span.status === 'error';
+  const errorText = failed ? dialect.errorText?.(span) : undefined;
+  const exception = { 'exception.type': span.errorType, 'exception.message': errorText };
+  const name = dialect.name?.(span, batch);
+  const endTimeUnixNano = nanoseconds(span.end);
   return {
     traceId: span.traceId,
     spanId: span.spanId,
     parentSpanId: span.parentSpanId,
-    name: span.name.toWellFormed(),
+    name: (name ?? span.name).toWellFormed(),
     kind: span.type === 'llm' ? KIND.client : KIND.internal,
     startTimeUnixNano: nanoseconds(span.start),
-    endTimeUnixNano: nanoseconds(span.end),
-    attributes: keyValues(attributesOf(span, batch, destination)),
+    endTimeUnixNano,
+    attributes: keyValues({ ...attributesOf(span, batch, { dialect }), 'coding_agent.name': name && span.name }),
+    events:
+      failed && dialect.exceptionEvents
+        ? [{ timeUnixNano: endTimeUnixNano, name: 'exception', attributes: keyValues(exception) }]
+        : undefined,
     links: span.link && [span.link],
-    status: { code, message: span.errorType?.toWellFormed() },
+    status: {
+      code: failed ? STATUS.error : span.status ? STATUS.ok : STATUS.unset,
+      message: (errorText ?? span.errorType)?.toWellFormed(),
+    },
   };
 }
 
-export function encodeJson(batches: Batch[], destination: Destination): string {
+export function encodeJson(batches: Batch[], destination: Recipient): string {
   const request: OtlpRequest = {
     resourceSpans: batches.map((batch) => ({
       resource: { attributes: keyValues(resourceOf(batch, destination)) },
       scopeSpans: [
-        { scope: { name: SCOPE_NAME, version }, spans: batch.spans.map((span) => otlpSpan(span, batch, destination)) },
+        {
+          scope: { name: SCOPE_NAME, version },
+          spans: spansOf(batch, destination).map((span) => otlpSpan(span, batch, destination)),
+        },
       ],
     })),
   };

@@ -1,5 +1,5 @@
 // Just enough of protobuf to write an OTLP trace request and read the numbers in a reply.
-import type { OtlpRequest } from './otlp.ts';
+import type { OtlpRequest, OtlpSpan } from './otlp.ts';
 
 type Scalar = 'string' | 'hex' | 'varint' | 'fixed64' | 'double';
 interface Message {
@@ -25,6 +25,7 @@ const SPAN: Message = {
   startTimeUnixNano: [7, 'fixed64'],
   endTimeUnixNano: [8, 'fixed64'],
   attributes: [9, KEY_VALUE],
+  events: [11, { timeUnixNano: [1, 'fixed64'], name: [2, 'string'], attributes: [3, KEY_VALUE] }],
   links: [13, IDS],
   status: [15, { message: [2, 'string'], code: [3, 'varint'] }],
 };
@@ -63,6 +64,12 @@ function encode(message: Message, value: unknown): Buffer {
 
 export function encodeProtobuf(request: OtlpRequest): Buffer {
   return encode(REQUEST, request);
+}
+
+/** Bare spans, each after its length. */
+export function encodeSpanStream(spans: OtlpSpan[]): Buffer {
+  const messages = spans.map((span) => encode(SPAN, span));
+  return Buffer.concat(messages.flatMap((bytes) => [Buffer.from(varint(bytes.length)), bytes]));
 }
 
 /** The number at a path of field numbers, or 0. The replies that we read have no fixed-width fields. */

@@ -20,7 +20,8 @@ export interface Figures {
 
 export function usageOf({ attributes }: { attributes: Attributes }): Figures {
   const buckets = object(unwrap(attributes[`${LANGFUSE}usage_details`]));
-  const { input_cached_tokens: cached, input_cache_creation: created } = buckets;
+  const cached = buckets.input_cached_tokens;
+  const created = total(buckets.input_cache_creation, buckets.input_cache_creation_1h);
   const inputTokens = amount(
     attributes['gen_ai.usage.input_tokens'] ??
       attributes[`${TRULENS}num_prompt_tokens`] ??
