@@ -1,5 +1,7 @@
 import { cut, CUT_MARK } from './content.ts';
-import { compiled, findSecrets, isSecretName, rangesOf, type Range } from './secret-patterns.ts';
+import { isSecretName } from './secret-names.ts';
+import { findSecrets } from './secret-patterns.ts';
+import { plainText, rangesOf, type Range } from './secret-text.ts';
 
 export interface Redaction {
   maxChars: number;
@@ -23,17 +25,14 @@ export function redactAndCut(value: unknown, rules: Redaction): string {
   const windowChars = rules.maxChars + MARGIN_CHARS + Math.max(0, ...secrets.map((secret) => secret.length));
   const text = (typeof value === 'string' ? value : jsonPrefix(value, windowChars)).slice(0, windowChars);
   const lower = lowerCase(text);
-  // With its escapes turned into white space or quotes of the same length, JSON inside a string reads like any other text.
-  const plain = text
-    .replaceAll('\\n', '\n\n')
-    .replaceAll('\\r', '\r\r')
-    .replaceAll('\\t', '\t\t')
-    .replaceAll('\\u0022', '\\\\\\\\\\"');
+  const plain = plainText(text);
 
   const hidden = [
-    ...findSecrets(plain, lowerCase(plain)),
+    ...findSecrets(plain).map(plain.original),
     ...secrets.flatMap((secret) => occurrences(secret, lower)),
-    ...rules.patterns.flatMap((pattern) => [...matchesOf(pattern, text), ...matchesOf(pattern, plain)]),
+    ...secrets.flatMap((secret) => occurrences(secret, lowerCase(plain.text))).map(plain.original),
+    ...rules.patterns.flatMap((pattern) => rangesOf(pattern, text)),
+    ...rules.patterns.flatMap((pattern) => rangesOf(pattern, plain.text)).map(plain.original),
   ].map((range) => ({ range, label: REDACTED }));
   for (const range of findUserNames(text, lower, rules.home)) hidden.push({ range, label: '<user>' });
   hidden.sort((a, b) => a.range[0] - b.range[0]);
@@ -88,33 +87,25 @@ function jsonPrefix(root: unknown, maxChars: number): string {
 // Its name may hold spaces when the same separator follows.
 const HOME_PATH =
   /(?:[\\/]|%2f|%5c)(?:users|home)(?<=(?:^|[^\w.-]|\\[nrt]|%\w\w|\[[\d;]{0,12}m|[^\w.][a-z]|\b(?:var|usr|export|mnt|host|volumes\/data)|wsl[$.][\w.\\/-]{1,40})(?:[\\/]|%2f|%5c)[a-z]+)(\\*\/|\\+|%2f|%5c)/g;
-const NAME_WORD = /(?:[\w\xc0-\u1fff\u3040-\ud7ff-]|[.'@+](?=\w)|%(?!2f|5c|22)\w\w)+/.source;
-const NAME_WORDS = `^${NAME_WORD}(?:\\.?\\\\{0,4} ${NAME_WORD}){0,3}`;
+const NAME_WORDS =
+  /^(?:[\w\xc0-\u1fff\u3040-\ud7ff-]|[.'@+](?=\w)|%(?!2f|5c|22)\w\w)+(?:\.?\\{0,4} (?:[\w\xc0-\u1fff\u3040-\ud7ff-]|[.'@+](?=\w)|%(?!2f|5c|22)\w\w)+){0,3}/;
+// An import through an alias, and a web route.
+const NOT_A_HOME =
+  /(?:(?:from |import[ (]|require\()\\*["'][@~]|\b(?:GET|POST|PUT|PATCH|DELETE) |\.(?:get|post|put|patch|delete|route)\(\\*["'`](?=\/users))\/(?:home|users)\/$/;
 const HOME_SLUG =
-  /(?<![\w-])(?:-(?:home|Users)-(?=\w)|(?:(?:-?mnt-)?[A-Za-z]--?[Uu]sers|(?:--)?(?:home|Users))-(?=\w+-))(\w+)/g;
+  /(?<![\w-])(?:-(?:home|Users)-(?=\w)|(?:(?:-?mnt-)?[A-Za-z]--?[Uu]sers|(?:--)?(?:home|Users))-(?=\w+-))(\w+)/dg;
+const TILDE_NAME = /(?<=^|\W|\\[nrt])~([a-z_\xc0-\u1fff][\w.\xc0-\u1fff-]*)(?=\\*\/)/dg;
 
 function findUserNames(text: string, lower: string, home: string): Range[] {
-  const own = findOwnName(lower, home);
-  const found = [own];
-  // Nearly every path is under our own home, which needs no regex.
-  const settled = new Set(own.filter(([, end]) => '/\\"\n'.includes(lower.charAt(end))).map(([start]) => start));
-  const folders = [...occurrences('home', lower), ...occurrences('users', lower)];
-  if (folders.some(([, end]) => '/\\%'.includes(lower[end] ?? ' ') && !settled.has(end + 1))) {
-    const nameWords = compiled(new RegExp(NAME_WORDS));
-    for (const match of lower.matchAll(compiled(HOME_PATH, lower))) {
-      const start = match.index + match[0].length;
-      const rest = lower.slice(start, start + 256);
-      const long = nameWords.exec(rest)?.[0] ?? '';
-      const name = rest.startsWith(match[1] ?? '', long.length)
-        ? long
-        : (long.split(' ')[0] ?? '').replaceAll('\\', '');
-      found.push([[start, start + name.length]]);
-    }
-  }
-  if (lower.includes('home-') || lower.includes('users-')) found.push(rangesOf(HOME_SLUG, text));
-  if (lower.includes('~'))
-    found.push(rangesOf(/(?<=^|\W|\\[nrt])~([a-z_\xc0-\u1fff][\w.\xc0-\u1fff-]*)(?=\\*\/)/g, lower));
-  return found.flat();
+  const inPaths = Array.from(lower.matchAll(HOME_PATH)).flatMap((match): Range[] => {
+    const start = match.index + match[0].length;
+    if (NOT_A_HOME.test(text.slice(Math.max(0, start - 40), start))) return [];
+    const rest = lower.slice(start, start + 256);
+    const long = NAME_WORDS.exec(rest)?.[0] ?? '';
+    const name = rest.startsWith(match[1] ?? '', long.length) ? long : (long.split(' ')[0] ?? '').replaceAll('\\', '');
+    return [[start, start + name.length]];
+  });
+  return [...findOwnName(lower, home), ...inPaths, ...rangesOf(HOME_SLUG, text), ...rangesOf(TILDE_NAME, lower)];
 }
 
 const SEPARATORS = ['/', '\\', '\\\\', '\\\\\\\\', '\\/', '-', '%2f', '%5c'];
@@ -123,7 +114,7 @@ const SEPARATORS = ['/', '\\', '\\\\', '\\\\\\\\', '\\/', '-', '%2f', '%5c'];
 function findOwnName(lower: string, home: string): Range[] {
   const [name, parent = ''] = lowerCase(home).replaceAll('\\', '/').split('/').filter(Boolean).reverse();
   if (!name || name === 'root' || !lower.includes(parent)) return [];
-  const slug = Array.from(name, (char) => (isAlphanumeric(char) ? char : '-')).join('');
+  const slug = name.replace(/[^a-z\d]/gu, '-');
   const original = home.slice(lowerCase(home).lastIndexOf(name)).slice(0, name.length);
   const forms = [
     ...spellings(original),
@@ -135,7 +126,7 @@ function findOwnName(lower: string, home: string): Range[] {
   return [...new Set(forms)]
     .flatMap((form) => occurrences(form, lower))
     .filter(([start]) => lower[start - 1] === '~' || SEPARATORS.some((mark) => lower.endsWith(parent + mark, start)))
-    .filter(([, end]) => !isAlphanumeric(lower.charAt(end)));
+    .filter(([, end]) => !/[a-z\d]/.test(lower.charAt(end)));
 }
 
 /** A string as it is, in JSON, in JSON twice and in a URL, in lower case. */
@@ -151,17 +142,5 @@ function occurrences(part: string, text: string): Range[] {
   return found;
 }
 
-/** Through `replace`, for which V8 compiles a pattern only once. Not `compiled`: a user's could hang on its text. */
-function matchesOf(pattern: RegExp, text: string): Range[] {
-  const found: Range[] = [];
-  text.replace(pattern, (match, ...groupsThenIndex) => {
-    const start = Number(groupsThenIndex.find((item) => typeof item === 'number'));
-    found.push([start, start + match.length]);
-    return '';
-  });
-  return found;
-}
-
-const isAlphanumeric = (char: string): boolean => (char >= 'a' && char <= 'z') || (char >= '0' && char <= '9');
 // İ is the one letter that grows in lower case, which would shift every range after it.
 const lowerCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase();

@@ -1,162 +1,230 @@
-// What a secret looks like. Compiling a regex costs more than running it here, so each waits for a clue in the text.
+// What a secret looks like, and where one stands.
 // Any repeat that can be retried from many positions is bounded, which keeps hostile text linear.
+import { suspicionOf } from './secret-names.ts';
+import { rangesOf, type PlainText, type Range } from './secret-text.ts';
+import { isSecretText, secretsAt, type Place } from './secret-values.ts';
 
-export type Range = [start: number, end: number];
+/** Secrets that their shape gives away. The groups are hidden. */
+const SHAPES = [
+  // Vendors' prefixes. Not inside a word, though a percent escape or a Unicode escape may come just before.
+  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,})/dg,
+  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,})/dg,
+  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:gh[pousr]|npm|hf|gsk|r8|whsec|shpat|dop_v1|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*)/dg,
+  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})([sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,})/dg,
+  // JWTs and other JSON in base64, and tokens in dotted parts.
+  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{16}[\w+/-]*(?:\.[\w-]+)*=*)/dg,
+  // Password hashes, which can be cracked.
+  /(\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$[\w$./+=,]{20,})/dg,
 
-const LONG_TEXT = ' '.repeat(1000);
+  // A private key, and what `tail` shows of one: the lines before its end, numbered or not.
+  /(-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[^]*?(?:-----END [A-Z\d ]{1,50}-----|$))/dg,
+  /-----END (?=[A-Z\d ]{0,30}PRIVATE KEY)(?<=([A-Za-z\d+/=]{1,80}(?:\r?\n[ \t\d→:+-]{0,12}(?<![\d+])[A-Za-z\d+/=]{1,80}(?![A-Za-z\d+/=])){0,200})\r?\n[ \t\d→:+-]{0,12}-----END )/dg,
+  // Its middle is known by the width of its lines. A certificate looks the same, and is passed over.
+  /-----BEGIN (?:CERTIFICATE|PUBLIC KEY)-----[^-]*|(?<![^\s"])(?![\da-f]{64})((?:[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?\r?\n){2,}[A-Za-z\d+/=]*)/dg,
 
-/** V8 compiles a pattern that first meets a short text twice, at three times the cost. So this shows it a long one. */
-export function compiled(pattern: RegExp, text = ''): RegExp {
-  if (text.length >= LONG_TEXT.length) return pattern;
-  pattern.lastIndex = LONG_TEXT.length;
-  pattern.test(LONG_TEXT);
-  pattern.lastIndex = 0;
-  return pattern;
-}
+  // URLs that are a key in themselves.
+  /(?:hooks\.slack\.com\/[a-z]+|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com\/\w+)\/([\w/@-]+)|api\.telegram\.org\/bot(\d+:[\w-]+)/dgi,
+  // The look-aheads spare prose such as "bearer token" and "Basic HTML5".
+  /bearer {1,8}(?=[a-z._-]{0,19}\d|[\w.-]{20})([\w.~+/=-]{6,})/dgi,
+  /Basic {1,8}(?![A-Z]?[a-z]{1,30}\b|[A-Z\d]{1,12}s?\b|(?:[A-Z][a-z]{3,12}){2,4}\b)((?:[A-Za-z\d+/]{4}){2,}[A-Za-z\d+/=]*)/dg,
+  // A URL's password. A very long one needs no "@", which may lie beyond the window.
+  /:\/\/[^\s/:"[]*:(?!\d+[/?,']|[/\\]|(?:\$?\{[\w.]{1,64}\}|\$[A-Z_]{1,64}|<[\w-]{1,64}>|%s|\*{3,9})@)([^\s"@]{256,}|[^\s"@]{1,255}(?:@[^\s"/]{0,64})?(?=@))/dg,
+  // A token in the place of a URL's user.
+  /:\/\/([\w.%-]{16,255})@/dg,
+  // Connection strings that are not URLs: Go's for MySQL, and Oracle's.
+  /:([^\s:"'`]{1,128})@(?:tcp|unix)\(|(?:jdbc:oracle:\w+:|\b(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,64}\/([^\s@"']{1,128})/dg,
+  // A line of .pgpass: host, port, database, user, password. A search result has no port where it has a line number.
+  /(?<![^\s"'])(?:[a-z*][\w.*-]{0,99}(?<!\.(?:[a-z]|[jt]sx?|py|go|rs|rb|md|sh|log|txt|ya?ml|json|java|cpp))|\d{1,3}(?:\.\d{1,3}){3}):(?:\d{4,5}|\*):(?:[a-z_][\w-]{0,63}|\*):[a-z_][\w.@-]{0,63}:(?![\da-f]{0,4}:)([^\s"']+)/dgi,
+  // A user and a password given together in code.
+  /(?:\bauth ?= ?\(|(?:BasicAuth|DigestAuth|basic_auth|NetworkCredential|PasswordCredentials|PasswordAuthentication|\.login|\.authenticate)\(|getConnection\([^,\n]{1,200}, ?)[^,()\n]{1,80}, ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')/dg,
 
-/** Where a global pattern matches: its first group, which has to end the match, or else all of it. */
-export function rangesOf(pattern: RegExp, text: string): Range[] {
-  return Array.from(text.matchAll(compiled(pattern, text)), (match) => {
-    const end = match.index + match[0].length;
-    return [end - (match[1] ?? match[0]).length, end];
-  });
-}
-
-/** Vendors' prefixes, and the pattern of what follows them. */
-const TOKENS: [prefixes: string, rest: string][] = [
-  ['sk- pk-lf- xai- pplx- nvapi- tvly- glpat- glrt- gldt- glptt- pypi- xapp- GOCSPX- AGE-SECRET-KEY-', '[\\w-]{20,}'],
-  ['AIza github_pat_ lsv2_ sntrys_ sntryu_ sb_secret_ glsa_ dckr_pat_', '[\\w-]{20,}'],
-  ['ghp_ gho_ ghu_ ghs_ ghr_ npm_ hf_ gsk_ r8_ whsec_ shpat_ dop_v1_ lin_api_ ntn_ sbp_', '[A-Za-z0-9]{20}\\w*'],
-  ['sk_live_ sk_test_ rk_live_ rk_test_', '\\w{10,}'],
-  ['xox', '[a-z][-.][\\w.-]{10,}'],
-  ['AKIA ASIA', '[A-Z0-9]{16,}'],
-  ['eyJ SG. ya29. hvs.', '[\\w-]{16,}(?:\\.[\\w-]+)*'],
+  // Email addresses. Not git@host, the host after a URL's password, pkg@1.2.3, icon@2x.png, a systemd unit or a@b.weight.
+  /(?<![\w.+\xc0-\u1fff-])(?!git@|\w\w?@(?:\w|self)\.(?!test|example)\w{4})([\w.+\xc0-\u1fff-]+(?:'[\w.+-]+)?(?:@|%40)(?<!:\/\/[^\s/:]{0,64}:[^\s/",]{1,256}@)(?!v?\d+\.[\dx]|\dx\.|[\w.-]{1,64}\.(?:service|socket|timer|target|slice|mount)(?![\w.]\w))(?:[\w\xc0-\u1fff-]+\.)+[a-z\xc0-\u1fff]{2,})/dgi,
 ];
-// Not inside a word, though a percent escape, a Unicode escape or a colour code may come just before.
-const TOKEN_START = '(?<=^|[^A-Za-z0-9]|%\\w\\w|\\\\u\\w{4}|\\[[\\d;]{0,12}m)';
 
-export function findSecrets(text: string, lower: string): Range[] {
-  const found: Range[][] = [];
-  const look = (pattern: RegExp, subject: string): number => found.push(rangesOf(pattern, subject));
-  const has = (clue: string): boolean => lower.includes(clue);
-
-  const tokens = TOKENS.flatMap(([prefixes, rest]) =>
-    prefixes.split(' ').flatMap((prefix) => (text.includes(prefix) ? prefix.replace('.', '\\.') + rest : [])),
-  );
-  if (tokens.length) look(new RegExp(`${TOKEN_START}(?:${tokens.join('|')})`, 'g'), text);
-  if (has('private key')) look(/-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[^]*?(?:-----END [A-Z\d ]{1,50}-----|$)/g, text);
-  if (has('hooks.slack.com') || has('/api/webhooks'))
-    look(/(?:hooks\.slack\.com\\*\/[a-z]+|discord(?:app)?\.com\/api\/webhooks)\\*\/((?:\\*\/|[\w-])+)/g, lower);
-  // The look-aheads spare prose such as "bearer token" and "Basic usage".
-  if (has('bearer ')) look(/bearer +(?=[a-z._-]{0,19}\d|[\w.-]{20})([\w.~+/=-]{6,})/g, lower);
-  if (text.includes('Basic ')) look(/Basic +(?=\w[a-z]{0,20}[A-Z\d])((?:[A-Za-z\d+/]{4}){2,}[A-Za-z\d+/=]*)/g, text);
-  // A very long password needs no "@", which may lie beyond the window.
-  if (has('://'))
-    look(/:\\*\/\\*\/[^\s/:"[]*:(?!\d+[/?,']|[/\\])([^\s"@]{256,}|[^\s"@]{1,255}(?:@[^\s"/]{0,64})?(?=@))/g, text);
-  if (has('://') && has('@')) look(/:\\*\/\\*\/([\w.%-]{16,255})(?=@)/g, text);
-  if (has('@') || has('%40')) look(EMAIL, lower);
-  if (has('curl')) {
-    let done = 0;
-    for (const [, at] of rangesOf(/\s(?:-[a-z]{0,4}u ?|--(?:proxy-)?user[ =])(?=[^\s:]{0,99}:)/g, lower)) {
-      if (at < done) continue;
-      const range = valueAt(text, at, WORD);
-      found.push([range]);
-      done = range[1];
-    }
-  }
-  if (STEMS.some(has)) found.push(findNamedValues(text));
-  return found.flat();
+interface Lead {
+  /** Ends where the value starts. Its group, if it has one, is a name that has to suggest a secret. */
+  pattern: RegExp;
+  /** The form is common in other text, so only a value that looks generated is hidden. */
+  isLoose?: true;
+  isArgument?: true;
 }
 
-// Not git@host, the host after a URL's password, pkg@1.2.3 or icon@2x.png.
-const EMAIL =
-  /(?<![\w.+\xc0-\u1fff-])(?!git@)[\w.+\xc0-\u1fff-]+(?:'[\w.+-]+)?(?:@|%40)(?<!:\/\/[^\s/:]{0,64}:[^\s/",]{1,256}@)(?!v?\d+\.[\dx]|\dx\.)(?:[\w\xc0-\u1fff-]+\.)+[a-z\xc0-\u1fff]{2,}/g;
+/** What comes before a secret. */
+const LEADS: Lead[] = [
+  // name = value, with any of = := ?= => : <- and after `"]` or Markdown's stars. A type may come between:
+  // `: Optional[str]`, ` string`, `[32]`, ` As String`, ` { get; set; }`. Formatters put a long string on the next line.
+  {
+    pattern:
+      /(?<![\w-])((?:(?:API|[Aa]pi|[Ss]ecret|[Aa]ccess|[Pp]rivate|[Ll]icense|[Ss]eed|[Rr]ecovery|Unseal) )?[\w-]+(?: \d)?)(?:\??: ?(?:&'\w+ )?[A-Za-z&[][\w.&?:]{0,40}(?:[<[][\w, .&|<>[\]]{0,40})?(?: \| \w{1,20}){0,3} (?==)|: ?(?:str|bytes)(?==)| (?:As )?(?:[Ss]tring|N?VARCHAR\(\d+\)) (?==)|\[\w{0,20}\] ?(?==)| \{ get;[a-z ;]{0,20}\} |(?:["'`]\]?|\*\*)?[ \t]{0,40})(?:=>|[:?]?=(?![=>~])|:(?!:)(?:\*\*(?= ))?|<-(?= ))[ \t]*(?:(?:!!\w+|!vault|&[a-z_-]+) +)?(?:\(?\r?\n\s{0,40}[ \t](?=["'](?!""|[\w-]{1,64}["']:)))?/g,
+  },
+  // A default in the shell or in Spring: ${DB_PASSWORD:-value}, and PASSWORD=${1:-value}.
+  { pattern: /\$\{([\w.-]{1,100}):?[-=](?<=[:][-=]|=)/g, isArgument: true },
+  { pattern: /(?<![\w-])([\w-]+)(?:=|: )"?\$\{\w{1,100}:?[-=]/g, isArgument: true },
+  // A name in one field and its value in a later one: Kubernetes, cloud APIs, XML attributes.
+  {
+    pattern:
+      /(?:name|key)["']? ?[:=] ?["']?([\w./:-]{1,200})["']?,?\s{1,40}(?:"?(?:type|description)"? ?[:=][^\n,]{1,80},?\s{1,40}){0,2}["']?(?:parameter)?value["']? ?[:=] ?/gi,
+  },
+  {
+    pattern:
+      /(?:name|key)["']?[:=]["']?([\w./:-]{1,200})["']?,(?:"type":"\w{1,20}",)?["']?(?:parameter)?value["']?[:=]/gi,
+  },
+  // The same, with the value first.
+  {
+    pattern:
+      /\bvalue["']? ?[:=] ?(?=["'][^"'\n]{1,500}["'],?\s{0,40}["']?(?:name|key)["']? ?[:=] ?["']([\w./:-]{1,200})["'])(?<=(?:\{|<\w{1,40})\s{0,40}["']?value["']? ?[:=] ?)/gi,
+  },
+  // Terraform's variables and outputs.
+  { pattern: /(?:variable|output) "([\w-]{1,100})" \{[^{}]{0,300}?\b(?:default|value) {0,20}= {0,20}/g },
+  // A call that sets a name, or reads it with a default.
+  {
+    pattern:
+      /(?:define|[sS]et\w{0,20}|put|[aA]dd\w{0,20}|[gG]et(?:[eE]nv|Property|OrDefault)?|fetch|env|config|header|flag\.String)\( ?["':]([\w. -]{1,100})["']?, ?(?:default ?= ?)?(?=["'])/g,
+  },
+  // A setter, a builder or an initializer, and a keyword in Clojure or a directive before a string.
+  {
+    pattern:
+      /(?<![\w-])(?!get|has|is|check|validate|verify|find|read|prompt|ask|Token\b)((?<=[.:])[a-z]\w*|(?:set|with)\w+|\w+(?=\{))(?:[({](?=["'][^\s"']{1,200}["'][)}])| (?="[^\s"]{0,99}\d))/g,
+  },
+  // The key that signs a JWT or an HMAC.
+  { pattern: /\b(?:jwt\.(?:sign|verify|encode|decode)|createHmac)\((?:\{[^{}]{0,200}\}|[^,(){}]{1,100}), ?(?=["'])/gi },
+  // Any other two strings side by side, which may be no more than a list of fields.
+  { pattern: /["']([\w.-]{1,100})["'], ?(?=["'])/g, isLoose: true },
 
-const STEMS = 'pass pwd secret token key auth credential cookie sig= signature= _pw= _pat= jwt='.split(' ');
-const SECRET_NAME =
-  /pass(?:word|wd|phrase|code)|secret(?!ar)|credential|(?:token|cookie|authorization|apikey)(?:_|\d*$)|(?:^|_)(?:pass|pwd?|pat|jwt|auth|cookies)$|(?:api|access|auth|private)_?(?:keys?|tokens)(?:_|$)|[a-z\d]_key(?:_?\d+|_data)?$/;
-const PLAIN_NAME =
-  /_(?:count|limit|length|size|usage|budget|type|name|(?<!secret_)ids?|file|path|dir|ur[il]|stdin|at)$|(?:primary|foreign|sort|partition|cache|public|ctrl|shift|alt|meta)_key$/;
+  // --flag value, also in a list of arguments. Not a help text's placeholder, or prose about the flag.
+  {
+    pattern:
+      /(?<![\w-])(?!--(?:no|ask|with|skip|use|show)-)(--[\w-]+|-(?:\w{0,12}pass|[Pp]assword|token))(?: (?![-<>|& ]|(?:flag|option|argument|to|or|and|string|TEXT|[A-Z_]{0,20}(?:PASSWORD|TOKEN|KEY|SECRET))(?![^\s"\]]))|["'],\s{0,40}(?=["'][^-]))/g,
+    isArgument: true,
+  },
+  // Commands and directives that take a name and then its value.
+  {
+    pattern:
+      /(?:\bENV|#define|\bsetx?(?: -[a-zA-Z]{1,4})?|\bSET|\b[Ss]et[Ee]nv|\b(?:proxy_set|add)_header|\bfastcgi_param|\bconfig(?: --\w{1,10})?) {1,8}["']?([\w./:-]{1,100})["']?[ \t]{1,40}(?![-=<>|&]|(?:to|in|for|from|and|on|as|with|via) )/g,
+    isArgument: true,
+  },
+  {
+    pattern: /\b(?:secrets? (?:set|create|put)|put-parameter) (?:--name )?[^\n|;&]{1,200}? (?:-b|--body|--value)[ =]/g,
+    isArgument: true,
+  },
+  {
+    pattern:
+      /--secret-string[ =]|--(?:with-token|password-stdin) <<< ?|\b(?:requirepass|masterauth|rootpw|bindpw) (?=\S+(?:$|[\r\n"]))|-pass(?:in|out)? pass:/g,
+    isArgument: true,
+  },
+  // .netrc
+  { pattern: /\b(?:login|machine) \S{1,100}\s{1,20}password +/g, isArgument: true },
+  // Short flags, which mean a password only to some programs.
+  { pattern: /\b(?:mysql\w{0,8}|mariadb(?:-dump)?|7za?|unrar)\b[^\n|;&]{0,200}? -p(?=\S)/g, isArgument: true },
+  {
+    pattern:
+      /\bsshpass -p ?|\b(?:(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore|import|export)?)(?= )[^\n|;&]{0,200}? -p +/g,
+    isArgument: true,
+  },
+  { pattern: /\b(?:redis|valkey)-cli\b[^\n|;&]{0,200}? (?:-a|AUTH|auth) +/g, isArgument: true },
+  { pattern: /\b(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool)(?= )[^\n|;&]{0,200}? -P ?/g, isArgument: true },
+  { pattern: /\b(?:ldap[a-z]{3,6}|add-generic-password)(?= )[^\n|;&]{0,200}? -w +/g, isArgument: true },
+  { pattern: /\bssh-keygen\b[^\n|;&]{0,200}? -N +|\bopenssl enc\b[^\n|;&]{0,200}? -k +/g, isArgument: true },
+  {
+    pattern:
+      /\s(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])(?=[^\s:]{0,99}:(?!\$\{?[A-Z_]{1,64}\b))(?<=\bcurl\b(?:[^\n]|\\\n){0,1000})/g,
+    isArgument: true,
+  },
+  {
+    pattern: /\b(?:smbclient|rpcclient)\b[^\n|;&]{0,200}? -U ?[\w\\/.-]{1,64}%|\blftp -u [\w.@-]{1,64},/g,
+    isArgument: true,
+  },
+  // Programs that take a password as a plain argument, or through a pipe.
+  {
+    pattern:
+      /\b(?:htpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,64}|rabbitmqctl (?:add_user|change_password) \S{1,64}|net user \S{1,64}(?= [^/*])|vault login|add-authtoken|ConvertTo-SecureString(?: -String)?) (?!-|\w{1,20}=)/g,
+    isArgument: true,
+  },
+  {
+    pattern:
+      /\b(?:echo|printf) (?:-n )?(?=[^\n|]{1,200}\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,200}--(?:password-stdin|with-token)|\w{1,20} secret (?:create|put|set)))/g,
+    isArgument: true,
+  },
 
-export function isSecretName(fullName: string): boolean {
-  const name = fullName.slice(-100);
-  const lower = `${name.toLowerCase()}=`;
-  if (name === 'PWD' || !STEMS.some((stem) => lower.includes(stem))) return false;
-  const words = name.replace(/(?<=[a-z\d])(?=[A-Z])|[-. ]/g, '_').toLowerCase();
-  return name === 'KEY' || (compiled(SECRET_NAME).test(words) && !compiled(PLAIN_NAME).test(words));
+  // SQL.
+  {
+    pattern:
+      /\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|PASSWORD FOR \S{1,100} =) (?=['"])|\b(?:USER|ROLE|LOGIN|WITH|ENCRYPTED)\b[^;]{0,100}?\sPASSWORD (?=E?')/gi,
+  },
+  { pattern: /\bIDENTIFIED BY (?=\w)|\bPASSWORD\((?=')/g, isArgument: true },
+  // Prose, a table's row, and settings with only a space after the name.
+  {
+    pattern:
+      /(?<![\w-])((?:API |api )?[\w-]+)(?: for [\w@.-]{1,64})?(?: is:? | (?:set )?to | {0,40}\| {0,40}|[ \t]{1,40})(?=["'`]?[\w+/!@#%^&*.-]{12})/g,
+    isLoose: true,
+    isArgument: true,
+  },
+  {
+    pattern:
+      /\b(?:password|passphrase)(?: is:?|(?: is \w{1,12})? for [\w@. -]{1,40}(?: is|:)) (?=\S{6})(?=[^\s\d]{0,40}\d)/gi,
+    isArgument: true,
+  },
+];
+
+/** An XML element, named by a sibling, an attribute or its tag. */
+const ELEMENT =
+  /<(?:key>([\w. -]{1,100})<\/key>\s{0,40}<string|(?:name>|setting name=")([\w.-]{1,100})(?:<\/name|"[^<>]{0,100})>\s{0,40}<value|\w{1,40} (?:name|key)="([\w.-]{1,100})"|([\w:.-]{1,100})(?: [^<>]{0,200})?)>\s{0,40}(?:<!\[CDATA\[([^]{1,1000}?)\]\]>|([^<\s](?:[^<]*[^<\s])?)(?=\s{0,40}<\/|$(?<=>\S+|[^<]{1000})))/dg;
+
+const INSERT = /\bINTO [\w."`]{1,100} ?\(([\w\s,"`]{1,1000})\)\s{0,40}VALUES((?:'[^']*'|[^;'])*)/gi;
+const CELL = /'((?:[^']|'')*)'|[\w$?.:-]+(?:\([^()]{0,200}\))?/g;
+
+export function findSecrets(plain: PlainText): Range[] {
+  return [
+    ...SHAPES.flatMap((pattern) => rangesOf(pattern, plain.text)),
+    ...LEADS.flatMap((lead) => secretsAfter(lead, plain)),
+    ...secretsInElements(plain.text),
+    ...secretsInRows(plain.text),
+  ];
 }
 
-// A name, then one of: `"] =>`, `", "value":`, `: type =`, `=`, `:=`, `?=`, `:`; or a flag and a space.
-// Formatters put a long string on the next line.
-const NAME =
-  /(?<![\w-])(?:([\w-]+)(?:\\*["']\]? *=>|(?:\\*["'],?|[\s\\])[\s\\]{0,40}"?[Vv]alue(?:\\*")?:|(?:: \w+ (?==)|(?:\\*["']\]?)?[ \t]*)(?:[:?]?=(?![=>])|:(?!:)))[ \t]*(?:\\*[\r\n][\s\\]{0,40}[ \t](?=\\*["']))?|(--[\w-]+) +(?![-<>|&]))/g;
-// Bare values. A quote ends one unless a word goes on after it; a header may hold quoted parts.
-const WORD = /(?:[^\s"'`]|["'`]\w)*/y;
-const PARAMETER = /[^\s"'`&#]*/y;
-const LINE = /(?:=\\*"[^\s",]*"|[^\r\n"'`]|["'`]\w)*/y;
-// Literals, types and calls, as in `password: string` and `token = await load()`.
-const CODE =
-  /(?:true|false|null|None|nil|undefined|str|string|number|boolean|await|new)(?![^\s,;)}"\\])|[a-zA-Z_.]{1,64}\((?<![^ ]=[\w.]+\()/y;
-
-function findNamedValues(text: string): Range[] {
+function secretsAfter({ pattern, isLoose, isArgument }: Lead, plain: PlainText): Range[] {
   const found: Range[] = [];
-  compiled(NAME, text).lastIndex = 0;
-  for (let match; (match = NAME.exec(text));) {
-    const name = match[1] ?? match[2] ?? '';
-    const inQuery = match[0].endsWith('=') && ['?', '&'].includes(text.charAt(match.index - 1));
-    if (!isSecretName(name) && !(inQuery && /^(?:key|sig|.*signature)$/i.test(name))) continue;
-    CODE.lastIndex = NAME.lastIndex;
-    if (CODE.test(text)) continue;
-    const takesLine = match[0].trimEnd().endsWith(':') && /authorization|cookie|pass(?:word|phrase)/i.test(name);
-    const [start, end] = valueAt(text, NAME.lastIndex, inQuery ? PARAMETER : takesLine ? LINE : WORD);
-    found.push([start, end]);
-    NAME.lastIndex = end;
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(plain.text));) {
+    const name = match[1] ?? '';
+    const suspicion = name ? suspicionOf(name) : 'sure';
+    if (!suspicion) {
+      // What was taken for its type may be the real name, as in `app.py:password = x`.
+      pattern.lastIndex = match.index + 1;
+      continue;
+    }
+    const place: Place = {
+      from: match.index,
+      at: pattern.lastIndex,
+      name,
+      suspicion: isLoose ? 'maybe' : suspicion,
+      isArgument: !!isArgument,
+    };
+    for (const range of secretsAt(plain, place)) {
+      found.push(range);
+      pattern.lastIndex = Math.max(pattern.lastIndex, range[1]);
+    }
   }
   return found;
 }
 
-/** The value that starts here: quoted, bracketed or bare. One that never closes takes the rest of the text. */
-function valueAt(text: string, start: number, bare: RegExp): Range {
-  let end = start;
-  while (text[end] === '\\') end++;
-  if (isQuote(text[end])) {
-    // In `input("Password: ")` the quote closes a string.
-    const closes = ',)]}'.includes(text.charAt(end + 1)) && ' \n";}\\'.includes(text.charAt(end + 2));
-    return closes ? [start, start] : [end + 1, closingQuote(text, end)[0]];
-  }
-  // In JSON a number runs straight into the next key.
-  const number = text.startsWith('":', start - 2) && /^[\d.]+(?=[,}])/.exec(text.slice(start, start + 64));
-  if (number) return [start, start + number[0].length];
-  if (text[start] === '{' || text[start] === '[') {
-    for (let depth = 0; end < text.length; end++) {
-      const char = text.charAt(end);
-      if (isQuote(char)) end = closingQuote(text, end)[1];
-      else if ('{['.includes(char)) depth++;
-      else if ('}]'.includes(char) && --depth === 0) break;
-    }
-    if (',}]\\'.includes(text.charAt(++end))) return [start, end];
-  }
-  const least = text[start] === '\\' ? start : end;
-  bare.lastIndex = end;
-  end += bare.exec(text)?.[0].length ?? 0;
-  while (end > least && '\\,;)}'.includes(text.charAt(end - 1))) end--;
-  return [start, end];
+/** The values that an INSERT gives to columns with telling names. */
+function secretsInRows(text: string): Range[] {
+  return Array.from(text.matchAll(INSERT)).flatMap(({ 0: whole, 1: names = '', 2: rows = '', index }) => {
+    const columns = names.split(',').map((name) => suspicionOf(name.trim()));
+    return Array.from(rows.matchAll(CELL)).flatMap(({ 1: value, index: at }, cell): Range[] => {
+      const suspicion = columns[cell % columns.length];
+      const start = index + whole.length - rows.length + at + 1;
+      return value && suspicion && isSecretText(value, suspicion) ? [[start, start + value.length]] : [];
+    });
+  });
 }
 
-const isQuote = (char?: string): boolean => char === '"' || char === "'" || char === '`';
-
-/** From the closing quote's backslashes to the quote. Each level of JSON turns n backslashes before it into 2n + 1. */
-function closingQuote(text: string, open: number): Range {
-  const backslashesBefore = (at: number): number => {
-    let count = 0;
-    while (text[at - count - 1] === '\\') count++;
-    return count;
-  };
-  const level = backslashesBefore(open);
-  for (let at = open; (at = text.indexOf(text.charAt(open), at + 1)) >= 0;) {
-    const count = backslashesBefore(at);
-    const escaped = text[open] === '"' ? (count + 1) % (2 * level + 2) === 0 : count > level;
-    if (!escaped) return [at - Math.min(count, level), at];
-  }
-  return [text.length, text.length];
+function secretsInElements(text: string): Range[] {
+  return Array.from(text.matchAll(ELEMENT)).flatMap((match) => {
+    const suspicion = suspicionOf(match[1] ?? match[2] ?? match[3] ?? match[4] ?? '');
+    const range = match.indices?.[5] ?? match.indices?.[6];
+    return suspicion && range && isSecretText(text.slice(...range), suspicion) ? [range] : [];
+  });
 }
