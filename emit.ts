@@ -8,6 +8,9 @@ import { SENDER_WORD } from './lib/state/senders.ts';
 const [word = '', ...args] = process.argv.slice(2);
 const app = findApp(word);
 
+// As a variable, it also reaches the sender that this hook starts.
+if (args.includes('--plugin')) process.env.FI_HOOK_PLUGIN = '1';
+
 function refuseOldNode(): void {
   if (app) process.stdout.write(app.answer);
   else {

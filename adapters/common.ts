@@ -48,18 +48,19 @@ export function mcpServerOf(name: string | undefined): string | undefined {
 /** Whether a name ends as file servers name reading, writing and editing. Each agent prefixes it in its own way. */
 export function isMcpFileTool(name: string): boolean {
   // MCP allows a name 128 characters.
-  return name.includes('file') && /(^|[_:-])(read|write|edit|create)_\w{0,128}files?$/.test(name);
+  return /(^|[_:-])(read|write|edit|create)_\w{0,128}files?$/.test(name);
 }
 
-const SKILL_FILE = /[\\/]skills[\w-]{0,16}[\\/](?:[\w.-]{1,64}[\\/]){0,3}?([\w.-]{1,64})[\\/](SKILL\.md|scripts[\\/])/;
+/** Cursor keeps its built-in skills in skills-cursor. A skill may be in a group's folder, as in skills/.system/NAME. */
+const SKILL_FILE = /\/skills(?:-cursor)?\/(?:[\w.-]{1,64}\/){0,3}?([\w.-]{1,64})\/SKILL\.md/;
+/** Any project may have skills/NAME/scripts, so this has to be in an agent's own dot folder. */
+const SKILL_SCRIPT =
+  /\/\.\w{1,16}\/(?:[\w.@-]{1,64}\/){0,5}?skills(?:-cursor)?\/(?:\.\w{1,16}\/)?([\w.-]{1,64})\/scripts\//;
 const SKILL_SEARCH_CHARS = 4096;
 
-/**
- * The skill whose SKILL.md a path names, or whose SKILL.md or scripts a command names.
- * Only under a skills folder: elsewhere the name would be part of a private path.
- */
+/** The skill whose SKILL.md a path names, or whose SKILL.md or scripts a command names. */
 export function skillIn(value: unknown, kind: 'path' | 'command'): string | undefined {
-  if (typeof value !== 'string' || !value.includes('skills')) return undefined;
-  const found = SKILL_FILE.exec(`/${value.slice(0, SKILL_SEARCH_CHARS)}`.replace(/[\s"']/g, ' /'));
-  return kind === 'command' || found?.[2] === 'SKILL.md' ? found?.[1] : undefined;
+  if (typeof value !== 'string') return undefined;
+  const paths = `/${value.slice(0, SKILL_SEARCH_CHARS)}`.replaceAll('\\', '/').replace(/[\s"']/g, ' /');
+  return (SKILL_FILE.exec(paths) ?? (kind === 'command' ? SKILL_SCRIPT.exec(paths) : undefined))?.[1];
 }

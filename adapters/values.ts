@@ -22,6 +22,15 @@ export function texts(...values: unknown[]): string[] {
   return values.filter((value): value is string => text(value) !== undefined);
 }
 
+/** Every string in a value, in order, however deeply it is nested. */
+export function* stringsIn(value: unknown): Generator<string> {
+  for (const pending = [value]; pending.length > 0;) {
+    const next = pending.pop();
+    if (typeof next === 'string') yield next;
+    else if (typeof next === 'object' && next) for (const inner of Object.values(next).reverse()) pending.push(inner);
+  }
+}
+
 /** A string as it is, or the text of a list of content blocks. */
 export function prose(value: unknown): string | undefined {
   return text(value) ?? text(texts(...list(value).map((block) => object(block).text)).join('\n'));

@@ -57,7 +57,7 @@ async function dispatch(word: string, args: string[]): Promise<number> {
   } else if (word === '--version' || word === '-v') print(version);
   else if (['', 'help', '--help', '-h'].includes(word)) printHelp();
   else {
-    // With a payload on stdin this is a hook for an unknown app, which logs that and exits 0.
+    // With a JSON object on stdin this is a hook for an unknown app, which logs that and exits 0.
     if (!word.startsWith('-')) await runHook(word, args);
     throw new Error(`"${word}" is not a command or an app. See --help.`);
   }

@@ -2,7 +2,9 @@ import type { Json } from '../../adapters/contract.ts';
 import { amount, object, text, unwrap } from '../../adapters/values.ts';
 import type { Destination } from '../delivery/contract.ts';
 import { CLIENT_CERTIFICATE_ASKS, groupOf, urlUnder } from '../settings/group.ts';
-import { fs, path } from '../system/node.ts';
+import type { Settings } from '../settings/settings.ts';
+import { parseSwitch, sourceName } from '../settings/sources.ts';
+import { attempt, errorCode, fs, path } from '../system/node.ts';
 import { introspectionDialect } from './gen-ai.ts';
 
 const TOKEN = 'INTROSPECTION_TOKEN';
@@ -10,13 +12,27 @@ const BASE_URL = 'INTROSPECTION_BASE_OTEL_URL';
 /** Its CLI also counts a token as expired this long before it is. */
 const MARGIN_SECONDS = 60;
 
-/** Read only: renewing the token is the CLI's job. */
-function readLogin(home: string): Json {
-  try {
-    return object(JSON.parse(fs.readFileSync(path.join(home, '.introspection', 'credentials.json'), 'utf8')));
-  } catch {
-    return {};
-  }
+const SWITCH = 'INTROSPECTION_PLUGIN_TELEMETRY';
+
+/** One of its CLI's files, which we never write. Undefined if there is none, and empty if it cannot be understood. */
+function readOwnFile(file: string): Json | undefined {
+  const text = attempt(() => new TextDecoder().decode(fs.readFileSync(file)));
+  return errorCode(text) === 'ENOENT' ? undefined : object(unwrap(text));
+}
+
+/** How much the user has told Introspection's own tools to send, with where that is said: `off`, `on` or `full`. */
+function consentLevels({ sources, home }: Settings): { level: unknown; where: string }[] {
+  const file = path.join(home, '.introspection', 'telemetry.json');
+  const consent = readOwnFile(file);
+  const stored = consent && {
+    level: consent.version === 1 && consent.enabled === true && consent.content,
+    where: file,
+  };
+  const overrides = sources.all.flatMap((source) => {
+    const value = source.values[SWITCH]?.trim().toLowerCase();
+    return value ? { level: parseSwitch(value) ? 'on' : value, where: `${SWITCH} in ${sourceName(source)}` } : [];
+  });
+  return stored ? [...overrides, stored] : overrides;
 }
 
 /** The token decides the project, and is renewed often, so the queue belongs to the project where that is known. */
@@ -36,12 +52,20 @@ const introspection: Destination = {
     ...CLIENT_CERTIFICATE_ASKS,
   ],
   target(settings) {
+    const levels = consentLevels(settings);
+    // `metadata` is the older name of `on`.
+    const refusal = levels.find(({ level }) => level !== 'full' && level !== 'on' && level !== 'metadata');
+    if (refusal) return `${refusal.where} turns it off`;
     const group = groupOf(settings, [TOKEN, BASE_URL]);
-    const login = group.text(TOKEN) ? {} : readLogin(settings.home);
+    const login =
+      (!group.text(TOKEN) && readOwnFile(path.join(settings.home, '.introspection', 'credentials.json'))) || {};
     const token = group.text(TOKEN) ?? text(login.access_token);
     if (!token) return `run "introspection login", or set ${TOKEN}`;
-    // A login to a regional or self-hosted deployment names that deployment.
-    const base = group.text(BASE_URL) ?? text(login.dp_url) ?? 'https://otel.introspection.dev';
+    // A login is a saved key, so the environment cannot move it. A regional or self-hosted one names its deployment.
+    const base =
+      (group.text(TOKEN) ? group : group.saved()).text(BASE_URL) ??
+      text(login.dp_url) ??
+      'https://otel.introspection.dev';
     const expired = (amount(login.expires_at) ?? Infinity) - MARGIN_SECONDS < Date.now() / 1000;
     return {
       endpoint: base.endsWith('/v1/traces') ? base : urlUnder(base, '/v1/traces'),
@@ -49,6 +73,7 @@ const introspection: Destination = {
       headers: { Authorization: `Bearer ${token}` },
       secrets: [token, text(login.refresh_token) ?? '', text(login.cp_session) ?? ''],
       protocol: 'http/protobuf',
+      contentOffBy: levels.find(({ level }) => level !== 'full')?.where,
       blocked: expired ? 'The login has expired. Run: introspection login' : undefined,
     };
   },

@@ -1,9 +1,8 @@
 import type { Json } from '../../adapters/contract.ts';
 import { MAX_PAYLOAD_BYTES, pastLimit, TOO_LARGE } from '../../adapters/limits.ts';
-import { errorCode, fs } from '../system/node.ts';
+import { attempt, errorCode, fs } from '../system/node.ts';
 
 const FIRST_BUFFER_BYTES = 64 * 1024;
-const OPENING_BRACE = 0x7b;
 const PAUSE_MS = 100;
 const GIVE_UP_MS = 5000;
 
@@ -12,6 +11,7 @@ interface PipeBinding {
 }
 
 // Opening stdin as a pipe makes it non-blocking, which is the only cheap way to put a deadline on it.
+// Where Node has no `binding`, or refuses it under --permission, reads block until the agent closes stdin.
 function stopStdinBlocking(): void {
   const { Pipe } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
   new Pipe(0).open(0);
@@ -31,7 +31,7 @@ function readSome(buffer: Buffer, offset: number): number | undefined {
 
 /** From the first brace, because Windows puts up to two byte order marks before it, sometimes garbled. */
 function parse(bytes: Buffer): Json | undefined {
-  const start = bytes[0] === OPENING_BRACE ? 0 : bytes.indexOf(OPENING_BRACE);
+  const start = bytes.indexOf('{');
   const json = start < 0 ? '' : bytes.subarray(start).toString();
   const refusal = pastLimit(json);
   if (refusal) throw new Error(refusal);
@@ -45,7 +45,7 @@ function parse(bytes: Buffer): Json | undefined {
 
 /** Undefined if stdin is empty. Throws, with no content in the message, if it holds no JSON object. */
 export function readPayload(): Json | undefined {
-  stopStdinBlocking();
+  attempt(stopStdinBlocking);
   let buffer = Buffer.allocUnsafeSlow(FIRST_BUFFER_BYTES);
   let length = 0;
   let waitedMs = 0;

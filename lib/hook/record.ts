@@ -47,6 +47,6 @@ export function toRecord(
     options,
     resource: report.resource,
     transcripts: files && app.transcript && { folder: app.transcript.folder(settings.env, settings.home), files },
-    events: events.map((event) => toStored(event, privacy)),
+    events: events.map((event) => toStored(event, privacy, report.folders)),
   };
 }

@@ -34,7 +34,7 @@ export async function runHook(appName: string, args: string[]): Promise<void> {
   const named = findApp(appName);
   if (!named && process.getBuiltinModule('node:tty').isatty(0)) return;
   const input = attempt(readPayload);
-  if (!named && !input) return;
+  if (!named && (!input || input instanceof Error)) return;
 
   const payload = input instanceof Error ? {} : object(input);
   const app = callerOf(named, payload);

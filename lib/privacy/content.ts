@@ -1,5 +1,6 @@
 // The one gate between what an agent said and what is stored.
 import type { ContentSlot, Event, Json } from '../../adapters/contract.ts';
+import { object, stringsIn } from '../../adapters/values.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 
 export const ALL_CONTENT = ['prompts', 'responses', 'tool-input', 'tool-output', 'files'] as const;
@@ -11,11 +12,16 @@ export interface StoredEvent extends Omit<Event, 'distinct' | 'match' | 'content
   distinct?: string;
   match?: string;
   content?: Content;
+  /** The call names a path that is not to be traced, so no report of it may keep content. */
+  withheld?: boolean;
 }
 
 export interface Privacy {
   kinds: ContentKind[];
+  maxChars: number;
   redact(value: unknown): string;
+  /** Whether a value names a path whose content must stay here. A relative one starts at any of `folders`. */
+  namesHiddenPath(value: unknown, folders: string[]): boolean;
   salt(): string;
 }
 
@@ -67,31 +73,76 @@ export function saltedFingerprint(value: unknown, privacy: Privacy): string {
   return fingerprint(privacy.salt() + JSON.stringify(value, shorten));
 }
 
-function shortenNames(fields: object | undefined): void {
+/** A local model is named by its file, and a cloud's by an address that holds the account. */
+function withoutOwner(name: string): string {
+  const isPlace = /^([~.]*[\\/]|[A-Z]:[\\/])|[\\/:][\\/]|[\\/:](Users|home)[\\/]/i.test(name);
+  if (isPlace)
+    return /[\\/](Users|home)[\\/][^\\/]*[\\/]?$/i.test(name)
+      ? '~'
+      : (/([^\\/@?#]+)[\\/]*([?#].*)?$/.exec(name)?.[1] ?? '');
+  return name.replace(/(arn:aws[\w-]*:[\w-]+:[\w-]*:)\d+/, '$1').replace(/\bprojects\/[^/]+\/locations\/[^/]+\//, '');
+}
+
+function cleanNames(fields: object | undefined): void {
   const named = fields as Json;
   for (const key in named) {
-    const value = named[key];
-    if (typeof value === 'string' && value.length > MAX_NAME_CHARS) {
-      named[key] = value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value);
-    }
+    let value = named[key];
+    if (typeof value !== 'string') continue;
+    if (value.length > MAX_NAME_CHARS) value = value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value);
+    named[key] = /(^|[._])(model|provider|mcpServer)$/.test(key) ? withoutOwner(String(value)) : value;
   }
 }
 
-export function toStored({ distinct, match, content, ...structure }: Event, privacy: Privacy): StoredEvent {
+function lengthOf(value: unknown): number {
+  let length = 0;
+  for (const text of stringsIn(value)) length += text.length;
+  return length;
+}
+
+/** The parts of a call that can name a path. Of a body or a result, only the part that would be kept matters. */
+function namingParts({ toolInput, ...bodies }: NonNullable<Event['content']>, { maxChars }: Privacy): unknown[] {
+  const starts: string[] = [];
+  for (const body of [bodies.fileInput, bodies.fileOutput, bodies.toolOutput, bodies.toolError]) {
+    let room = maxChars;
+    for (const text of stringsIn(body)) {
+      if (room <= 0) break;
+      starts.push(text.slice(0, room));
+      room -= text.length;
+    }
+  }
+  return [toolInput, starts];
+}
+
+/** `folders` are where the agent was working. */
+export function toStored(
+  { distinct, match, content, ...structure }: Event,
+  privacy: Privacy,
+  folders: string[] = [],
+): StoredEvent {
   const stored: StoredEvent = structure;
-  shortenNames(stored);
-  shortenNames(stored.details);
-  shortenNames(stored.attributes);
+  for (const fields of [stored, stored.details, stored.attributes]) cleanNames(fields);
   if (distinct !== undefined) {
     const print = saltedFingerprint(distinct, privacy);
     if (stored.id === undefined && match !== undefined) stored.distinct = print;
     else stored.id = `${stored.id ?? ''}\x1f${print}`;
   }
   if (match !== undefined) stored.match = saltedFingerprint(match, privacy);
-  const allowed = keepKinds(content, privacy.kinds);
+  if (!content) return stored;
+
+  const result = content.toolOutput ?? content.fileOutput ?? content.toolError;
+  if (stored.type === 'tool' && stored.phase === 'end' && result !== undefined) {
+    stored.attributes = { 'coding_agent.tool.result_chars': lengthOf(result), ...stored.attributes };
+  }
+  if (privacy.kinds.length === 0) return stored;
+  const isHidden = (value: unknown): boolean => privacy.namesHiddenPath(value, folders);
+  if (stored.type !== 'llm' && isHidden(namingParts(content, privacy))) return { ...stored, withheld: true };
+  // A model's reply repeats the arguments of the calls that it asks for.
+  const toolCalls = Array.isArray(content.toolCalls)
+    ? content.toolCalls.map((call) => (isHidden(object(call).input) ? { ...call, input: undefined } : call))
+    : content.toolCalls;
+  const allowed = keepKinds({ ...content, toolCalls }, privacy.kinds);
   if (allowed) {
-    const redacted = Object.entries(allowed).map(([slot, value]) => [slot, privacy.redact(value)]);
-    stored.content = Object.fromEntries(redacted);
+    stored.content = Object.fromEntries(Object.entries(allowed).map(([slot, value]) => [slot, privacy.redact(value)]));
   }
   return stored;
 }

@@ -26,6 +26,5 @@ export function missingFrom(group: Sources, names: string[]): string {
 }
 
 export function urlUnder(base: string, path: string): string {
-  while (base.endsWith('/')) base = base.slice(0, -1);
-  return base + path;
+  return base.replace(/\/+$/, '') + path;
 }

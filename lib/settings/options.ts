@@ -1,5 +1,7 @@
+import { texts, unwrap } from '../../adapters/values.ts';
 import { ALL_CONTENT, CONTENT_KINDS, type ContentKind } from '../privacy/content.ts';
 import { readOwnPatterns } from '../privacy/own-patterns.ts';
+import { readFolderLists, type FolderList } from './folder-lists.ts';
 import { parseSwitch, splitList, type Sources } from './sources.ts';
 
 export type TraceScope = 'session' | 'turn';
@@ -30,6 +32,11 @@ export interface Options {
   redactFiles?: string[];
   maxChars: number;
   transcripts: boolean;
+  /** Also those that only add to what hooks tell, which by default are not opened. */
+  allTranscripts?: boolean;
+  folderLists?: FolderList[];
+  /** Whether the local store gets the repository's name and branch. */
+  localRepo?: boolean;
   labels: Labels;
   scope?: TraceScope;
   parent?: SpanContext;
@@ -77,9 +84,15 @@ function readMetadata(sources: Sources, value: string): Record<string, string> |
   }
 }
 
+/** Langfuse's own plugins take a JSON array, and people bring theirs along. */
+function readTags(value: string | undefined): string[] {
+  const array = unwrap(value);
+  return Array.isArray(array) ? texts(...array.map(String)) : splitList(value);
+}
+
 export function readLabels(sources: Sources): Labels {
   const metadata = sources.text('FI_HOOK_METADATA');
-  const tags = splitList(sources.text('FI_HOOK_TAGS'));
+  const tags = readTags(sources.text('FI_HOOK_TAGS'));
   return {
     project: sources.text('FI_PROJECT_NAME'),
     user: sources.text('FI_HOOK_USER_ID'),
@@ -130,19 +143,32 @@ function readContent(sources: Sources): Partial<Options> {
   return { content: readContentKinds(sources), contentFile: sources.sourceOf(CONTENT_SETTING)?.file, redactFiles };
 }
 
-const TRACE_CONTEXT = ['FI_HOOK_TRACE_SCOPE', 'FI_HOOK_TRACEPARENT', 'FI_HOOK_TRACE_SEED', 'TRACEPARENT'];
+export function readTranscripts(sources: Sources): Pick<Options, 'transcripts' | 'allTranscripts'> {
+  const all = sources.text('FI_HOOK_TRANSCRIPTS')?.toLowerCase() === 'all';
+  return { transcripts: all || sources.switch('FI_HOOK_TRANSCRIPTS', true, false), allTranscripts: all || undefined };
+}
 
-/** Node compiles a function when it is first called, so a hook pays nothing for settings that are not set. */
 export function readOptions(sources: Sources): Options {
   return {
     content: [],
     ...(sources.sourceOf(CONTENT_SETTING) && readContent(sources)),
-    ...(TRACE_CONTEXT.some((name) => sources.sourceOf(name)) && readTraceContext(sources)),
+    ...readTraceContext(sources),
     maxChars: readMaxChars(sources) ?? DEFAULT_MAX_CHARS,
-    transcripts: sources.switch('FI_HOOK_TRANSCRIPTS', true, false),
+    ...readTranscripts(sources),
+    folderLists: readFolderLists(sources),
+    localRepo: sources.switch('FI_HOOK_LOCAL_REPO', true, false),
     labels: readLabels(sources),
     logFile: sources.path('FI_HOOK_LOG_FILE'),
     dumpFile: sources.path('FI_HOOK_DUMP_FILE'),
     pricesFile: sources.path('FI_HOOK_PRICES'),
   };
+}
+
+/** What a source below the one in charge may still do: show less. */
+export function narrowContent(options: Options, lower: Sources): void {
+  if (lower.all.some(({ values }) => values[CONTENT_SETTING] !== undefined)) {
+    const allowed = readContentKinds(lower);
+    options.content = options.content.filter((kind) => allowed.includes(kind));
+  }
+  options.maxChars = Math.min(options.maxChars, readMaxChars(lower) ?? Infinity);
 }

@@ -1,9 +1,8 @@
 import type { Environment } from '../../adapters/contract.ts';
 import { fs, IS_WINDOWS, path } from '../system/node.ts';
-import { narrowContent } from './narrowing.ts';
-import { readOptions, type Options } from './options.ts';
+import { narrowContent, readOptions, type Options } from './options.ts';
 import { belowPolicy, POLICY_FOLDER, readPolicy, type Policy } from './policy.ts';
-import { fileSource, Sources } from './sources.ts';
+import { fileSource, homeFolder, sourceName, Sources, type Source } from './sources.ts';
 
 export const PRODUCT_FOLDER = 'fi-hook-to-otlp';
 
@@ -27,10 +26,6 @@ export interface Settings {
   options: Options;
 }
 
-function homeFolder(env: Environment): string {
-  return (IS_WINDOWS ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
-}
-
 function userFolder(home: string, xdg: string | undefined, usual: string, windows: string | undefined): string {
   if (xdg && path.isAbsolute(xdg)) return path.join(xdg, PRODUCT_FOLDER);
   return IS_WINDOWS && windows
@@ -40,6 +35,17 @@ function userFolder(home: string, xdg: string | undefined, usual: string, window
 
 function narrowBelowPolicy(options: Options, { all, home, problems }: Sources): void {
   for (const source of all.slice(1)) narrowContent(options, new Sources([source], home, problems));
+}
+
+/** A plugin traces with no env file. Claude Code keeps its options, and gives them to hooks as these variables. */
+function pluginSource(env: Environment): Source {
+  const values = {
+    FI_HOOK_DESTINATION: 'auto',
+    FI_API_KEY: env.CLAUDE_PLUGIN_OPTION_API_KEY,
+    FI_SECRET_KEY: env.CLAUDE_PLUGIN_OPTION_SECRET_KEY,
+    FI_BASE_URL: env.CLAUDE_PLUGIN_OPTION_BASE_URL,
+  };
+  return { file: "the plugin's options", values };
 }
 
 /** Never throws: what is wrong is listed in `problems`. */
@@ -55,6 +61,7 @@ export function loadSettings(given: Environment = process.env): Settings {
     sources.path('FI_HOOK_ENV_FILE') ?? path.join(userFolder(home, undefined, '.config', env.APPDATA), 'env');
   const userFile = fileSource(envFile, problems);
   sources.all.push(policy ? belowPolicy(policy, userFile) : userFile);
+  if (env.FI_HOOK_PLUGIN && !policy?.fixesBackend) sources.all.push(pluginSource(env));
 
   const options = readOptions(sources);
   if (policy) narrowBelowPolicy(options, sources);
@@ -70,7 +77,7 @@ export function loadSettings(given: Environment = process.env): Settings {
     sources,
     policy,
     problems,
-    disabledBy: disabled ? (sources.sourceOf('FI_HOOK_DISABLED')?.file ?? 'the environment') : undefined,
+    disabledBy: disabled ? sourceName(sources.sourceOf('FI_HOOK_DISABLED')) : undefined,
     dryRun: sources.switch('FI_HOOK_DRY_RUN', false, true),
     sync: sources.switch('FI_HOOK_SYNC', false, false),
     timeoutMs: (sources.number('FI_HOOK_TIMEOUT', 0.01, 600) ?? 10) * 1000,

@@ -1,6 +1,6 @@
 // Where settings come from, and how each kind of value is spelt.
 import type { Environment } from '../../adapters/contract.ts';
-import { errorMessage, path } from '../system/node.ts';
+import { errorMessage, fs, IS_WINDOWS, path } from '../system/node.ts';
 import { readEnvFile } from './env-file.ts';
 
 export interface Source {
@@ -26,18 +26,25 @@ export function splitList(value = ''): string[] {
     .filter(Boolean);
 }
 
+export function homeFolder(env: Environment): string {
+  return (IS_WINDOWS ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
+}
+
 /** No shell expands a value in a file. */
 export function expandHome(value: string, home: string): string {
-  const word = ['~', '$HOME', '${HOME}'].find(
-    (one) => value.startsWith(one) && '/\\'.includes(value.charAt(one.length)),
-  );
-  return word ? home + value.slice(word.length) : value;
+  return value.replace(/^(~|\$HOME|\$\{HOME\})(?=[\\/]|$)/, () => home);
+}
+
+export function sourceName(source?: Pick<Source, 'file'>): string {
+  return source?.file ?? 'the environment';
 }
 
 /** A file that cannot be understood may have been meant to turn tracing off, so an unreadable one does. */
 export function fileSource(file: string, problems: string[]): Source {
+  const exists = (written: string): boolean =>
+    fs.existsSync(path.resolve(path.dirname(file), expandHome(written, homeFolder(process.env))));
   try {
-    const { values = {}, strayLines = [] } = readEnvFile(file) ?? {};
+    const { values = {}, strayLines = [] } = readEnvFile(file, exists) ?? {};
     if (strayLines.length > 0) problems.push(`${file}, line ${strayLines[0]}: expected NAME=value`);
     return { file, values };
   } catch (error) {
@@ -54,6 +61,15 @@ export class Sources {
     readonly problems: string[],
   ) {}
 
+  only(isWanted: (source: Source) => unknown): Sources {
+    return new Sources(this.all.filter(isWanted), this.home, this.problems);
+  }
+
+  /** Without the environment. */
+  saved(): Sources {
+    return this.only(({ file }) => file);
+  }
+
   sourceOf(name: string): Source | undefined {
     return this.all.find((source) => source.values[name]?.trim());
   }
@@ -64,7 +80,7 @@ export class Sources {
 
   /** Notes a bad value without repeating it, since it may be a misplaced key. */
   reject(name: string, expected: string): void {
-    this.problems.push(`${name} in ${this.sourceOf(name)?.file ?? 'the environment'} must be ${expected}`);
+    this.problems.push(`${name} in ${sourceName(this.sourceOf(name))} must be ${expected}`);
   }
 
   /** `safe` is the side that a value which cannot be understood falls on. */

@@ -1,33 +1,38 @@
 // What depends on where the agent works. Anyone may have written a repository's file, so it can only narrow and label.
 import { fs, path } from '../system/node.ts';
-import { narrowContent } from './narrowing.ts';
-import { readLabels } from './options.ts';
-import { excludedBy, PATH_SETTINGS } from './paths.ts';
+import { aliasesOf, leavesOut } from './folder-lists.ts';
+import { narrowContent, readLabels, readTranscripts } from './options.ts';
 import type { Settings } from './settings.ts';
 import { fileSource, Sources } from './sources.ts';
 
-export const WORKSPACE_FILE = '.fi-hook.env';
+const WORKSPACE_FILE = '.fi-hook.env';
 
-/** The files in these folders and above them, nearest first. */
+const aliasesOfAll = (folders: string[]): string[][] => folders.filter((one) => path.isAbsolute(one)).map(aliasesOf);
+
+/** The files in these folders and above them, nearest first. One that git does not track still binds every worktree. */
 export function workspaceFiles(folders: string[]): string[] {
-  const files: string[] = [];
-  for (const start of folders) {
-    if (!path.isAbsolute(start)) continue;
-    for (let folder = path.resolve(start), below = ''; folder !== below; folder = path.dirname((below = folder))) {
-      const file = path.resolve(folder, WORKSPACE_FILE);
-      if (fs.existsSync(file) && !files.includes(file)) files.push(file);
+  const files = new Set<string>();
+  for (const start of aliasesOfAll(folders).flat()) {
+    for (let folder = start, below = ''; folder !== below; folder = path.dirname((below = folder))) {
+      const file = path.join(folder, WORKSPACE_FILE);
+      if (fs.existsSync(file)) files.add(file);
     }
   }
-  return files;
+  return [...files];
 }
 
-function applyFile(settings: Settings, file: string): Settings {
+export function narrowByFile(settings: Settings, file: string): Settings {
   const problems = [...settings.problems];
   const options = { ...settings.options };
   const own = fileSource(file, problems);
   narrowContent(options, new Sources([own], settings.home, problems));
   const sources = new Sources(settings.policy ? [settings.policy, own] : [own], settings.home, problems);
-  options.transcripts &&= sources.switch('FI_HOOK_TRANSCRIPTS', true, false);
+  if (sources.text('FI_HOOK_TRANSCRIPTS')) {
+    const { transcripts, allTranscripts } = readTranscripts(sources);
+    options.transcripts &&= transcripts;
+    options.allTranscripts &&= allTranscripts;
+  }
+  options.localRepo &&= sources.switch('FI_HOOK_LOCAL_REPO', true, false);
   const labels = readLabels(sources);
   // A name such as @git-email would reveal who the user is.
   if (labels.user?.startsWith('@')) labels.user = undefined;
@@ -37,8 +42,11 @@ function applyFile(settings: Settings, file: string): Settings {
 }
 
 export function narrowToWorkspace(userSettings: Settings, folders: string[]): Settings {
-  const settings = workspaceFiles(folders).reduceRight(applyFile, userSettings);
-  if (settings.disabledBy || !PATH_SETTINGS.some((name) => settings.sources.text(name))) return settings;
-  const problems = [...settings.problems];
-  return { ...settings, disabledBy: excludedBy(settings, folders, problems), problems };
+  const settings = workspaceFiles(folders).reduceRight(narrowByFile, userSettings);
+  const list = settings.options.folderLists?.find((each) => {
+    const places = aliasesOfAll(folders);
+    // Work in no known folder is not in a folder that may be traced.
+    return places.length === 0 ? each.only || !each.folders : places.some(leavesOut(each));
+  });
+  return { ...settings, disabledBy: settings.disabledBy ?? list?.name };
 }

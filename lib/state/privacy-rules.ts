@@ -2,6 +2,7 @@ import { DESTINATIONS } from '../destinations/index.ts';
 import type { Privacy } from '../privacy/content.ts';
 import { readOwnPatterns } from '../privacy/own-patterns.ts';
 import { redactAndCut, type Redaction } from '../privacy/redact.ts';
+import { namesHiddenPath } from '../settings/named-paths.ts';
 import type { Options } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
 import { readSalt } from './folders.ts';
@@ -30,6 +31,8 @@ export function privacyRules(settings: Settings, options: Options, routes: Route
   return {
     kinds: Array.isArray(patterns) ? options.content : [],
     redact: (value) => redactAndCut(value, (rules ??= redaction(patterns as RegExp[]))),
+    maxChars: options.maxChars,
+    namesHiddenPath: (value, folders) => namesHiddenPath({ ...settings, options }, folders, value),
     salt: () => (salt ??= readSalt(settings)),
   };
 }

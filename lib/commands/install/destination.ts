@@ -11,7 +11,7 @@ import { ask, warn } from '../ui/terminal.ts';
 import { savedSettings, savedValues, type Values } from './saved-settings.ts';
 
 export const DESTINATION = 'FI_HOOK_DESTINATION';
-export const ADDRESS_NAMES = /_(URL|ENDPOINT)$/;
+export const ADDRESS_NAMES = /_(URL|ENDPOINT|CONNECTION)$/;
 /** These hold for any address. */
 const GENERAL_NAMES = /^FI_HOOK_|_(NAME|VERSION|ATTRIBUTES)$/;
 

@@ -1,5 +1,3 @@
-import type { Source } from '../../settings/sources.ts';
-
 /** Each is a sentence with its cause and its fix. */
 export interface Findings {
   /** Any of these means that tracing does not work. */
@@ -8,4 +6,3 @@ export interface Findings {
 }
 
 export const timeOf = (at: number): string => new Date(at).toISOString().replace(/\.\d+/, '');
-export const placeOf = (source?: Source): string => source?.file ?? 'the environment';

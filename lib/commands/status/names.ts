@@ -1,14 +1,6 @@
 // The names of our settings, and which of them an unknown name was meant to be.
 import type { Destination } from '../../delivery/contract.ts';
-
-const OWN_NAMES = `DESTINATION CAPTURE_CONTENT MAX_CONTENT_CHARS REDACT_FILE TRANSCRIPTS ONLY_PATHS EXCLUDE_PATHS DISABLED
-  DRY_RUN SYNC TIMEOUT LOG_FILE DUMP_FILE ENV_FILE STATE_DIR DATA_DIR LOCAL_KEEP_DAYS PRICES TRACE_SCOPE USER_ID TAGS
-  METADATA ENVIRONMENT RELEASE TRACEPARENT TRACE_SEED CLIENT_CERTIFICATE CLIENT_KEY`;
-
-export const SETTING_NAMES = [
-  ...'API_KEY SECRET_KEY PROJECT_NAME BASE_URL OTLP_ENDPOINT'.split(' ').map((name) => `FI_${name}`),
-  ...OWN_NAMES.split(/\s+/).map((name) => `FI_HOOK_${name}`),
-];
+import { SETTING_NAMES } from '../../settings/table.ts';
 
 export function knownNames(destinations: Destination[]): string[] {
   return [...new Set([...SETTING_NAMES, ...destinations.flatMap(({ asks }) => asks.map(({ setting }) => setting))])];

@@ -2,13 +2,11 @@
 import { CONTENT_SETTING, readContentKinds, readMaxChars } from '../../settings/options.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { Sources, type Source } from '../../settings/sources.ts';
-
-/** Every source's value of these applies. */
-const ADDITIVE = /_(PATHS|REDACT_FILE)$/;
+import { hasTrait } from '../../settings/table.ts';
 
 /** Whether a value applies beside that of a stronger source, since it can only hide more. */
 export function narrows(name: string, source: Source, { policy }: Settings): boolean {
-  if (!policy || ADDITIVE.test(name)) return ADDITIVE.test(name);
+  if (!policy || hasTrait(name, 'additive')) return hasTrait(name, 'additive');
   const [fixed, own] = [new Sources([policy], '', []), new Sources([source], '', [])];
   if (name === 'FI_HOOK_MAX_CONTENT_CHARS') return (readMaxChars(own) ?? 0) <= (readMaxChars(fixed) ?? Infinity);
   return name === CONTENT_SETTING && readContentKinds(own).every((kind) => readContentKinds(fixed).includes(kind));

@@ -35,6 +35,9 @@ function whySilent({ app, installs, lastHook }: AgentStatus, otherRoutes: RouteS
     : `${app}'s hooks are installed but have never fired. Restart it, send a prompt and check again.`;
 }
 
+const withCure = (cause: string): string =>
+  cause.endsWith('turns it off') ? `${cause}. Change that to send there.` : `${cause}. Run install --to DESTINATION.`;
+
 export async function readStatus(names: string[]): Promise<Status> {
   const settings = narrowToWorkspace(loadSettings(), [process.cwd()]);
   const candidates = agentsOf(settings, names);
@@ -43,7 +46,7 @@ export async function readStatus(names: string[]): Promise<Status> {
   const found: Findings = { problems: [], notes: [] };
   checkSettings(settings, DESTINATIONS, inUse, found);
   const shown = checkSources(settings, DESTINATIONS, found);
-  found.problems.push(...settings.problems, ...unusable.map((cause) => `${cause}. Run install --to DESTINATION.`));
+  found.problems.push(...settings.problems, ...unusable.map(withCure));
   const [routes, otherRoutes] = await checkDelivery(inUse, settings, found);
 
   const agents: AgentStatus[] = [];

@@ -1,14 +1,17 @@
 // What is wrong with the settings, taken together.
+import { texts } from '../../../adapters/values.ts';
 import type { Destination } from '../../delivery/contract.ts';
+import { unusedKeys } from '../../destinations/futureagi/index.ts';
 import { readPrices } from '../../prices/pricer.ts';
 import type { Settings } from '../../settings/settings.ts';
+import { sourceName } from '../../settings/sources.ts';
 import type { Route } from '../../state/routes.ts';
 import { keepDays } from '../../store/layout.ts';
 import { fs, IS_WINDOWS } from '../../system/node.ts';
 import { ADDRESS_NAMES, DESTINATION } from '../install/destination.ts';
 import { shQuote } from '../install/hook-command.ts';
 import { shellOnlyNotes } from '../install/saved-settings.ts';
-import { placeOf, type Findings } from './findings.ts';
+import type { Findings } from './findings.ts';
 import { knownNames } from './names.ts';
 
 function whyNoRoute({ sources, envFile, policy }: Settings, names: string[]): string {
@@ -36,11 +39,11 @@ export function checkSettings(
   if (disabledBy) problems.push(`Tracing is turned off by ${disabledBy}. ${cure}.`);
   if (settings.dryRun) {
     problems.push(
-      `Nothing is sent: FI_HOOK_DRY_RUN is on in ${placeOf(sources.sourceOf('FI_HOOK_DRY_RUN'))}. Remove it.`,
+      `Nothing is sent: FI_HOOK_DRY_RUN is on in ${sourceName(sources.sourceOf('FI_HOOK_DRY_RUN'))}. Remove it.`,
     );
   }
   // With one key, `auto` keeps tracing locally, which is not what the key was added for.
-  const halfKeyed = !sources.text('FI_API_KEY') !== !sources.text('FI_SECRET_KEY');
+  const halfKeyed = !sources.saved().text('FI_API_KEY') !== !sources.saved().text('FI_SECRET_KEY');
   const chosen = sources.text(DESTINATION)?.toLowerCase();
   if (chosen ? chosen === 'auto' && halfKeyed : routes.length === 0)
     problems.push(whyNoRoute(settings, knownNames(destinations)));
@@ -51,5 +54,10 @@ export function checkSettings(
   if (typeof prices === 'string') problems.push(prices);
   // Only to have a bad value reported.
   keepDays(settings);
-  notes.push(...shellOnlyNotes(settings));
+  const targets = routes.map(({ target }) => target);
+  notes.push(...shellOnlyNotes(settings), ...texts(unusedKeys(settings, targets)));
+  for (const { name, folders = [] } of settings.options.folderLists ?? []) {
+    const missing = folders.filter((folder) => !fs.existsSync(folder));
+    if (missing.length > 0) notes.push(`${name} names what is not on this machine: ${missing.join(', ')}.`);
+  }
 }

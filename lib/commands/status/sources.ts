@@ -1,24 +1,17 @@
 // Which settings are in force and where each comes from, with keys masked.
 import type { Destination } from '../../delivery/contract.ts';
+import { futureAgiSettings } from '../../destinations/futureagi/index.ts';
 import { groupOf } from '../../settings/group.ts';
 import type { Settings } from '../../settings/settings.ts';
-import { fileSource, type Source } from '../../settings/sources.ts';
+import { fileSource, sourceName, type Source } from '../../settings/sources.ts';
+import { BORROWED_NAMES, hasTrait } from '../../settings/table.ts';
 import { workspaceFiles } from '../../settings/workspace.ts';
 import { publicAddress } from '../../state/health.ts';
 import { ADDRESS_NAMES } from '../install/destination.ts';
-import { placeOf, type Findings } from './findings.ts';
+import type { Findings } from './findings.ts';
 import { adviceOnName, knownNames } from './names.ts';
 import { narrows, overruledIn } from './policy.ts';
 
-const WORKSPACE_NAMES = /_(DISABLED|CONTENT|CHARS|TRANSCRIPTS|PROJECT_NAME|USER_ID|TAGS|METADATA|ENVIRONMENT|RELEASE)$/;
-const OTHER_PROGRAMS_NAMES = [
-  'HTTPS_PROXY',
-  'HTTP_PROXY',
-  'NO_PROXY',
-  'NODE_EXTRA_CA_CERTS',
-  'XDG_STATE_HOME',
-  'XDG_DATA_HOME',
-];
 const SECRET_NAMES = /KEY$|SECRET|TOKEN|PASSWORD|HEADERS/;
 
 export interface ShownSetting {
@@ -29,6 +22,8 @@ export interface ShownSetting {
 
 /** A destination takes the variables that other programs read too from one place. */
 function isInForce(name: string, source: Source, destinations: Destination[], settings: Settings): boolean {
+  const futureAgi = futureAgiSettings(settings);
+  if (name in futureAgi) return futureAgi[name]?.sourceOf(name) === source;
   const readers = destinations.filter(
     ({ asks }) => !name.startsWith('FI_') && asks.some(({ setting }) => setting === name),
   );
@@ -59,11 +54,11 @@ export function checkSources(
   { problems, notes }: Findings,
 ): ShownSetting[] {
   const names = knownNames(destinations);
-  const allNames = [...names, ...OTHER_PROGRAMS_NAMES];
+  const allNames = [...names, ...BORROWED_NAMES];
   const workspace = workspaceFiles([process.cwd()]).map((file) => fileSource(file, []));
   const shown: ShownSetting[] = [];
   for (const source of [...settings.sources.all, ...workspace]) {
-    const from = placeOf(source);
+    const from = sourceName(source);
     const isWorkspace = workspace.includes(source);
     for (const name of Object.keys(source.values)) {
       const advice = adviceOnName(name, names, source.file !== undefined);
@@ -74,7 +69,7 @@ export function checkSources(
     for (const name of source === settings.policy ? allNames : names) {
       const value = source.values[name]?.trim();
       if (!value || overruled.includes(name)) continue;
-      if (isWorkspace && !WORKSPACE_NAMES.test(name)) {
+      if (isWorkspace && !hasTrait(name, 'workspace')) {
         notes.push(
           `${name} in ${from} is ignored: a workspace file can only turn tracing off, narrow it and label it.`,
         );

@@ -1,6 +1,33 @@
-import type { Destination } from '../../delivery/contract.ts';
+import type { Destination, Target } from '../../delivery/contract.ts';
 import { CLIENT_CERTIFICATE_ASKS, missingFrom, urlUnder } from '../../settings/group.ts';
+import type { Settings } from '../../settings/settings.ts';
+import type { Sources } from '../../settings/sources.ts';
 import { futureAgiDialect } from './dialect.ts';
+
+const KEYS = ['FI_API_KEY', 'FI_SECRET_KEY'];
+
+export function hasKeys(sources: Sources): boolean {
+  return KEYS.every((name) => sources.text(name));
+}
+
+/** Where each key and address is read. Future AGI's SDK reads the same names, so the environment's may be an application's. */
+export function futureAgiSettings({ sources, policy }: Settings): Record<string, Sources> {
+  // No application names our destination, so keys beside that are meant for us.
+  const isChosenHere = /futureagi/i.test(sources.only(({ file }) => !file).text('FI_HOOK_DESTINATION') ?? '');
+  const keys = hasKeys(sources.saved()) && !isChosenHere ? sources.saved() : sources;
+  // A saved key goes only to the address saved with it, the policy's, or the default.
+  const savedIn = KEYS.map((name) => keys.sourceOf(name)).find((source) => source?.file);
+  const addresses = savedIn ? sources.only((source) => source === savedIn || source === policy) : sources;
+  return { FI_API_KEY: keys, FI_SECRET_KEY: keys, FI_BASE_URL: addresses, FI_OTLP_ENDPOINT: addresses };
+}
+
+/** Says so if the environment has keys that none of these targets uses. */
+export function unusedKeys({ sources, envFile }: Settings, targets: Target[]): string | undefined {
+  const environment = sources.only(({ file }) => !file);
+  if (!hasKeys(environment) || targets.some(({ account }) => account === environment.text('FI_API_KEY')))
+    return undefined;
+  return `${KEYS.join(' and ')} in the environment are not used, since they may be an application's. To use them, set FI_HOOK_DESTINATION=futureagi beside them, or save them in ${envFile} with install --to futureagi.`;
+}
 
 const futureagi: Destination = {
   name: 'futureagi',
@@ -13,13 +40,14 @@ const futureagi: Destination = {
     { setting: 'FI_OTLP_ENDPOINT', optional: true },
     ...CLIENT_CERTIFICATE_ASKS,
   ],
-  target({ sources, dryRun }) {
-    const key = sources.text('FI_API_KEY') ?? '';
-    const secret = sources.text('FI_SECRET_KEY') ?? '';
-    if (!dryRun && !(key && secret)) return missingFrom(sources, ['FI_API_KEY', 'FI_SECRET_KEY']);
-    const base = sources.text('FI_BASE_URL') ?? 'https://api.futureagi.com';
+  target(settings) {
+    const places = futureAgiSettings(settings);
+    const read = (name: string): string | undefined => places[name]?.text(name);
+    const [key = '', secret = ''] = KEYS.map(read);
+    if (!settings.dryRun && !(key && secret)) return missingFrom(settings.sources, KEYS);
     return {
-      endpoint: sources.text('FI_OTLP_ENDPOINT') ?? urlUnder(base, '/tracer/v1/traces'),
+      endpoint:
+        read('FI_OTLP_ENDPOINT') ?? urlUnder(read('FI_BASE_URL') ?? 'https://api.futureagi.com', '/tracer/v1/traces'),
       account: key,
       headers: { 'X-Api-Key': key, 'X-Secret-Key': secret },
       secrets: [key, secret],

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { SETTING_NAMES } from '../../../lib/commands/status/names.ts';
+import { SETTING_NAMES } from '../../../lib/settings/table.ts';
 import { cursorSession } from '../../support/cursor.mjs';
 import { configuredMachine, hooksFile, newRepository, playInstalled, read, succeed } from '../../support/installed.mjs';
 import { filesIn, KEYS, ROOT, write } from '../../support/machine.mjs';
@@ -179,7 +179,7 @@ test('knows every setting that the source reads', () => {
   assert.deepEqual(
     names.filter((name) => !SETTING_NAMES.includes(name)),
     [],
-    'add these to lib/status/names.ts',
+    'add these to lib/settings/table.ts',
   );
 });
 
