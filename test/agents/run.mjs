@@ -1,11 +1,11 @@
 // Installs the agents that are missing, then runs their tests with no network and an empty environment.
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { apps } from './apps/index.mjs';
-import { cacheDir, installProgram } from './programs.mjs';
+import { runIsolated } from './isolated.mjs';
+import { installProgram } from './programs.mjs';
 import { selectionEnv } from './selection.mjs';
 
 const USAGE = `Usage: npm run test:agents -- [agent...] [options]
@@ -28,19 +28,6 @@ const OPTIONS = {
 const FLEET_AGENTS = ['claude-code', 'codex'];
 
 const testFile = (name) => path.join(import.meta.dirname, `${name}.test.mjs`);
-
-function runIsolated(command, env) {
-  const flags = process.getuid() === 0 ? '-mn' : '-rmn';
-  const ownEtc = env.HOOK_TEST_ETC ? 'mount --bind "$HOOK_TEST_ETC" /etc && ' : '';
-  const script = `PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && ${ownEtc}exec "$@"`;
-  const { status, error } = spawnSync('unshare', [flags, 'sh', '-c', script, 'sh', ...command], {
-    cwd: path.join(import.meta.dirname, '../..'),
-    env: { PATH: process.env.PATH, HOOK_TEST_CACHE: cacheDir, ...env },
-    stdio: 'inherit',
-  });
-  if (error) throw new Error(`these tests need Linux and its "unshare" command (${error.message})`);
-  return status ?? 1;
-}
 
 function runWithOwnEtc(command, env) {
   const etc = fs.mkdtempSync(path.join(os.tmpdir(), 'agent-etc-'));

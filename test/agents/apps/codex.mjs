@@ -1,4 +1,4 @@
-// Codex CLI. A scenario may set `config`, a list of `-c` overrides.
+// Codex CLI. A scenario may set `config`, a list of `-c` overrides, and a turn's `command` may be `review` or `fork`.
 //
 // The default model works in "code mode": it calls one tool, `exec`, whose JavaScript calls the real tools. Codex gives
 // those inner calls ids of its own, so the truth lists them under `nested`, without ids. The `-direct` scenarios use an
@@ -25,6 +25,10 @@ const spawn = (task_name, prompt, steps, fork_turns = 'none') => ({
 });
 const waitForSubagent = { namespace: 'collaboration', name: 'wait_agent', input: { timeout_ms: 20000 } };
 
+const escalated = (cmd, outcome) =>
+  shell(cmd, outcome, { sandbox_permissions: 'require_escalated', justification: 'May I write a file?' });
+const askingOf = (who) => ['sandbox_mode="read-only"', 'approval_policy="on-request"', `approvals_reviewer="${who}"`];
+
 function code(...nested) {
   const calls = nested.map(({ name, input }) => `tools.${name}(${JSON.stringify(input)})`);
   return use({ name: 'exec', input: `text(await Promise.allSettled([${calls.join(', ')}]));`, nested });
@@ -44,11 +48,16 @@ export function prepare({ home, env }) {
   fs.mkdirSync(env.CODEX_HOME ?? path.join(home, '.codex'), { recursive: true });
 }
 
+function firstSessionIn(home) {
+  const files = fs.readdirSync(path.join(home, '.codex/sessions'), { recursive: true }).sort();
+  return files.find((file) => file.endsWith('.jsonl')).slice(-42, -6);
+}
+
 export function launch({ project, modelUrl, apiKey, scenario, extraArgs }) {
   // On the command line, so that config.toml stays as the caller left it.
   const config = [
     'model_provider="mock"',
-    `model_providers.mock={name="mock",base_url="${modelUrl}/v1",env_key="MOCK_API_KEY",request_max_retries=1,stream_max_retries=0}`,
+    `model_providers.mock={name="mock",base_url="${modelUrl}/v1",env_key="MOCK_API_KEY",wire_api="responses",request_max_retries=1,stream_max_retries=0}`,
     `projects={${JSON.stringify(project)}={trust_level="trusted"}}`,
     'sandbox_mode="danger-full-access"',
     'check_for_update_on_startup=false',
@@ -56,13 +65,18 @@ export function launch({ project, modelUrl, apiKey, scenario, extraArgs }) {
     ...(scenario.config ?? []),
   ];
   const common = [...config.flatMap((pair) => ['-c', pair]), ...extraArgs];
+  const commandFor = (prompt, resume) => {
+    const { command } = scenario.turns.find((each) => each.prompt === prompt);
+    if (command === 'fork') return [command, firstSessionIn(path.dirname(project))];
+    return command ? [command] : resume ? ['resume', '--last'] : [];
+  };
   return {
     env: { MOCK_API_KEY: apiKey },
     // The shared background server would outlive the run.
     args: ({ prompt, resume }) =>
       scenario.interactive
         ? [...common, '--no-daemon', '--no-alt-screen']
-        : ['exec', ...common, ...(resume ? ['resume', '--last'] : []), prompt],
+        : ['exec', ...common, ...commandFor(prompt, resume), prompt],
   };
 }
 
@@ -94,9 +108,7 @@ export function scenarios() {
   ];
   const serverError = turn('Hit a server error.', [code(shell('echo before')), httpError(500)], { outcome: 'error' });
   const inspect = [code(shell('wc -l notes.txt')), code(shell('cat notes.txt')), say('One line.')];
-  const escalated = (cmd, outcome) =>
-    shell(cmd, outcome, { sandbox_permissions: 'require_escalated', justification: 'May I write a file?' });
-  const asking = ['sandbox_mode="read-only"', 'approval_policy="on-request"', 'approvals_reviewer="user"'];
+  const asking = askingOf('user');
 
   return {
     basic: { turns: basic(code) },
@@ -234,3 +246,92 @@ export function scenarios() {
     },
   };
 }
+
+const failsLater = shell('sleep 1; exit 4', 'failed', { yield_time_ms: 250 });
+const throws = use({ name: 'exec', input: 'throw new Error("no such thing");', outcome: 'failed' });
+const review = (step) => turn('Check the notes for typos.', [step, say('No typos.')], { command: 'review' });
+const again = (step) => turn('Look once more.', [step, say('Looked again.')]);
+
+/** What users reported, played live and recorded. */
+export const reported = {
+  review: { turns: [review(code(shell('cat notes.txt')))] },
+  'approval-reviewer': {
+    config: askingOf('auto_review'),
+    turns: [turn('Create yes.txt.', [code(escalated('touch yes.txt')), say('Created.')])],
+  },
+  'fast-tier': { config: ['model="gpt-5.5"', 'service_tier="fast"'], turns: [turn('Say hi to me.', [say('Hi.')])] },
+  'late-failures': {
+    turns: [turn('Fail in two ways.', [throws, code(failsLater), { text: 'Both will fail.', delayMs: 1500 }])],
+  },
+  fork: {
+    turns: [
+      turn('Print the word one.', [code(shell('echo one')), say('Printed one.')]),
+      turn('Go another way.', [say('Went another way.')], { command: 'fork' }),
+    ],
+  },
+};
+
+/** One turn with a command and a patch that work, and one of each that fails. */
+const tour = (run, change, ...more) =>
+  turn('Try a few things.', [
+    { text: 'Looking around.', ...run('cat notes.txt', 'ok') },
+    run('echo oops >&2; exit 3', 'failed'),
+    change(edit('notes.txt', 'hello world', 'goodbye world\n+and more')),
+    change(edit('notes.txt', 'no such text', 'goodbye world', 'failed')),
+    ...more,
+    say('Some of those failed.'),
+  ]);
+
+export function releases() {
+  const argv = (command, outcome) => use({ name: 'shell', input: { command }, outcome });
+  const line = (command, outcome) => use({ name: 'shell_command', input: { command }, outcome });
+  const direct = (...args) => use(shell(...args));
+  const scripted = (...args) => code(shell(...args));
+  const inspect = (run) => ({ prompt: 'Inspect notes.txt and report.', steps: [run('wc -l notes.txt'), say('Two.')] });
+  const { prompt, steps } = inspect(scripted);
+  const delegate = [use(spawn('inspect', prompt, steps, 'all')), use(waitForSubagent)];
+  const args = ['--dangerously-bypass-hook-trust'];
+  const spawnFork = { name: 'spawn_agent', input: { message: prompt, fork_context: true }, subagent: inspect(direct) };
+  return {
+    // Results are JSON, and patches go through the shell tool.
+    '0.34.0': {
+      tour: {
+        config: ['model="gpt-5"'],
+        turns: [
+          tour(
+            (command, outcome) => argv(['bash', '-lc', command], outcome),
+            ({ input, outcome }) => argv(['apply_patch', input], outcome),
+          ),
+        ],
+      },
+    },
+    // The last with no turn ids.
+    '0.92.0': { tour: { turns: [tour(line, use), again(line('ls'))] }, review: { turns: [review(line('ls'))] } },
+    // Turn ids, commands that outlive their call, and subagents.
+    '0.118.0': {
+      tour: {
+        config: ['model="gpt-5.4"'],
+        turns: [tour(direct, use, use(spawnFork), { ...direct('sleep 1'), delayMs: 1500 }), again(direct('ls'))],
+      },
+      review: { config: ['model="gpt-5.4"'], turns: [review(direct('ls'))] },
+    },
+    // Scripts, whose commands leave no row.
+    '0.145.0': {
+      tour: { args, turns: [tour(scripted, code, throws, ...delegate), again(scripted('ls'))] },
+      review: { args, turns: [review(scripted('ls'))] },
+    },
+    '0.155.0': { tour: { args, turns: [tour(scripted, code, throws, ...delegate), again(scripted('ls'))] } },
+    '0.177.4': Object.fromEntries(Object.entries(reported).map(([name, scenario]) => [name, { args, ...scenario }])),
+  };
+}
+
+const EVENTS = 'UserPromptSubmit PreToolUse PostToolUse PermissionRequest SubagentStart SubagentStop Stop SessionEnd';
+
+export const recording = {
+  hooks(commandFor) {
+    const entry = (event) => [event, [{ hooks: [{ type: 'command', command: commandFor(event) }] }]];
+    return { '.codex/hooks.json': { hooks: Object.fromEntries(EVENTS.split(' ').map(entry)) } };
+  },
+  transcripts: /^\.codex\/sessions\/.*\.jsonl$/,
+  drop: /"type":"world_state"|"role":"developer"/,
+};

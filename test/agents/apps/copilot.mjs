@@ -1,7 +1,7 @@
 // GitHub Copilot CLI, offline with a provider of its user's own.
 import path from 'node:path';
 import { writeIfMissing } from '../files.mjs';
-import { use } from '../steps.mjs';
+import { say, turn, use } from '../steps.mjs';
 import { commonScenarios } from './common-scenarios.mjs';
 
 export const terminal = { quit: '/exit' };
@@ -52,3 +52,29 @@ export const launch = ({ modelUrl, apiKey, scenario, extraArgs }) => ({
     ...extraArgs,
   ],
 });
+
+export function releases(project) {
+  const { shell, read, edit, subagent } = tools(project);
+  const turns = [
+    turn('Try a few things.', [
+      use(shell('echo oops >&2; exit 3', 'failed')),
+      use(read('missing.txt', 'failed'), read('notes.txt')),
+      use(edit('notes.txt', 'hello world', 'goodbye world\nand more')),
+      use(subagent('Child task: inspect the notes.', [use(shell('echo child')), say('The child saw the notes.')])),
+      say('Some of those failed.'),
+    ]),
+    turn('Look once more.', [use(shell('echo again')), { ...say('Looked again.'), failOnce: 503 }]),
+  ];
+  return Object.fromEntries(['1.0.60', '1.0.68', '1.0.85', '1.0.102'].map((version) => [version, { tour: { turns } }]));
+}
+
+const EVENTS = 'userPromptSubmitted postToolUse postToolUseFailure subagentStart subagentStop agentStop sessionEnd';
+
+export const recording = {
+  hooks(commandFor) {
+    const entry = (event) => [event, [{ type: 'command', command: commandFor(event) }]];
+    return { '.copilot/hooks/record.json': { version: 1, hooks: Object.fromEntries(EVENTS.split(' ').map(entry)) } };
+  },
+  transcripts: /^\.copilot\/session-state\/.*events\.jsonl$/,
+  drop: /^\{"type":"(hook\.|system\.message)/,
+};

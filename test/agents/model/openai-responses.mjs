@@ -8,6 +8,7 @@ export const serves = (path) => path === '/v1/responses';
 function purposeOf(body, headers) {
   const metadata = body.client_metadata?.['x-codex-turn-metadata'] ?? headers['x-codex-turn-metadata'] ?? '{}';
   if (JSON.parse(metadata).request_kind === 'compaction') return 'compaction';
+  if (headers['x-openai-subagent'] === 'guardian') return 'approval';
   return body.text?.format ? 'side' : 'agent';
 }
 
@@ -15,6 +16,7 @@ export const parse = ({ headers, body }) => ({
   model: body.model,
   stream: body.stream,
   purpose: purposeOf(body, headers),
+  fixedReply: purposeOf(body, headers) === 'approval' && '{"outcome":"allow"}',
   userTexts: body.input
     .filter((item) => item.role === 'user' || item.type === 'agent_message')
     .flatMap((item) => item.content.map((part) => part.text ?? part.encrypted_content ?? '')),

@@ -68,7 +68,8 @@ export class Script {
     }
   }
 
-  #nextStep(conversation, { purpose, offeredTools }) {
+  #nextStep(conversation, { purpose, offeredTools, fixedReply }) {
+    if (fixedReply) return { purpose, step: { text: fixedReply } };
     if (purpose === 'compaction') {
       return { purpose, step: { text: `<summary>Work so far on: ${conversation?.prompt}</summary>` } };
     }
