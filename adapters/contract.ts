@@ -48,6 +48,12 @@ export interface Facts {
   exitCode?: number;
   /** On `llm` only. */
   usage?: Usage;
+  /** On `llm`: the agent is known to leave out its input or output, so that is no sign of a new format. */
+  partial?: boolean;
+  /** On `llm`: a placeholder that stands where the output should be. */
+  outputAtLeast?: number;
+  /** The size of the context window. The model calls of the same turn or subagent take it. */
+  windowTokens?: number;
   costUsd?: number;
   skill?: string;
   mcpServer?: string;
@@ -63,7 +69,10 @@ export interface Event extends Facts {
   type: WorkType;
   /** A `note` adds facts to work that other events report, and never makes a span. */
   phase: 'start' | 'update' | 'end' | 'note';
-  /** The app's own id. Without one, an end closes the open turn, or the oldest open work with the same `match`. */
+  /**
+   * The app's own id. Without one, an end closes the open turn, or the oldest open work with the same `match`.
+   * It is a hint: a transcript's `start` that is later than the end of the work with this id begins new work.
+   */
   id?: string;
   /**
    * Tells apart work whose `id` is reused. With a `match` and no `id`, it tells a new event from a second delivery of
@@ -77,12 +86,16 @@ export interface Event extends Facts {
   turn?: string;
   /** Opens a turn if none is running: for modes in which the app reports no prompt. */
   impliesTurn?: boolean;
+  /** On a turn's start: the agent began it by itself, so no prompt was typed and no hook is due. */
+  automatic?: boolean;
   /** The id of the subagent that did this work. */
   agent?: string;
   /** On a tool's note: the user is being asked to approve the call. */
   approvalAsked?: boolean;
   /** On a subagent: the id of the tool call that spawned it. */
   spawnedBy?: string;
+  /** A name that a call and the subagents that it spawned share, where neither knows the other's id. */
+  link?: string;
   /** On a subagent: the session id under which the app reports its work, if not the parent's. */
   thread?: string;
 
@@ -91,22 +104,25 @@ export interface Event extends Facts {
   startedAt?: number;
   durationMs?: number;
   /**
-   * On an end: another event should confirm it and add to it, so wait for that briefly. A turn that its transcript
-   * knows waits for the transcript's own end, because another hook can take its time and then refuse the stop.
+   * On an end: another event should confirm it. Later work in a turn or subagent that ended so shows that it went on,
+   * as when another hook refuses the stop, or a format has no mark for the last reply.
    */
   provisional?: boolean;
-  /** On a turn or a session's end: subagents may go on after it, and will report their own ends. */
+  /**
+   * On a turn or a session's end: subagents may go on after it, and will report their own ends.
+   * On a tool's end: the command runs on, so its span waits for a second end from the transcript, or the session's.
+   */
   background?: boolean;
   /** On an end with no id: it ends all running work of its type, turn and subagent that began at this time or later. */
   allSince?: number;
-  /** From a transcript: hooks report this under another id, so it is for a reading with no hooks. */
+  /** @deprecated Give the hook's `match` instead. */
   withoutHooks?: boolean;
   /**
-   * From a tool's hook: the transcript reports this call under another id, with the same `match` and a `startedAt` on
-   * its end. The hook then gives only the time of the end, unless the transcript cannot be read.
+   * From a tool's hook: the transcript reports this call under another id, with the same `match`. The hook then gives
+   * only the time of the end, unless the transcript cannot be read.
    */
   standIn?: boolean;
-  /** From a transcript whose turn ids the hooks lack: the turn's first event. */
+  /** @deprecated Begin every turn with a `start`, and say `automatic`. */
   opens?: boolean;
 
   content?: Partial<Record<ContentSlot, unknown>>;
@@ -122,10 +138,19 @@ export interface TranscriptFile {
   path: string;
   /** The subagent whose work it holds. */
   agent?: string;
-  /** One JSON document, not JSON Lines. */
+  /** @deprecated See `History.describe`. */
   whole?: boolean;
-  /** Added to its times, when a recording is replayed. */
+  /** @deprecated */
   shiftMs?: number;
+}
+
+/** The agent's own running count of what the session has used, subagents included. */
+export interface Totals {
+  models: { model?: string; usage: Usage }[];
+  /** When the count began. A new value means that it began again from zero. */
+  since?: number;
+  /** The count began from the last totals that this other transcript had before this time. */
+  inherited?: { path: string; before: number };
 }
 
 /** What one payload or transcript row says. */
@@ -133,30 +158,36 @@ export interface Report {
   events: Event[];
   /** Resource attributes, such as `coding_agent.app.version`. */
   resource?: Attributes;
-  /** Files for the sender to follow. */
+  /** @deprecated On a row. See `History.near`. */
   transcripts?: TranscriptFile[];
   /** Absent if the app lost it, or if the row does not say. */
   session?: string;
-  /** The working folder and workspace roots. Never stored. */
+  /** The working folder and workspace roots. A row's hold for the rows that follow it. Never stored. */
   folders?: string[];
+  /** From a row: the repository as it then was. */
+  repo?: { remote?: string; branch?: string };
+  /** From a row. What the session's model calls do not account for becomes a span. */
+  totals?: Totals;
 }
 
 export interface HookReport extends Report {
   folders: string[];
+  /** Any of the session's files. Its others are found from these. */
+  transcripts?: TranscriptFile[];
   /** The session id may be a subagent's own, with nothing in the payload to say so. */
   maybeThread?: boolean;
 }
 
 /**
- * Gives whole turns by itself, under the ids that the hooks use. A turn's `start` stands for a prompt, and an end with
- * the status `ok` for a stop: where the hook for one never came, the core takes it that tracing was off.
+ * Gives whole turns by itself, under the ids that the hooks use if they have any. It gets every row of a file from the
+ * first, and gives no events for history that it can tell was copied. Each turn begins with a `start`.
  */
 export interface TranscriptReader {
   /** Matches the start of lines that are not worth parsing. */
   ignores?: RegExp;
   /** Every answered turn has a model call, and every `usage` has input and output. Less means a new format. */
   countsAllTokens?: boolean;
-  /** When a row was written, in epoch milliseconds, so that old rows can be skipped unread. */
+  /** When a row was written, in epoch milliseconds. A row that does not say has the time of the one before. */
   timeOf(row: Json): number | undefined;
   /**
    * `memory` starts empty for each file and is stored, so it must hold no content. Replace its values; never edit one.
@@ -165,19 +196,24 @@ export interface TranscriptReader {
   read(row: Json, memory: Json, file: TranscriptFile, at?: number): Report;
 }
 
-/** What one file is. Its reader says the rest: the working folder, and the session unless the name does. */
+/** What a file's path says. Its first rows say the session, if the path does not. */
 export interface PastFile {
   session?: string;
   file: TranscriptFile;
-  /** A document that describes the file's subagent. */
+  /** A JSON document that describes the file's subagent. */
   description?: TranscriptFile;
 }
 
+/** Where transcripts are, for live tracing and for `import` alike. */
 export interface History {
-  /** Inside the agent's own folder. */
+  /** Inside the agent's own folder. They may be links to other places. */
   folders: string[];
   /** Undefined for a file that is no transcript. */
   identify(path: string): PastFile | undefined;
+  /** A running session's other files are looked for beside one that a hook named, and anywhere below these folders. */
+  near?(path: string, now: number): string[];
+  /** What a file's `description` says. */
+  describe?(document: Json, file: TranscriptFile): Event[];
   /** An id that a row keeps when a fork copies it with no other sign of that. */
   rowId?(row: Json): string | undefined;
 }
@@ -202,13 +238,13 @@ export interface Adapter {
   hooks: Record<string, (payload: Json) => Event[]>;
   /** What every payload says beside its events. */
   envelope(payload: Json, env: Environment, hook: string): Omit<HookReport, 'events'>;
-  /** The name of the app that really sent a payload, where that can be told. Some run each other's hooks. */
+  /** The name of the app that really sent a payload, or 'unknown'. Some run each other's hooks. */
   hostOf?(payload: Json, env: Environment): string | undefined;
   transcript?: {
     /** The agent's own folder. No file outside it is opened. */
     folder(env: Environment, home: string): string;
     reader: TranscriptReader;
-    /** Set if `import` can find past sessions. */
+    /** Without it only the files that hooks name are read, and nothing can be imported. */
     history?: History;
   };
   /** How to register the hooks. */

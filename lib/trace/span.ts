@@ -40,6 +40,10 @@ export function hashOf(...parts: string[]): string {
   return process.getBuiltinModule('node:crypto').hash('sha256', parts.join('\x1f'));
 }
 
+export function spanIdOf(app: string, session: string, type: WorkType, id: string): string {
+  return hashOf('span', app, session, type, id).slice(0, 16);
+}
+
 /** Joins each session's batches, keeping only the last copy of a span that was queued more than once. */
 export function combine(batches: Batch[]): Batch[] {
   const groups = new Map<string, Batch>();

@@ -32,7 +32,7 @@ export function readRecording(file: string): Row[] {
 }
 
 export function appOf(file: string, rows: Row[], named: string | undefined): Adapter {
-  const host = APPS.map((app) => app.hostOf?.(rows[0]?.payload ?? {}, {})).find(Boolean);
+  const host = APPS.map((app) => app.hostOf?.(rows[0]?.payload ?? {}, {})).find((name) => name && findApp(name));
   const app = findApp(named?.toLowerCase() ?? host ?? path.basename(path.dirname(path.resolve(file))));
   if (!app) throw new Error(`name the app with --app: ${appNames.join(', ')}`);
   return app;

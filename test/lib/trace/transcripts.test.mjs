@@ -225,6 +225,7 @@ describe('files', { concurrency: 4 }, () => {
 
   test("only regular files in the agent's folder are opened", async (t) => {
     const { chat, machine, receiver, calls } = await start(t);
+    machine.env.CLAUDE_CODE_SESSION_ID = 'session-1';
     const outside = path.join(machine.home, 'private.jsonl');
     const [link, pipe, device] = ['link', 'pipe', 'device'].map((name) => path.join(path.dirname(chat.file), name));
     chat.append('');

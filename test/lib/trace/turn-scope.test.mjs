@@ -67,7 +67,15 @@ describe('a trace for each turn', { concurrency: 3 }, () => {
 });
 
 describe('a turn with background work', { concurrency: 3 }, () => {
-  const row = (event, fields) => ({ event, payload: { session_id: 'chat', prompt_id: 'first', ...fields } });
+  const row = (event, fields) => ({
+    event,
+    payload: {
+      session_id: 'chat',
+      prompt_id: 'first',
+      transcript_path: '/nowhere/.claude/projects/p/chat.jsonl',
+      ...fields,
+    },
+  });
   const helper = { agent_id: 'helper', agent_type: 'Explore' };
   const untilStop = [row('UserPromptSubmit'), row('SubagentStart', helper), row('Stop')];
   const nextTurn = ['UserPromptSubmit', 'Stop'].map((event) => row(event, { prompt_id: 'second' }));
