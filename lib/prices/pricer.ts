@@ -2,11 +2,14 @@
 import type { Json } from '../../adapters/contract.ts';
 import { amount, count, isObject, object, text, unwrap } from '../../adapters/values.ts';
 import { errorCode, errorMessage, fs } from '../system/node.ts';
-import type { Pricer } from '../trace/finish.ts';
 import type { Work } from '../trace/session.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const TIER = /^(?:in|out)put_cost_per_token(_above_(\d+)(k?)_tokens)$/;
+
+export type Call = Pick<Work, 'model' | 'provider' | 'usage' | 'attributes' | 'callId' | 'end'>;
+/** Estimates a model call's cost in US dollars, if it can. */
+export type Pricer = (call: Call) => number | undefined;
 
 type Prices = Map<string, Json>;
 
@@ -53,7 +56,7 @@ function tierOf(rates: Json, input: number): string {
   return ending;
 }
 
-function costOf(prices: Prices, { model, provider, usage = {}, attributes = {}, callId }: Work): number | undefined {
+function costOf(prices: Prices, { model, provider, usage = {}, attributes = {}, callId }: Call): number | undefined {
   const rates = model && ratesOf(prices, model, provider);
   const { input, output, cacheRead = 0, cacheWrite = 0 } = usage;
   if (!rates || rates.tiered_pricing || input === undefined || output === undefined) return undefined;
@@ -81,17 +84,22 @@ function costOf(prices: Prices, { model, provider, usage = {}, attributes = {}, 
   return Number(cost.toPrecision(12));
 }
 
+/** Differs once any price may have changed. */
+export function pricesStamp(file: string | undefined): string {
+  const stats = file && fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
+  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+}
+
 /** The file is read when a call first needs it, and again once it has changed. `complain` hears of each bad version. */
-export function pricer(file: string | undefined, complain: (problem: string) => void): Pricer | undefined {
-  if (!file) return undefined;
+export function pricer(file: string | undefined, complain?: (problem: string) => void): Pricer {
+  if (!file) return () => undefined;
   let prices: Prices | string | undefined;
   const current = (): Prices | string => {
-    const stats = fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
-    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+    const stamp = pricesStamp(file);
     let entry = known.get(file);
     if (entry?.stamp !== stamp) {
       known.set(file, (entry = { stamp, prices: readPrices(file) }));
-      if (typeof entry.prices === 'string') complain(entry.prices);
+      if (typeof entry.prices === 'string') complain?.(entry.prices);
     }
     return entry.prices;
   };

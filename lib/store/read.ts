@@ -57,15 +57,17 @@ export function spansIn(request: OtlpRequest): StoredSpan[] {
     const shared = plainAttributes(resource?.attributes);
     return scopeSpans
       .flatMap(({ spans }) => spans)
-      .map((span) => ({
+      .map((span) => ({ span, attributes: plainAttributes(span.attributes) }))
+      .map(({ span, attributes }) => ({
         traceId: span.traceId.toLowerCase(),
         spanId: span.spanId.toLowerCase(),
         parentSpanId: span.parentSpanId?.toLowerCase(),
-        name: String(span.name),
+        // Some dialects rename a span, and keep our name for it here.
+        name: String(attributes['coding_agent.name'] ?? span.name),
         start: milliseconds(span.startTimeUnixNano),
         end: Math.max(milliseconds(span.startTimeUnixNano), milliseconds(span.endTimeUnixNano)),
         failed: span.status?.code === STATUS.error,
-        attributes: plainAttributes(span.attributes),
+        attributes,
         resource: shared,
       }));
   });

@@ -1,28 +1,25 @@
 // A summary of each stored session. They are kept in a cache that may be deleted at any time.
 import { version } from '../../package.json';
+import { pricer, pricesStamp } from '../prices/pricer.ts';
+import type { Settings } from '../settings/settings.ts';
 import { makeFolder, readJson, replaceFile } from '../system/files.ts';
 import { errorCode, errorMessage, fs, path } from '../system/node.ts';
 import { cacheFolder, sessionFile, sessionFiles } from './layout.ts';
 import { readSessions, type StoredSpan } from './read.ts';
-import { summaryOf, type Summary } from './summary.ts';
+import { summaryOf } from './summary.ts';
+import type { Summary } from './totals.ts';
 
 /** Raise the number when a summary's shape or arithmetic changes. */
-const EDITION = `${version} 1`;
+const EDITION = `${version} 2`;
 
 interface Entry {
+  /** Of the file and of the prices. */
   stamp: string;
-  zone: string;
   summaries: Summary[];
   damaged: number[];
 }
 
 type Cache = { edition: string; entries: Record<string, Entry> };
-
-/** Summaries are split by local time, so they go stale in another time zone. */
-function zoneOf(summaries: Summary[]): string {
-  const offset = (time: number): number => new Date(time).getTimezoneOffset();
-  return summaries.map(({ start, end }) => `${offset(start)} ${offset(end)}`).join();
-}
 
 function readCache(file: string): Cache['entries'] {
   try {
@@ -51,21 +48,23 @@ export function damageIn(file: string, lines: number[]): string[] {
 /** A file that has changed is read again, or left out if `mayRead` says no. */
 export function readSummaries(
   folder: string,
+  { options: { pricesFile } }: Settings,
   mayRead: (writtenAt: number) => boolean = () => true,
 ): { summaries: Summary[]; problems: string[] } {
   const cacheFile = path.join(cacheFolder(folder), 'summaries.json');
   const cached = readCache(cacheFile);
   const entries: Cache['entries'] = {};
   const problems: string[] = [];
+  const [price, prices] = [pricer(pricesFile), pricesStamp(pricesFile)];
   let unchanged = 0;
-  for (const { name, file, stamp, writtenAt } of sessionFiles(folder)) {
+  for (const { name, file, stamp: fileStamp, writtenAt } of sessionFiles(folder)) {
+    const stamp = `${fileStamp} ${prices}`;
     try {
       let entry = cached[name];
-      if (entry?.stamp === stamp && entry.zone === zoneOf(entry.summaries)) unchanged++;
+      if (entry?.stamp === stamp) unchanged++;
       else if (mayRead(writtenAt)) {
         const { sessions, damaged } = readSessions(file);
-        const summaries = sessions.map((session) => summaryOf(session));
-        entry = { stamp, zone: zoneOf(summaries), summaries, damaged };
+        entry = { stamp, summaries: sessions.map((session) => summaryOf(session, price)), damaged };
       } else continue;
       entries[name] = entry;
       problems.push(...damageIn(file, entry.damaged));

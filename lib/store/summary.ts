@@ -1,112 +1,83 @@
-// From a session's spans to the figures that `show` and `report` add up.
-import { text } from '../../adapters/values.ts';
-import { scopeOf, type StoredSession, type StoredSpan } from './read.ts';
-import { extentOf, lengthOf, localHour, splitTime, type TimeSplit } from './time.ts';
-import { OPEN, withOpenWork } from './tree.ts';
-import { hasTokens, modelOf, usageOf, type Figures } from './usage.ts';
+// From a session's spans to the few facts that `show` and `report` filter and add up.
+import { text, texts } from '../../adapters/values.ts';
+import type { Pricer } from '../prices/pricer.ts';
+import { cut } from '../privacy/content.ts';
+import { scopeOf, type StoredSession } from './read.ts';
+import { extentOf, lengthOf, stretchesOf } from './time.ts';
+import { add, entryOf, SLICE_MS, type Fact, type Labels, type Summary } from './totals.ts';
+import { workOf, type WorkRow } from './work.ts';
 
-const COUNTS = [
-  'sessions',
-  'turns',
-  'failedTurns',
-  'turnsWithoutUsage',
-  'turnsWithoutPrice',
-  'tools',
-  'failedTools',
-  'subagents',
-  'unfinished',
-] as const;
+const TITLE_CHARS = 200;
+const SEARCHED_CHARS = 2000;
 
-export type Totals = Figures & TimeSplit & Partial<Record<(typeof COUNTS)[number], number>>;
-
-/** Pairs, because the names are not ours and may be anything. */
-export type Breakdown = [string, Totals][];
-
-export interface Summary {
-  app: string;
-  id: string;
-  repo?: string;
-  start: number;
-  end: number;
-  totals: Totals;
-  hours: Breakdown;
-  models: Breakdown;
-  tools: Breakdown;
-  /** For each tool, the milliseconds of the calls that were timed. */
-  durations: [string, number[]][];
+function titleOf(rows: WorkRow[]): string | undefined {
+  const titleIn = ({ span }: WorkRow): string | undefined => text(span.attributes['coding_agent.session.title']);
+  const promptIn = ({ span, own }: WorkRow): string | undefined =>
+    own.turns ? text(span.attributes['input.value']) : undefined;
+  const named = rows.filter(titleIn).sort((a, b) => b.span.end - a.span.end);
+  const [title] = texts(...named.slice(0, 1).map(titleIn), rows.map(promptIn).find(Boolean));
+  return title && cut(title.trim().replace(/\s+/g, ' '), TITLE_CHARS);
 }
 
-/** A count that nothing added to is known to be zero. */
-export function noTotals(): Totals {
-  return Object.fromEntries(COUNTS.map((name) => [name, 0]));
+/** The session's prompts, its subagents' tasks and its errors, where they were captured. */
+export function searchTextOf(rows: WorkRow[]): string {
+  const found = rows.flatMap(({ span: { attributes }, own }) =>
+    texts(
+      (own.turns || own.subagents) && attributes['input.value'],
+      attributes['exception.message'],
+      attributes['error.type'],
+    ),
+  );
+  return [...new Set(found.map((words) => cut(words, SEARCHED_CHARS)))].join('\n');
 }
 
-export function add(sum: Totals, part: Totals): Totals {
-  for (const name in part) {
-    const value = part[name as keyof Totals];
-    if (value !== undefined) sum[name as keyof Totals] = (sum[name as keyof Totals] ?? 0) + value;
-  }
-  return sum;
-}
-
-/** The map's value for a key, which starts as `empty`. */
-export function slot<K, V>(map: Map<K, V>, key: K, empty: V): V {
-  return map.get(key) ?? (map.set(key, empty), empty);
-}
-
-function isUnfinished({ attributes }: StoredSpan): boolean {
-  return Boolean(attributes['coding_agent.incomplete'] || attributes[OPEN]);
-}
-
-const turnOf = (span: StoredSpan): unknown => span.attributes['coding_agent.turn.id'];
-
-/** Tokens on a turn cannot be divided among its calls' models. */
-function modelOfTurn(family: StoredSpan[]): string | undefined {
-  const [first, second] = new Set(family.flatMap((span) => (scopeOf(span) === 'llm' && modelOf(span)) || []));
-  return second ? '(several)' : first;
-}
-
-/** Counts the work that ended at or after `since`. */
-export function summaryOf(session: StoredSession, since = 0): Summary {
-  const spans = withOpenWork(session);
+/** No fact has work from both sides of a time in `cuts`. */
+export function summaryOf(session: StoredSession, price: Pricer, cuts: number[] = []): Summary {
+  const rows = workOf(session, price);
+  const spans = rows.map(({ span }) => span);
   const { start, end } = extentOf(spans);
-  const turns = new Map<unknown, StoredSpan[]>();
-  for (const span of spans) slot(turns, turnOf(span), []).push(span);
+  const repo = rows.findLast(({ labels }) => labels.repo)?.labels.repo;
+  const branch = rows.findLast(({ labels }) => labels.branch)?.labels.branch;
+  const facts = new Map<string, Fact>();
+  const factOf = (labels: Labels, at: number): Fact => {
+    const { model, tool, mcp, skill, subagent, failed } = labels;
+    const place = {
+      repo: labels.repo === repo ? undefined : labels.repo,
+      branch: labels.branch === branch ? undefined : labels.branch,
+    };
+    const slice = [Math.floor(at / SLICE_MS), cuts.filter((time) => at >= time).length];
+    const key = [slice, place.repo, place.branch, model, tool, mcp, skill, subagent, failed].join('\x1f');
+    const fact = entryOf(facts, key, () => ({ ...labels, ...place, at, totals: {} }));
+    fact.at = Math.max(fact.at, at);
+    return fact;
+  };
 
-  const totals: Totals = { sessions: 1, ...splitTime(spans, Math.max(start, since), end) };
-  const hours = new Map<string, Totals>();
-  const models = new Map<string, Totals>();
-  const tools = new Map<string, Totals>();
-  const durations = new Map<string, number[]>();
-  let repo: string | undefined;
-  for (const span of spans) {
-    const scope = scopeOf(span);
-    const family = turns.get(turnOf(span)) ?? [];
-    repo ??= text(span.attributes['vcs.repository.name']);
-    if (span.end < since || scope === 'session') continue;
-    const part: Totals = scope === 'llm' || scope === 'turn' ? usageOf(span) : {};
-    if (hasTokens(part) || part.costUsd !== undefined) {
-      add(slot(models, (scope === 'turn' && modelOfTurn(family)) || modelOf(span) || '(unknown)', {}), part);
-    }
-    if (scope === 'turn') {
-      const used = family.map(usageOf).filter(hasTokens);
-      part.turns = 1;
-      if (span.failed) part.failedTurns = 1;
-      if (used.length === 0) part.turnsWithoutUsage = 1;
-      if (used.some(({ costUsd }) => costUsd === undefined)) part.turnsWithoutPrice = 1;
-    } else if (scope === 'tool') {
-      const name = text(span.attributes['gen_ai.tool.name']) ?? span.name;
-      part.tools = 1;
-      if (span.failed) part.failedTools = 1;
-      add(slot(tools, name, {}), part);
-      const ms = lengthOf(span);
-      if (ms !== undefined && !isUnfinished(span)) slot(durations, name, []).push(Math.round(ms));
-    } else if (scope === 'subagent') part.subagents = 1;
-    if (isUnfinished(span)) part.unfinished = 1;
-    add(totals, part);
-    add(slot(hours, localHour(span.end), {}), part);
+  for (const { span, labels, own } of rows) {
+    if (scopeOf(span) === 'session' && rows.length > 1) continue;
+    const fact = factOf(labels, Math.floor(span.end));
+    add(fact.totals, own);
+    const ms = own.tools && !own.unfinished ? lengthOf(span) : undefined;
+    if (ms !== undefined) (fact.durations ??= []).push(Math.round(ms));
+    if (own.resultChars) fact.largestResultChars = Math.max(fact.largestResultChars ?? 0, own.resultChars);
   }
-  const { app, id } = session;
-  const breakdowns = { hours: [...hours], models: [...models], tools: [...tools], durations: [...durations] };
-  return { app, id, repo, start, end, totals, ...breakdowns };
+  const labelsOf = new Map(rows.map(({ span, labels }) => [span, labels]));
+  for (const { use, ms, end: at, span } of stretchesOf(spans)) {
+    const labels = (span ? labelsOf.get(span) : rows[1]?.labels) ?? {};
+    const isPause = use === 'betweenTurnsMs' || use === 'awayMs';
+    const { totals } = factOf(isPause ? { repo: labels.repo, branch: labels.branch, model: labels.model } : labels, at);
+    totals[use] = (totals[use] ?? 0) + ms;
+  }
+  return {
+    app: session.app,
+    id: session.id,
+    repo,
+    branch,
+    title: titleOf(rows),
+    start,
+    end,
+    facts: [...facts.values()],
+  };
 }
+
+export { add, type Totals } from './totals.ts';
+export const slot = <K, V>(map: Map<K, V>, key: K, empty: V): V => entryOf(map, key, () => empty);

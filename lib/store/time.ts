@@ -7,7 +7,13 @@ const USES = ['toolMs', 'modelMs', 'approvalMs', 'unattributedMs'] as const;
 /** A longer pause between turns is time away, not an agent waiting. */
 const AWAY_MS = 30 * 60 * 1000;
 
-export type TimeSplit = Partial<Record<(typeof USES)[number] | 'betweenTurnsMs' | 'awayMs', number>>;
+export interface Stretch {
+  use: (typeof USES)[number] | 'betweenTurnsMs' | 'awayMs';
+  ms: number;
+  end: number;
+  /** The work that took the time. For a pause, the work before it. */
+  span?: StoredSpan;
+}
 
 /** A call that was reported only at its end, with no duration, was not instant: its length is unknown. */
 export function lengthOf({ start, end, attributes }: StoredSpan): number | undefined {
@@ -23,38 +29,49 @@ export function extentOf(spans: StoredSpan[]): { start: number; end: number } {
   };
 }
 
-export function splitTime(spans: StoredSpan[], from: number, to: number): TimeSplit {
-  const parents = new Set(spans.map(({ parentSpanId }) => parentSpanId));
-  const edges = [{ at: to, use: -1, step: 0 }];
-  const cover = (name: (typeof USES)[number], start: number, end: number): void => {
-    const use = USES.indexOf(name);
-    if (end > start) edges.push({ at: start, use, step: 1 }, { at: end, use, step: -1 });
-  };
-  for (const span of spans) {
-    const { start, end, attributes } = span;
-    const scope = scopeOf(span);
-    // A call that spawned a subagent only holds the work beneath it.
-    if (scope === 'tool' && !parents.has(span.spanId)) cover('toolMs', start, end);
-    else if (scope !== 'session') cover(scope === 'llm' ? 'modelMs' : 'unattributedMs', start, end);
-    cover('approvalMs', start - (amount(attributes['coding_agent.tool.approval_wait_ms']) ?? 0), start);
-  }
-
-  const split: TimeSplit = {};
-  const running = USES.map(() => 0);
-  let now = from;
-  for (const { at, use, step } of edges.sort((a, b) => a.at - b.at)) {
-    const ms = Math.round(at) - Math.round(now);
-    if (ms > 0) {
-      const name = USES[running.findIndex(Boolean)] ?? (ms > AWAY_MS ? 'awayMs' : 'betweenTurnsMs');
-      split[name] = (split[name] ?? 0) + ms;
-      now = at;
-    }
-    if (step) running[use] = (running[use] ?? 0) + step;
-  }
-  return split;
+interface Cover {
+  use: (typeof USES)[number];
+  span: StoredSpan;
+  start: number;
+  end: number;
 }
 
-/** As YYYY-MM-DD HH. */
-export function localHour(ms: number): string {
-  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 13).replace('T', ' ');
+function coversOf(spans: StoredSpan[]): Cover[] {
+  const parents = new Set(spans.map(({ parentSpanId }) => parentSpanId));
+  return spans.flatMap((span): Cover[] => {
+    const [scope, start, end] = [scopeOf(span), Math.round(span.start), Math.round(span.end)];
+    if (scope === 'session') return [];
+    // A call that spawned a subagent only holds the work beneath it.
+    const use =
+      scope === 'llm' ? 'modelMs' : scope === 'tool' && !parents.has(span.spanId) ? 'toolMs' : 'unattributedMs';
+    const wait = amount(span.attributes['coding_agent.tool.approval_wait_ms']);
+    const work: Cover = { use, span, start, end };
+    return wait ? [{ use: 'approvalMs', span, start: Math.round(start - wait), end: start }, work] : [work];
+  });
+}
+
+/** The whole session, cut wherever work starts or ends. Of like work that overlaps, the latest to start has the time. */
+export function* stretchesOf(spans: StoredSpan[]): Generator<Stretch> {
+  const extent = extentOf(spans);
+  const covers = coversOf(spans).filter(({ start, end }) => end > start);
+  const toStart = covers.sort((a, b) => a.start - b.start).toReversed();
+  const edges = Float64Array.from([...covers.flatMap(({ start, end }) => [start, end]), Math.round(extent.end)]).sort();
+  const started = new Map(USES.map((use) => [use, [] as Cover[]]));
+  let now = Math.round(extent.start);
+  let span: StoredSpan | undefined;
+  for (const end of edges) {
+    if (end <= now) continue;
+    while ((toStart.at(-1)?.start ?? Infinity) <= now) {
+      const cover = toStart.pop() as Cover;
+      started.get(cover.use)?.push(cover);
+    }
+    let running: Cover | undefined;
+    for (const stack of started.values()) {
+      while ((stack.at(-1)?.end ?? Infinity) <= now) stack.pop();
+      running ??= stack.at(-1);
+    }
+    span = running?.span ?? span;
+    yield { use: running?.use ?? (end - now > AWAY_MS ? 'awayMs' : 'betweenTurnsMs'), ms: end - now, end, span };
+    now = end;
+  }
 }

@@ -1,24 +1,12 @@
 // A span's tokens, cost and model, in any destination's dialect.
 import type { Attributes } from '../../adapters/contract.ts';
 import { amount, object, text, total, unwrap } from '../../adapters/values.ts';
+import type { Totals } from './totals.ts';
 
 const LANGFUSE = 'langfuse.observation.';
 const TRULENS = 'ai.observability.cost.';
 
-/** Unknown is absent, never zero. */
-export interface Figures {
-  inputTokens?: number;
-  outputTokens?: number;
-  cacheReadTokens?: number;
-  cacheWriteTokens?: number;
-  /** The input of the calls that said how much of it was cached. */
-  cacheKnownTokens?: number;
-  costUsd?: number;
-  /** The part of `costUsd` that is an estimate. */
-  estimatedUsd?: number;
-}
-
-export function usageOf({ attributes }: { attributes: Attributes }): Figures {
+export function usageOf({ attributes }: { attributes: Attributes }): Totals {
   const buckets = object(unwrap(attributes[`${LANGFUSE}usage_details`]));
   const cached = buckets.input_cached_tokens;
   const created = total(buckets.input_cache_creation, buckets.input_cache_creation_1h);
@@ -28,6 +16,10 @@ export function usageOf({ attributes }: { attributes: Attributes }): Figures {
       total(buckets.input, cached, created),
   );
   const cacheReadTokens = amount(attributes['gen_ai.usage.cache_read.input_tokens'] ?? cached);
+  const outputTokens = amount(
+    attributes['gen_ai.usage.output_tokens'] ?? attributes[`${TRULENS}num_completion_tokens`] ?? buckets.output,
+  );
+  const outputAtLeast = amount(attributes['coding_agent.usage.output_tokens_at_least']);
   const costUsd = amount(
     attributes['gen_ai.cost.total'] ??
       attributes['gen_ai.usage.cost'] ??
@@ -37,9 +29,8 @@ export function usageOf({ attributes }: { attributes: Attributes }): Figures {
   );
   return {
     inputTokens,
-    outputTokens: amount(
-      attributes['gen_ai.usage.output_tokens'] ?? attributes[`${TRULENS}num_completion_tokens`] ?? buckets.output,
-    ),
+    outputTokens: outputTokens ?? outputAtLeast,
+    callsWithPartialOutput: outputTokens === undefined && outputAtLeast !== undefined ? 1 : undefined,
     cacheReadTokens,
     cacheWriteTokens: amount(attributes['gen_ai.usage.cache_creation.input_tokens'] ?? created),
     cacheKnownTokens: cacheReadTokens === undefined ? undefined : inputTokens,
@@ -48,7 +39,7 @@ export function usageOf({ attributes }: { attributes: Attributes }): Figures {
   };
 }
 
-export function hasTokens({ inputTokens, outputTokens }: Figures): boolean {
+export function hasTokens({ inputTokens, outputTokens }: Totals): boolean {
   return (inputTokens ?? outputTokens) !== undefined;
 }
 

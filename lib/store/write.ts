@@ -46,12 +46,12 @@ function tidy(folder: string, settings: Settings): void {
   makeFolder(cacheFolder(folder));
   replaceFile(marker, '');
   const days = keepDays(settings);
-  for (const { file, writtenAt } of days ? sessionFiles(folder) : []) {
-    if (now - writtenAt > Number(days) * 24 * HOUR_MS) remove(file);
-  }
-  // With FI_HOOK_SYNC an agent is waiting for us.
-  if (settings.sync) return;
-  readSummaries(folder, (writtenAt) => now - writtenAt > HOUR_MS && Date.now() - now < TIDY_MS);
+  const expired = days ? sessionFiles(folder).filter(({ writtenAt }) => now - writtenAt > days * 24 * HOUR_MS) : [];
+  for (const { file } of expired) remove(file);
+  // With FI_HOOK_SYNC an agent is waiting for us, but a deleted session's title must still leave the cache.
+  if (settings.sync && expired.length === 0) return;
+  const deadline = settings.sync ? now : now + TIDY_MS;
+  readSummaries(folder, settings, (writtenAt) => now - writtenAt > HOUR_MS && Date.now() < deadline);
 }
 
 export async function appendToStore({ batches, destination, target, settings, dump }: Shipment): Promise<Outcome> {

@@ -1,59 +1,100 @@
-// Adds up many sessions.
-import { add, noTotals, slot, type Breakdown, type Summary, type Totals } from '../../store/summary.ts';
+// Adds up sessions, and puts the sums in order. The page bundles this file.
+import { add, entryOf, noTotals, SLICE_MS, type Fact, type Summary, type Totals } from '../../store/totals.ts';
+import { LABELS, nameOf, type Label } from './filter.ts';
+import { time } from './format.ts';
 
 export interface Group extends Totals {
   name: string;
+  /** For a branch, since many repositories have a `main`. */
+  repo?: string;
+  /** These three for a tool or an MCP server. */
   medianMs?: number;
   p95Ms?: number;
+  largestResultChars?: number;
 }
 
-export const GROUPINGS = {
-  app: ({ app, totals }) => [[app, totals]],
-  model: ({ models }) => models,
-  tool: ({ tools }) => tools,
-  repo: ({ repo, totals }) => [[repo ?? '(unknown)', totals]],
-  day: ({ hours }) => hours.map(([hour, totals]) => [hour.slice(0, 10), totals]),
-} satisfies Record<string, (summary: Summary) => Breakdown>;
+export type SessionRow = Omit<Summary, 'facts' | 'text'> & Totals;
 
-export type Grouping = keyof typeof GROUPINGS;
+/** Each names the local period that a time is in. A week has the date of its Monday. */
+export const PERIODS = {
+  hour: (at: number) => `${time(at).slice(0, 13)}:00`,
+  day: (at: number) => time(at).slice(0, 10),
+  week: (at: number) => time(new Date(at).setHours(12 - 24 * ((new Date(at).getDay() + 6) % 7))).slice(0, 10),
+  month: (at: number) => time(at).slice(0, 7),
+};
+
+export type Grouping = Label | keyof typeof PERIODS;
+
+type Row = Partial<Group & SessionRow>;
+
+/** The largest comes first, and what is unknown last. */
+export const SORTS = {
+  cost: (row) => row.costUsd,
+  input: (row) => row.inputTokens,
+  output: (row) => row.outputTokens,
+  sessions: (row) => row.sessions,
+  turns: (row) => row.turns,
+  tools: (row) => row.tools,
+  failed: (row) => row.failedTools,
+  time: (row) => (row.modelMs ?? 0) + (row.toolMs ?? 0) + (row.unattributedMs ?? 0),
+} satisfies Record<string, (row: Row) => number | undefined>;
+
+export type Sort = keyof typeof SORTS;
+
+/** Later keys settle ties, and after them the order that the rows came in. */
+export function sortRows<R extends Row>(rows: R[], ...keys: Sort[]): R[] {
+  const size = (row: R, key: Sort): number => SORTS[key](row) ?? -1;
+  return rows.toSorted((a, b) => keys.reduce((order, key) => order || size(b, key) - size(a, key), 0));
+}
 
 export function totalOf(summaries: Summary[]): Totals {
-  return summaries.reduce((sum, { totals }) => add(sum, totals), noTotals());
-}
-
-function addTimings(groups: Group[], summaries: Summary[]): void {
-  const lists = new Map<string, number[][]>();
-  for (const { durations } of summaries) for (const [name, list] of durations) slot(lists, name, []).push(list);
-  for (const group of groups) {
-    const sorted = Float64Array.from(lists.get(group.name)?.flat() ?? []).sort();
-    const at = (rank: number): number => sorted[Math.ceil(rank) - 1] ?? 0;
-    if (sorted.length === 0) continue;
-    group.medianMs = (at(sorted.length / 2) + at((sorted.length + 1) / 2)) / 2;
-    group.p95Ms = at((sorted.length * 95) / 100);
-  }
-}
-
-/** Days come in order, and the rest largest first. */
-export function groupBy(summaries: Summary[], by: Grouping): Group[] {
-  // Turns do not belong to one model or tool.
-  const empty = (): Totals => (by === 'model' ? {} : by === 'tool' ? { tools: 0, failedTools: 0 } : noTotals());
-  const sums = new Map<string, Totals>();
-  for (const summary of summaries) {
-    const seen = new Set<string>();
-    for (const [name, totals] of GROUPINGS[by](summary)) {
-      add(slot(sums, name, empty()), { ...totals, sessions: seen.has(name) ? 0 : 1 });
-      seen.add(name);
-    }
-  }
-  const groups: Group[] = [...sums].map(([name, totals]) => ({ name, ...totals }));
-  if (by === 'tool') addTimings(groups, summaries);
-  const size = (group: Group): number => (by === 'day' ? 0 : (group.inputTokens ?? group.tools ?? 0));
-  return groups.sort((a, b) => size(b) - size(a) || (a.name < b.name ? -1 : 1));
+  const sum = { ...noTotals(), sessions: summaries.length };
+  for (const { facts } of summaries) for (const { totals } of facts) add(sum, totals);
+  return sum;
 }
 
 /** One session's line in a list. */
-export function rowOf({ app, id, repo, start, end, totals }: Summary): SessionRow {
-  return { app, id, repo, start, end, ...noTotals(), ...totals, sessions: undefined };
+export function rowOf(summary: Summary): SessionRow {
+  const { app, id, repo, branch, title, start, end } = summary;
+  return { app, id, repo, branch, title, start, end, ...totalOf([summary]), sessions: undefined };
 }
 
-export type SessionRow = Pick<Summary, 'app' | 'id' | 'repo' | 'start' | 'end'> & Totals;
+function toolFigures(facts: Fact[]): Pick<Group, 'medianMs' | 'p95Ms' | 'largestResultChars'> {
+  const sorted = Float64Array.from(facts.flatMap(({ durations = [] }) => durations)).sort();
+  const at = (rank: number): number => sorted[Math.ceil(rank) - 1] ?? 0;
+  const { length } = sorted;
+  return {
+    medianMs: length ? (at(length / 2) + at((length + 1) / 2)) / 2 : undefined,
+    p95Ms: length ? at((length * 95) / 100) : undefined,
+    largestResultChars: facts.reduce((most, fact) => Math.max(most, fact.largestResultChars ?? 0), 0) || undefined,
+  };
+}
+
+/** Every fact goes to one group, so groups add up to the total. Periods come in order, and the rest largest first. */
+export function groupBy(summaries: Summary[], by: Grouping): Group[] {
+  const isLabel = (key: Grouping): key is Label => Object.hasOwn(LABELS, key);
+  const isOfTools = by === 'tool' || by === 'mcp';
+  const periods = new Map<number, string>();
+  const found = new Map<string, { group: Group; facts: Fact[]; sessions: Set<Summary> }>();
+  for (const summary of summaries) {
+    for (const fact of summary.facts) {
+      const name = isLabel(by)
+        ? nameOf(by, summary, fact)
+        : entryOf(periods, Math.floor(fact.at / SLICE_MS), () => PERIODS[by](fact.at));
+      const repo = by === 'branch' ? nameOf('repo', summary, fact) : undefined;
+      const { group, facts, sessions } = entryOf(found, repo ? `${repo}\x1f${name}` : name, () => ({
+        group: { name, repo, ...noTotals() },
+        facts: [],
+        sessions: new Set<Summary>(),
+      }));
+      add(group, fact.totals);
+      sessions.add(summary);
+      if (isOfTools) facts.push(fact);
+    }
+  }
+  const groups = [...found.values()]
+    .map(({ group, facts, sessions }) => ({ ...group, sessions: sessions.size, ...toolFigures(facts) }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  if (!isLabel(by)) return groups;
+  return isOfTools ? sortRows(groups, 'tools') : sortRows(groups, 'cost', 'input', 'tools');
+}

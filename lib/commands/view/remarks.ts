@@ -1,22 +1,29 @@
-import { texts } from '../../../adapters/values.ts';
-import type { StoredSpan } from '../../store/read.ts';
-import { OPEN } from '../../store/tree.ts';
-import { usageOf } from '../../store/usage.ts';
-import { format } from './format.ts';
+// The page bundles this file.
+import type { WorkRow } from '../../store/work.ts';
+import { cost, count, duration, plural, tokens } from './format.ts';
 
-/** What a waterfall says beside a span, the most important first. */
-export function remarkOn(span: StoredSpan): string {
-  const { attributes, failed } = span;
-  const usage = usageOf(span);
+/** What a waterfall says beside a piece of work, the most important first. */
+export function remarkOf({ span: { attributes, failed }, own, total }: WorkRow): string {
   const wait = Number(attributes['coding_agent.tool.approval_wait_ms']);
-  return texts(
+  const skill = attributes['coding_agent.skill'];
+  // A part of a sum would be a wrong number.
+  const paid = own.tools || total.callsWithoutPrice ? {} : total;
+  return [
     failed && `failed: ${attributes['error.type'] ?? 'error'}`,
     attributes['coding_agent.aborted'] && 'aborted',
-    attributes['coding_agent.incomplete'] && 'incomplete',
-    attributes[OPEN] && 'open',
-    usage.inputTokens !== undefined && `${usage.inputTokens} in`,
-    usage.outputTokens !== undefined && `${usage.outputTokens} out`,
-    usage.costUsd !== undefined && format.cost(usage),
-    wait >= 1000 && `waited ${format.duration(wait)}`,
-  ).join(', ');
+    own.unfinished && (attributes['coding_agent.incomplete'] ? 'incomplete' : 'open'),
+    own.lostCaches && 'cache lost',
+    skill && `skill: ${skill}`,
+    paid.costUsd !== undefined && cost(paid),
+    own.inputTokens !== undefined && `${own.inputTokens} in`,
+    own.outputTokens !== undefined && `${own.outputTokens}${own.callsWithPartialOutput ? '+' : ''} out`,
+    own.retries && `retried ${own.retries === 1 ? 'once' : plural(own.retries, 'time')}`,
+    (own.linesAdded || own.linesRemoved) && `+${count(own.linesAdded)} -${count(own.linesRemoved)} lines`,
+    Number(own.resultChars) >= 10_000 && `${tokens(own.resultChars)} characters`,
+    wait >= 1000 && `waited ${duration(wait)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
+
+export const remarkOn = (span: WorkRow['span']): string => remarkOf({ span, own: {}, total: {} } as WorkRow);

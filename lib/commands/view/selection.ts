@@ -1,57 +1,66 @@
-// The sessions that a command's options ask for, from the store or from a file.
-import { text } from '../../../adapters/values.ts';
+// The sessions and the work that a command's options ask for.
+import { pricer, readPrices } from '../../prices/pricer.ts';
 import type { Settings } from '../../settings/settings.ts';
-import { splitList } from '../../settings/sources.ts';
 import { routesOf } from '../../state/routes.ts';
 import { keepDays, storeFolder } from '../../store/layout.ts';
-import { readSessions, type StoredSpan } from '../../store/read.ts';
+import { readSessions, type StoredSession, type StoredSpan } from '../../store/read.ts';
 import { damageIn, readSummaries, storedSpans } from '../../store/summaries.ts';
-import { summaryOf, type Summary } from '../../store/summary.ts';
-import { withOpenWork } from '../../store/tree.ts';
+import { searchTextOf, summaryOf } from '../../store/summary.ts';
+import { SLICE_MS, type Summary, type Totals } from '../../store/totals.ts';
+import { workOf, type WorkRow } from '../../store/work.ts';
 import { fs } from '../../system/node.ts';
 import { readNamed, type Command, type Flags } from '../ui/command.ts';
-import { format } from './format.ts';
+import { applyFilter, LABELS, namesOf, parseFilter, parseTime, type Filter, type Label } from './filter.ts';
+import { plural, time } from './format.ts';
+
+const NAMES_SHOWN = 10;
+
+export const FILTER_FLAGS: Command['flags'] = {
+  since: { value: 'WHEN', help: 'Only work since a date (2026-03-01), today, or a time ago (90m, 12h, 7d, 4w)' },
+  until: { value: 'WHEN', help: 'Only work up to then. A date takes in its whole day' },
+  app: { value: 'APP', help: 'Only this app. This and the next seven take a comma list' },
+  repo: { value: 'NAME', help: 'Only work in this repository' },
+  branch: { value: 'NAME', help: 'Only work on this branch' },
+  model: { value: 'NAME', help: 'Only calls to this model, and the work that it asked for' },
+  tool: { value: 'NAME', help: 'Only calls to this tool' },
+  mcp: { value: 'NAME', help: "Only calls to this MCP server's tools" },
+  skill: { value: 'NAME', help: 'Only work under this skill' },
+  subagent: { value: 'NAME', help: 'Only work by this kind of subagent' },
+  failed: { help: 'Only work that failed' },
+  search: { value: 'WORDS', help: 'Only sessions with all these words in a name, title, prompt, task or error' },
+};
 
 export const SELECTION_FLAGS: Command['flags'] = {
-  app: { value: 'APP', help: 'Only this app, or a comma list of apps' },
-  since: { value: 'WHEN', help: 'Only work since a date (2026-03-01), today, or a time ago (90m, 12h, 7d, 4w)' },
+  ...FILTER_FLAGS,
   file: { value: 'FILE', help: 'Read a dump file (FI_HOOK_DUMP_FILE) instead of the local store' },
 };
 
 export interface Selection {
-  /** The most recently active first. */
-  summaries: Summary[];
-  /** Every session's id, selected or not. */
-  ids: string[];
+  filter: Filter;
+  /** The sessions with work that matches, each with only that work. The most recently active comes first. */
+  sessions: Summary[];
+  /** Every session, whole. */
+  all: Summary[];
   /** For the terminal: what is wrong with the settings, and `damage`. */
   problems: string[];
   /** The files and lines that could not be read. */
   damage: string[];
-  /** Why there are no summaries, should there be none. */
+  /** Why there are no sessions, should there be none. */
   whyEmpty: string;
   notes: string[];
-  /** With stand-ins for open work. */
+  /** Reads one session's file. */
+  workOf(summary: Summary): WorkRow[];
+  summaries: (Summary & Record<'hours' | 'models' | 'tools', [string, Totals][]>)[];
   spansOf(summary: Summary): StoredSpan[];
 }
 
-const MINUTES: Record<string, number> = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
+export const parseSince = (value: string): number => parseTime(value, 'since');
 
-/** Epoch milliseconds. A date with no zone is local. */
-export function parseSince(value: string): number {
-  const when = value.trim().toUpperCase();
-  if (when === 'TODAY') return new Date().setHours(0, 0, 0, 0);
-  const [, amount, unit = ''] = /^(\d+) ?([MHDW])$/.exec(when) ?? [];
-  if (amount) return Math.max(Date.now() - Number(amount) * Number(MINUTES[unit.toLowerCase()]) * 60_000, 0);
-  const [, day = '', clock = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ](.+))?$/.exec(when) ?? [];
-  const time = Date.parse(`${day}T${clock}`);
-  // Date.parse takes 30 February for a day in March.
-  if (day && !Number.isNaN(time) && new Date(day).toISOString().startsWith(day)) return time;
-  throw new Error('--since must be a date such as 2026-03-01, today, or a time ago such as 90m, 12h, 7d or 4w');
+interface Source extends Pick<Selection, 'all' | 'damage' | 'whyEmpty'> {
+  read(summary: Summary): StoredSession;
 }
 
-type Source = Pick<Selection, 'summaries' | 'damage' | 'whyEmpty' | 'spansOf'>;
-
-function fromFile(file: string): Source {
+function fromFile(file: string, settings: Settings): Source {
   const { sessions, damaged } = readNamed(file, () => {
     if (!fs.statSync(file).isFile()) throw new Error('not a regular file');
     return readSessions(file);
@@ -59,11 +68,12 @@ function fromFile(file: string): Source {
   if (sessions.length === 0 && damaged.length > 0) {
     throw new Error(`${file} is not OTLP JSON Lines in UTF-8. For a recording of hook calls, use replay.`);
   }
+  const price = pricer(settings.options.pricesFile);
   return {
-    summaries: sessions.map((session) => summaryOf(session)),
+    all: sessions.map((session) => summaryOf(session, price)),
     damage: damageIn(file, damaged),
     whyEmpty: `${file} holds no spans.`,
-    spansOf: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id)?.spans ?? [],
+    read: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id) as StoredSession,
   };
 }
 
@@ -83,52 +93,82 @@ function fromStore(settings: Settings): Source {
   const folder = storeFolder(settings);
   // Only to have a bad value reported.
   keepDays(settings);
-  const { summaries, problems } = readSummaries(folder);
+  const { summaries, problems } = readSummaries(folder, settings);
   const advice = summaries.length === 0 ? howToFill(settings) : '';
   return {
-    summaries,
+    all: summaries,
     damage: problems,
     whyEmpty: `No sessions are stored in ${folder}. ${advice}`,
-    spansOf: ({ app, id }) => storedSpans(folder, app, id),
+    read: ({ app, id }) => ({ app, id, spans: storedSpans(folder, app, id) }),
   };
 }
 
-function oneSession(summaries: Summary[], word: string): Summary[] {
-  if (word.toLowerCase() === 'last') return summaries.slice(0, 1);
-  const exact = summaries.filter(({ id }) => id === word);
-  const found = exact[0] ? exact : summaries.filter(({ id }) => id.toLowerCase().startsWith(word.toLowerCase()));
+function oneSession(summaries: Summary[], named: string): Summary[] {
+  if (named.toLowerCase() === 'last') return summaries.slice(0, 1);
+  const exact = summaries.filter(({ id }) => id === named);
+  const found = exact[0] ? exact : summaries.filter(({ id }) => id.toLowerCase().startsWith(named.toLowerCase()));
   if (found.length === 1) return found;
-  if (found.length === 0) throw new Error(`no session's id starts with "${word}". Run show to list them.`);
+  if (found.length === 0) throw new Error(`no session's id starts with "${named}". Run show to list them.`);
   const some = found.slice(0, 5).map(({ app, id }) => `\n  ${app} ${id}`);
-  throw new Error(`"${word}" matches ${found.length} sessions. Give more of the id, or --app:${some.join('')}`);
+  throw new Error(`"${named}" matches ${found.length} sessions. Give more of the id, or --app:${some.join('')}`);
 }
 
-/** `word` is an id's start, or `last`. */
-export function select([word, extra]: string[], flags: Flags, settings: Settings): Selection {
+/** Names what there is, for the first label that matches nothing by itself. */
+function whyNoMatch(all: Summary[], filter: Filter): string {
+  const labels = Object.keys(LABELS) as Label[];
+  const label = labels.find((one) => applyFilter(all, { [one]: filter[one] }).length === 0) ?? 'app';
+  const names = [...namesOf(label, all)];
+  const known = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ' and others' : '');
+  const what = label === 'app' ? `sessions of ${known}` : `these for --${label}: ${known}`;
+  return `No session matches. There are ${what}, up to ${time(all[0]?.end ?? 0)}.`;
+}
+
+/** `named` is the start of a session's id, or `last`. */
+export function select([named, extra]: string[], flags: Flags, settings: Settings): Selection {
   if (extra !== undefined) throw new Error('name one session at most. See --help.');
-  const since = flags.since === undefined ? 0 : parseSince(String(flags.since));
-  const apps = splitList(text(flags.app)?.toLowerCase());
-  const source = flags.file === undefined ? fromStore(settings) : fromFile(String(flags.file));
-  const all = source.summaries.sort((a, b) => b.end - a.end);
-  let chosen = all.filter(({ app, end }) => end >= since && (apps.length === 0 || apps.includes(app)));
-  if (word !== undefined && chosen.length > 0) chosen = oneSession(chosen, word);
-  const earlier = chosen.filter(({ start }) => start < since).length;
-  const known = [...new Set(all.map(({ app }) => app))].join(', ');
+  const filter = parseFilter(flags);
+  const { since = 0, until = Infinity, search } = filter;
+  const { pricesFile } = settings.options;
+  const prices = pricesFile && readPrices(pricesFile);
+  const price = pricer(pricesFile);
+  const source = flags.file === undefined ? fromStore(settings) : fromFile(String(flags.file), settings);
+  const work = (summary: Summary): WorkRow[] => workOf(source.read(summary), price);
+
+  // A cached fact cannot be divided, so a session is read again if a bound falls within one of its slices.
+  const cuts = [since, until].filter((bound) => bound % SLICE_MS > 0);
+  const isCut = ({ start, end }: Summary): boolean => cuts.some((bound) => start < bound && bound <= end);
+  const all = source.all
+    .map((summary) => (isCut(summary) ? summaryOf(source.read(summary), price, cuts) : summary))
+    .sort((a, b) => b.end - a.end);
+  for (const summary of search ? all : []) {
+    if (summary.end >= since && summary.start < until) summary.text = searchTextOf(work(summary));
+  }
+  let sessions = applyFilter(all, filter);
+  if (named !== undefined && sessions.length > 0) sessions = oneSession(sessions, named);
+  const partial = sessions.filter(({ start, end }) => start < since || end >= until).length;
   return {
-    ...source,
-    summaries: chosen.map((summary) =>
-      summary.start < since ? summaryOf({ ...summary, spans: source.spansOf(summary) }, since) : summary,
-    ),
-    spansOf: (summary) => withOpenWork({ ...summary, spans: source.spansOf(summary) }),
-    problems: [...(flags.file ? [] : settings.problems), ...source.damage],
-    ids: all.map(({ id }) => id),
-    whyEmpty: all[0]
-      ? `No session matches. There are sessions of ${known}, up to ${format.time(all[0].end)}.`
-      : source.whyEmpty,
-    notes: earlier
-      ? [
-          `Of ${format.plural(earlier, 'session')} that began earlier, only work since ${format.time(since)} is counted.`,
-        ]
+    filter,
+    sessions,
+    all,
+    problems: [
+      ...(flags.file ? [] : settings.problems),
+      ...(typeof prices === 'string' ? [prices] : []),
+      ...source.damage,
+    ],
+    damage: source.damage,
+    whyEmpty: all[0] && !sessions[0] ? whyNoMatch(all, filter) : source.whyEmpty,
+    notes: partial
+      ? [`Of ${plural(partial, 'session')} that ran outside this period, only the work in it is counted.`]
       : [],
+    workOf: work,
+    get summaries() {
+      return sessions.map((one) => ({
+        ...one,
+        hours: one.facts.map((fact): [string, Totals] => [time(fact.at).slice(0, 13), fact.totals]),
+        models: one.facts.map((fact): [string, Totals] => [fact.model ?? '', fact.totals]),
+        tools: one.facts.map((fact): [string, Totals] => [fact.tool ?? '', fact.totals]),
+      }));
+    },
+    spansOf: (summary) => work(summary).map(({ span }) => span),
   };
 }

@@ -163,8 +163,8 @@ test('unknown is not zero, and an estimate is marked', async (t) => {
   const text = await shown(machine);
   assert.match(text, /^silent .* – +– +– +–$/m);
   assert.match(text, /4,500 in, 90% cached, 35 out, ~\$1\.75/);
-  assert.match(text, /1 of 4 turns had no usage\.\n1 of 4 turns had tokens with no price\./);
-  assert.match(await shown(machine, ['--by', 'model']), /^b .* ~\$0\.25\na .* \$1\.50\nc .* –$/m);
+  assert.match(text, /1 of 4 turns had no usage\.\nNo price for 1 call to c\. .*FI_HOOK_PRICES/);
+  assert.match(await shown(machine, ['--by', 'model']), /^a .* \$1\.50\nb .* ~\$0\.25\nc .* –$/m);
 });
 
 test('--by tool gives the median and 95th percentile of the calls that were timed', async (t) => {
@@ -178,10 +178,15 @@ test('--by tool gives the median and 95th percentile of the calls that were time
   ];
   storeSession(machine.data, 'codex', 'one', [turn(0, 40, calls.slice(0, 7))]);
   storeSession(machine.data, 'codex', 'two', [turn(0, 950, [...calls.slice(7), ...untimed])]);
-  assert.deepEqual((await shownJson(machine, ['--by', 'TOOL'])).groups, [
-    { name: 'Shell', sessions: 2, tools: 21, failedTools: 5, medianMs: 10_500, p95Ms: 19_000 },
-    { name: '__proto__', sessions: 1, tools: 1, failedTools: 0 },
-  ]);
+  const { groups } = await shownJson(machine, ['--by', 'TOOL']);
+  assert.deepEqual(
+    groups.map((group) => pick(group, 'name', 'sessions', 'tools', 'failedTools', 'medianMs', 'p95Ms')),
+    [
+      ['Shell', 2, 21, 5, 10_500, 19_000],
+      ['__proto__', 1, 1, 0, undefined, undefined],
+      ['(none)', 2, 0, 0, undefined, undefined],
+    ],
+  );
 });
 
 test('--by, --app and --since divide the same totals', async (t) => {
@@ -302,7 +307,7 @@ test('bad input is refused with its cause', async (t) => {
     [['show', 'abc'], /matches 2 sessions[^]*codex abc\d/],
     [['show', 'zzz'], /no session's id starts with "zzz"/],
     [['show', 'a', 'b'], /one session at most/],
-    [['show', '--by', 'constructor'], /app, model, tool, repo, day/],
+    [['show', '--by', 'constructor'], /app, repo, branch, model/],
     [['show', '--since', '2026-02-30'], /--since must be/],
     [['show', '--since', '7'], /--since must be/],
     [['show', '--file', 'missing'], /missing: no such file/],

@@ -1,0 +1,147 @@
+// A stored session as `show` and `report` see it: a tree of work, each piece with its labels, figures and price.
+import { COMPACTION } from '../../adapters/common.ts';
+import { amount, text } from '../../adapters/values.ts';
+import type { Call, Pricer } from '../prices/pricer.ts';
+import { scopeOf, type StoredSession, type StoredSpan } from './read.ts';
+import { add, type Labels, type Totals } from './totals.ts';
+import { OPEN, treeRows, withOpenWork, type TreeRow } from './tree.ts';
+import { hasTokens, modelOf, usageOf } from './usage.ts';
+
+export interface WorkRow extends TreeRow {
+  labels: Labels;
+  /** Of this span alone. */
+  own: Totals;
+  /** Of this span and all beneath it. */
+  total: Totals;
+}
+
+/** What one agent's work in a turn has come to so far. A subagent has its own. */
+interface Thread extends Labels {
+  lastInputTokens?: number;
+}
+
+const one = (isSo: unknown): 1 | undefined => (isSo ? 1 : undefined);
+
+/** Undefined in a dialect that leaves out the cached tokens, without which any price would be too high. */
+export function callOf(span: StoredSpan): Call | undefined {
+  const { attributes, end } = span;
+  if (attributes['gen_ai.usage.input_tokens'] === undefined) return undefined;
+  const figures = usageOf(span);
+  const usage = {
+    input: figures.inputTokens,
+    output: figures.outputTokens,
+    cacheRead: figures.cacheReadTokens,
+    cacheWrite: figures.cacheWriteTokens,
+    reasoning: amount(attributes['gen_ai.usage.reasoning.output_tokens']),
+  };
+  const [provider, callId = ''] = [text(attributes['gen_ai.provider.name']), text(attributes['gen_ai.response.id'])];
+  return { model: modelOf(span), provider, usage, attributes, callId, end };
+}
+
+/** What a call would have saved, had the input of the call before it been read from the cache. */
+function lostCacheUsd(call: Call, lastInputTokens: number, price: Pricer): number | undefined {
+  const { input = 0, cacheRead: read = 0, cacheWrite: written = 0 } = call.usage ?? {};
+  const cacheRead = Math.max(Math.min(lastInputTokens, input), read);
+  const cacheWrite = Math.max(written - (cacheRead - read), 0);
+  const hourly = 'coding_agent.usage.cache_write_1h_tokens';
+  const attributes = { ...call.attributes, [hourly]: Math.min(amount(call.attributes?.[hourly]) ?? 0, cacheWrite) };
+  const [paid, fair] = [price(call), price({ ...call, attributes, usage: { ...call.usage, cacheRead, cacheWrite } })];
+  return paid === undefined || fair === undefined ? undefined : paid - fair;
+}
+
+function modelCallTotals(span: StoredSpan, thread: Thread, price: Pricer): Totals {
+  const { attributes } = span;
+  const own: Totals = usageOf(span);
+  const call = callOf(span);
+  if (call && own.costUsd === undefined) own.costUsd = own.estimatedUsd = price(call);
+  own.modelCalls = one(!attributes['coding_agent.unaccounted']);
+  own.retries = amount(attributes['coding_agent.retry.count']);
+  own.retryWaitMs = amount(attributes['coding_agent.retry.wait_ms']);
+  own.lostCaches = one(attributes['coding_agent.cache.lost']);
+  if (call && own.lostCaches) own.lostCacheUsd = lostCacheUsd(call, thread.lastInputTokens ?? 0, price);
+  if (own.modelCalls) thread.lastInputTokens = own.inputTokens ?? thread.lastInputTokens;
+  return own;
+}
+
+function otherTotals(span: StoredSpan): Totals {
+  const { attributes, failed, name } = span;
+  switch (scopeOf(span)) {
+    case 'turn':
+      // In a dump, a dialect may have moved the calls' tokens to their turn.
+      return { ...usageOf(span), turns: 1, failedTurns: one(failed) };
+    case 'tool':
+      return {
+        tools: 1,
+        failedTools: one(failed),
+        resultChars: amount(attributes['coding_agent.tool.result_chars']),
+        linesAdded: amount(attributes['coding_agent.lines.added']),
+        linesRemoved: amount(attributes['coding_agent.lines.removed']),
+      };
+    case 'subagent':
+      return { subagents: 1 };
+    default:
+      return { compactions: one(name === COMPACTION.name) };
+  }
+}
+
+/** The models of each span's own calls, in order. */
+function modelsByParent(rows: TreeRow[]): Map<string | undefined, Set<string>> {
+  const models = new Map<string | undefined, Set<string>>();
+  for (const { span } of rows) {
+    const model = scopeOf(span) === 'llm' && modelOf(span);
+    if (model) models.set(span.parentSpanId, (models.get(span.parentSpanId) ?? new Set<string>()).add(model));
+  }
+  return models;
+}
+
+function labelsOf(span: StoredSpan, above: Labels, [firstModel, secondModel]: Iterable<string> = []): Labels {
+  const { attributes, resource } = span;
+  const scope = scopeOf(span);
+  const isMixed = secondModel && hasTokens(usageOf(span));
+  const named = (key: string): string | undefined => text(attributes[key] ?? resource[key]);
+  const model = scope === 'tool' ? (above.model ?? modelOf(span)) : (firstModel ?? modelOf(span) ?? above.model);
+  return {
+    repo: named('vcs.repository.name') ?? above.repo,
+    branch: named('vcs.ref.head.name') ?? above.branch,
+    model: scope === 'llm' ? modelOf(span) : isMixed ? '(several)' : model,
+    tool: scope === 'tool' ? (named('gen_ai.tool.name') ?? span.name) : undefined,
+    mcp: named('coding_agent.mcp.server'),
+    skill: named('coding_agent.skill') ?? above.skill,
+    subagent: scope === 'subagent' ? (named('gen_ai.agent.name') ?? '(unnamed)') : above.subagent,
+    failed: span.failed || undefined,
+  };
+}
+
+/** Each piece of work after its parent, with stand-ins for what is still open. A call with no cost is priced. */
+export function workOf(session: StoredSession, price: Pricer): WorkRow[] {
+  const tree = treeRows(withOpenWork(session));
+  const models = modelsByParent(tree);
+  // The main agent's context outlasts a turn.
+  const main: Thread = {};
+  const threads: Thread[] = [];
+  const rows = tree.map(({ span, depth, isLast }): WorkRow => {
+    const scope = scopeOf(span);
+    const above = threads[depth - 1] ?? {};
+    const labels = labelsOf(span, above, models.get(span.spanId));
+    const own = scope === 'llm' ? modelCallTotals(span, labels.subagent ? above : main, price) : otherTotals(span);
+    own.callsWithoutPrice = one(hasTokens(own) && own.costUsd === undefined);
+    own.unfinished = one(scope !== 'session' && (span.attributes['coding_agent.incomplete'] || span.attributes[OPEN]));
+    if (scope === 'llm') above.model = labels.model ?? above.model;
+    if (scope === 'tool' && span.attributes['coding_agent.turn.id'] !== undefined) above.skill = labels.skill;
+    threads[depth] = { ...labels };
+    return { span, depth, isLast, labels, own, total: {} };
+  });
+
+  const beneath: Totals[] = [];
+  for (const row of rows.toReversed()) {
+    const { depth, own } = row;
+    row.total = add(beneath[depth + 1] ?? {}, own);
+    beneath[depth + 1] = {};
+    if (own.turns) {
+      own.turnsWithoutUsage = row.total.turnsWithoutUsage = one(!hasTokens(row.total));
+      own.turnsWithoutPrice = row.total.turnsWithoutPrice = one(row.total.callsWithoutPrice);
+    }
+    add((beneath[depth] ??= {}), row.total);
+  }
+  return rows;
+}
