@@ -51,7 +51,7 @@ test('summaries are used, and rebuilt when lost or damaged', async (t) => {
   oldSession(machine, 'one');
   const expected = await shownJson(machine);
   const cache = fs.readFileSync(cacheOf(machine), 'utf8');
-  const altered = cache.replace('"tools":3', '"tools":99');
+  const altered = cache.replace('"tools":1', '"tools":97');
   write(cacheOf(machine), altered);
   assert.equal((await shownJson(machine)).totals.tools, 99);
   for (const text of [cache.slice(0, 99), 'null', altered.replace('"edition":"', '"edition":"older ')]) {
