@@ -3,6 +3,7 @@ import type { Adapter, Event, Json, Place } from '../contract.ts';
 import { amount, object, prose, text, texts, word } from '../values.ts';
 import { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } from './calls.ts';
 import history from './history.ts';
+import { hostOf } from './host.ts';
 import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';
 
@@ -114,11 +115,7 @@ const claudeCode: Adapter = {
       },
     };
   },
-  // Claude Code inherits these agents' variables when it runs in their terminals, so the payload has to agree.
-  hostOf(payload, env) {
-    if (text(payload.cursor_version)) return 'cursor';
-    return env.COPILOT_CLI && payload.timestamp !== undefined ? 'copilot' : undefined;
-  },
+  hostOf,
   transcript: { folder, reader, history },
   setup,
 };

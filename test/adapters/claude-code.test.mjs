@@ -7,7 +7,7 @@ import { cursorSession } from '../support/cursor.mjs';
 import { newMachine, readIfThere, tracedMachine, write } from '../support/machine.mjs';
 import { installedBy, loadRecording } from '../support/playback.mjs';
 import { replayed, testRecordings, traceRecording, valuesOf } from '../support/recorded.mjs';
-import { ofScope, parentOf } from '../support/traces.mjs';
+import { ofScope, parentOf, recordingFile } from '../support/traces.mjs';
 
 const APP = 'claude-code';
 const select = installedBy(claudeCode);
@@ -142,6 +142,34 @@ describe('Claude Code', { concurrency: 3 }, () => {
     await machine.flush(['--all']);
     const own = receiver.spans('session').filter(({ attributes }) => attributes['coding_agent.app'] === APP);
     assert.deepEqual(valuesOf(own, 'session.id'), ['real']);
+  });
+
+  test('nothing is kept of a host that is not known', async (t) => {
+    // As in a terminal that Claude Code opened.
+    const inherited = { CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: 'outer', FI_HOOK_CAPTURE_CONTENT: '1' };
+    const { machine, receiver } = await tracedMachine(t, inherited);
+    const grok = readIfThere(recordingFile(APP, 'hosts/grok.jsonl')).trim().split('\n').map(JSON.parse);
+    const call = { session_id: 'theirs', tool_name: 'edit', tool_input: { new_string: 'echo hi' } };
+    for (const payload of [
+      grok.find(({ event }) => event === 'PostToolUse').payload,
+      call,
+      { ...call, transcript_path: '/home/dev/.clone/projects/shop/theirs.jsonl' },
+    ]) {
+      assert.equal(await machine.hook(APP, 'PostToolUse', payload), '');
+    }
+    await machine.flush(['--all']);
+    assert.deepEqual(receiver.spans(), []);
+    assert.doesNotMatch(machine.disk(), /echo hi/);
+  });
+
+  test("Claude Code's own payload is known by its folder or its session's variable", () => {
+    for (const [transcript_path, env] of [
+      ['C:\\Users\\dev\\.claude\\projects\\shop\\one.jsonl', { COPILOT_CLI: '1' }],
+      ['/srv/work/projects/shop/one.jsonl', { CLAUDE_CONFIG_DIR: '/srv/work/' }],
+      ['', { CLAUDE_CODE_SESSION_ID: 'one' }],
+    ]) {
+      assert.equal(claudeCode.hostOf({ session_id: 'one', transcript_path }, env), undefined);
+    }
   });
 
   test('install honours CLAUDE_CONFIG_DIR, and status sees hooks that are switched off', async (t) => {
