@@ -21,6 +21,7 @@ export interface Usage {
 /** The only places for text that a user, model or tool wrote. The core drops or redacts each one. */
 export type ContentSlot =
   | 'prompt'
+  | 'title'
   | 'response'
   | 'thinking'
   | 'error'
@@ -28,8 +29,10 @@ export type ContentSlot =
   | 'toolInput'
   | 'toolOutput'
   | 'toolError'
+  | 'toolResults'
   | 'fileInput'
   | 'fileOutput'
+  | 'fileResults'
   | 'repoName'
   | 'repoBranch'
   | 'repoCommit'

@@ -27,6 +27,7 @@ export interface Privacy {
 
 const KIND_OF_SLOT: Record<ContentSlot, ContentKind> = {
   prompt: 'prompts',
+  title: 'prompts',
   response: 'responses',
   thinking: 'responses',
   error: 'responses',
@@ -34,8 +35,10 @@ const KIND_OF_SLOT: Record<ContentSlot, ContentKind> = {
   toolInput: 'tool-input',
   toolOutput: 'tool-output',
   toolError: 'tool-output',
+  toolResults: 'tool-output',
   fileInput: 'files',
   fileOutput: 'files',
+  fileResults: 'files',
   repoName: 'repo',
   repoBranch: 'repo',
   repoCommit: 'repo',

@@ -13,7 +13,7 @@ export interface Policy extends Source {
 }
 
 const ADDRESS = /_(DESTINATION|URL|ENDPOINT|CONNECTION)$/i;
-const KEY = /_(KEY|TOKEN|PAT|HEADERS|HEADERS_COMMAND)$/i;
+const KEY = /_(KEY|TOKEN|PAT|PASSPHRASE|HEADERS|HEADERS_COMMAND)$/i;
 /** With these, a policy's keys and spans could be drawn to another server. */
 const REDIRECTS = ['HTTP_PROXY', 'NODE_EXTRA_CA_CERTS'];
 /** Future AGI's keys turn it on by themselves. */

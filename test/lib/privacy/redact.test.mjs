@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cut } from '../../lib/privacy/content.ts';
-import { redactAndCut } from '../../lib/privacy/redact.ts';
+import { cut } from '../../../lib/privacy/content.ts';
+import { redactAndCut } from '../../../lib/privacy/redact.ts';
 
 const R = '[REDACTED]';
 const redact = (value, rules) =>

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { redactAndCut } from '../../lib/privacy/redact.ts';
-import { tracedMachine } from '../support/machine.mjs';
+import { redactAndCut } from '../../../lib/privacy/redact.ts';
+import { tracedMachine } from '../../support/machine.mjs';
 import { HIDE, KEEP } from './redact-lines.mjs';
 
 const redact = (value) => redactAndCut(value, { maxChars: 4096, secrets: [], home: '/home/me', patterns: [] });
