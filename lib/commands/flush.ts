@@ -1,3 +1,4 @@
+import { unusedKeys } from '../destinations/futureagi/index.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
 import type { Route } from '../state/routes.ts';
 import { summarise } from '../state/summary.ts';
@@ -47,6 +48,10 @@ export const flush: Command = {
         'no span was delivered: the hooks did not fire, no destination is set, or it rejected them. Run status.',
       );
     }
+    const targets = routes.map(({ target }) => target);
+    const unused = flags['require-spans'] && unusedKeys(settings, targets);
+    if (unused && routes.every(({ destination }) => destination.staysLocal)) remaining.push(unused);
+    else if (unused) warn(unused);
     if (flags.json) printJson({ ok: remaining.length === 0, remaining });
     else if (remaining.length > 0) remaining.forEach(warn);
     else print(routes.length > 0 ? 'Nothing is left to deliver.' : 'No destination is set, and nothing is queued.');

@@ -1,7 +1,10 @@
 import type { Attributes } from '../../adapters/contract.ts';
 import type { TraceScope } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
-import type { Batch, Span } from '../trace/span.ts';
+import type { Batch } from '../trace/span.ts';
+import type { Dialect } from './otlp.ts';
+
+export type { Dialect };
 
 export type Protocol = 'http/json' | 'http/protobuf' | 'grpc';
 
@@ -39,6 +42,8 @@ export interface Target {
   network?: Network;
   /** Why spans have to wait, and what to do about it. */
   blocked?: string;
+  /** The other tool's switch that keeps all content from this destination. */
+  contentOffBy?: string;
   /** Resource attributes. They can differ between sessions, so they are stored with each event. */
   resource?: Attributes;
 }
@@ -63,6 +68,8 @@ export interface Shipment {
   destination: Destination;
   target: Target;
   settings: Settings;
+  /** The route's private folder, for what a destination has to remember. It may not exist yet. */
+  folder?: string;
   /** Call with the OTLP JSON just before it leaves. */
   dump(body: string): void;
 }
@@ -74,17 +81,19 @@ export interface Destination {
   scope: TraceScope;
   staysLocal?: boolean;
   /** What `install --to` asks for and writes to the env file. */
-  asks: { setting: string; secret?: boolean; optional?: boolean }[];
+  asks: {
+    setting: string;
+    secret?: boolean;
+    optional?: boolean;
+    /** Not asked for if this other setting is given. */
+    unless?: string;
+  }[];
+  /** One line that `install --to` prints. */
+  advice?(settings: Settings): string | undefined;
   /** Where to send, or in words what is missing. Every hook calls this, so it has to be cheap. */
   target(settings: Settings): Target | string;
   /** A URL that answers a GET if the keys are right. Without one, the check is to send no spans. */
   checkUrl?(target: Target): string;
   /** The default is an OTLP request to the target. */
   send?(shipment: Shipment): Promise<Outcome>;
-}
-
-/** A backend's own keys, beyond those that every destination gets. */
-export interface Dialect {
-  attributes(span: Span, batch: Batch): Attributes;
-  resource?(batch: Batch): Attributes;
 }

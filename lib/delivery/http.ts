@@ -48,10 +48,22 @@ async function explain(refusal: Outcome, shipment: Shipment, protocol: Protocol)
   return blocked('The endpoint refuses every request. Check the headers and encoding that it needs.', detail);
 }
 
+/** A gRPC server answers HTTP/1 with bytes that are no reply, or hangs up. A hang-up is a sign only on its own port. */
+async function grpcHint({ detail }: Outcome, shipment: Shipment): Promise<Outcome | undefined> {
+  const { endpoint, protocol, protocolSetting: setting } = shipment.target;
+  const onItsPort = /:4317(\/|$)/.test(endpoint) && /^error=(?!ECONNREFUSED|timeout)|^http=415/.test(detail);
+  if (!setting || protocol === 'grpc' || !(onItsPort || detail.startsWith('error=HPE_'))) return undefined;
+  const answer = await post({ ...shipment, dump: () => undefined }, NO_SPANS, 'grpc');
+  if (!/^grpc=|not-an-http-url/.test(answer.detail)) return undefined;
+  return { ...blocked(`The endpoint looks like gRPC. Set ${setting}=grpc`), remedy: { [setting]: 'grpc' } };
+}
+
 export async function postOtlp(shipment: Shipment): Promise<Outcome> {
   const { batches, destination, target } = shipment;
   const { protocol = 'http/json', protocolSetting } = target;
   const request = batches.length === 0 && protocolSetting ? NO_SPANS : encodeJson(batches, destination);
   const outcome = await post(shipment, request, protocol);
+  const hint = await grpcHint(outcome, shipment);
+  if (hint) return hint;
   return /^http=(400|415|422)$/.test(outcome.detail) ? explain(outcome, shipment, protocol) : outcome;
 }

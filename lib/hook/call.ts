@@ -1,5 +1,7 @@
 // What becomes of one hook call: it is stored for each route, which is sure to have a sender, or it is refused.
+import type { Attributes } from '../../adapters/contract.ts';
 import { deliverNow } from '../sender/foreground.ts';
+import { localRepoAttributes } from '../settings/repo.ts';
 import type { Settings } from '../settings/settings.ts';
 import { narrowToWorkspace } from '../settings/workspace.ts';
 import { openState, writeHookProblem } from '../state/folders.ts';
@@ -11,12 +13,18 @@ import { log, type LogFields } from '../system/log.ts';
 import type { HookRecord } from '../trace/record.ts';
 import { toRecord, type HookCall, type When } from './record.ts';
 
-export function storeRecord(record: HookRecord, routes: Route[]): void {
-  for (const route of routes) {
+/** `localOnly` are resource attributes for the destinations that stay on this machine. */
+export function storeRecord(record: HookRecord, routes: Route[], localOnly: Attributes = {}): void {
+  for (const { destination, target, folder } of routes) {
+    const resource = { ...record.resource, ...target.resource, ...(destination.staysLocal && localOnly) };
+    const own = { ...record, options: { ...record.options }, resource };
     // The dump is an audit of what leaves the machine, so a copy that stays here is left out of it.
-    const audited = !route.destination.staysLocal || routes.length === 1;
-    const options = audited ? record.options : { ...record.options, dumpFile: undefined };
-    writeRecord(route.folder, { ...record, options, resource: { ...record.resource, ...route.target.resource } });
+    if (destination.staysLocal && routes.length > 1) own.options.dumpFile = undefined;
+    if (target.contentOffBy) {
+      own.options.content = [];
+      own.events = record.events.map((event) => ({ ...event, content: undefined }));
+    }
+    writeRecord(folder, own);
   }
 }
 
@@ -27,7 +35,9 @@ export async function storeCall(call: HookCall, when: When, userSettings: Settin
   if (events > 0) {
     openState(settings);
     const privacy = privacyRules(settings, settings.options, routes);
-    storeRecord(toRecord(call, when, settings, privacy), routes);
+    const isStoredHere = routes.some(({ destination }) => destination.staysLocal);
+    const repo = isStoredHere ? localRepoAttributes(settings, call.report.folders[0]) : {};
+    storeRecord(toRecord(call, when, settings, privacy), routes, repo);
     if (settings.sync) await deliverNow(routes, settings);
     else for (const route of routes) ensureSender(route, settings);
   }

@@ -134,7 +134,7 @@ export class Courier {
     settings: Settings,
     { dumpFile, logFile }: Options,
   ): Promise<Outcome> {
-    const { destination, target } = route;
+    const { destination, target, folder } = route;
     const dump = (body: string): void => {
       if (!dumpFile) return;
       try {
@@ -147,7 +147,8 @@ export class Courier {
       }
     };
     try {
-      if (!route.dryRun) return await (destination.send ?? postOtlp)({ batches, destination, target, settings, dump });
+      if (!route.dryRun)
+        return await (destination.send ?? postOtlp)({ batches, destination, target, settings, folder, dump });
       dump(encodeJson(batches, destination));
       return { kind: 'delivered', detail: 'dry-run' };
     } catch (error) {
@@ -201,6 +202,7 @@ export class Courier {
       health.lastError = { at, message: outcome.detail };
       return;
     }
+    if (outcome.problem) health.lastError = { at, message: outcome.problem };
     if (outcome.rejectedSpans) {
       health.dropped += outcome.rejectedSpans;
       health.lastError = {

@@ -1,6 +1,6 @@
 // The state folder. Its layout is in docs/state.md.
 import type { Settings } from '../settings/settings.ts';
-import { makeFolder, PRIVATE_FILE, readJson, replaceFile } from '../system/files.ts';
+import { makeFolder, PRIVATE_FILE, randomName, readJson, remove, replaceFile } from '../system/files.ts';
 import { errorCode, fs, path } from '../system/node.ts';
 
 const STATE_FORMAT = 'v1';
@@ -31,7 +31,7 @@ export function openState(settings: Settings): void {
 export function readSalt(settings: Settings): string {
   const file = path.join(stateRoot(settings), 'salt');
   if (!fs.existsSync(file)) {
-    const draft = `${file}.${process.pid}.tmp`;
+    const draft = `${file}.${randomName()}.tmp`;
     fs.writeFileSync(draft, crypto.randomUUID(), { mode: PRIVATE_FILE });
     try {
       // A link appears whole, and only for the first of several hooks that try at once.
@@ -39,7 +39,7 @@ export function readSalt(settings: Settings): string {
     } catch (error) {
       if (errorCode(error) !== 'EEXIST') fs.copyFileSync(draft, file);
     }
-    fs.unlinkSync(draft);
+    remove(draft);
   }
   return fs.readFileSync(file, 'utf8');
 }

@@ -1,5 +1,5 @@
 // Hooks leave one small file each, so they need no lock and cost the same however long the session is.
-import { makeFolder, PRIVATE_FILE } from '../system/files.ts';
+import { makeFolder, PRIVATE_FILE, randomName } from '../system/files.ts';
 import { fs, path } from '../system/node.ts';
 import type { HookRecord } from '../trace/record.ts';
 
@@ -9,7 +9,7 @@ export function inboxFolder(routeFolder: string): string {
 
 export function writeRecord(routeFolder: string, record: HookRecord): void {
   const folder = inboxFolder(routeFolder);
-  const name = `${Math.floor(record.at)}-${process.pid}-${Math.floor(Math.random() * 1e9)}.json`;
+  const name = `${Math.floor(record.at)}-${process.pid}-${randomName()}.json`;
   makeFolder(folder);
   fs.writeFileSync(path.join(folder, name), JSON.stringify(record), { mode: PRIVATE_FILE });
 }

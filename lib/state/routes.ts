@@ -1,6 +1,7 @@
 // A route is one destination, endpoint and account. Each has its own folder and its own sender,
 // so spans cannot reach another account, and one backend being down delays no other.
 import type { Destination, Target } from '../delivery/contract.ts';
+import { hasKeys } from '../destinations/futureagi/index.ts';
 import { destinationNames, findDestination } from '../destinations/index.ts';
 import type { Settings } from '../settings/settings.ts';
 import { splitList } from '../settings/sources.ts';
@@ -20,10 +21,11 @@ const SETTING = 'FI_HOOK_DESTINATION';
 
 function chosenNames({ sources, dryRun, options }: Settings): Set<string> {
   const names = splitList(sources.text(SETTING)?.toLowerCase());
-  const hasKeys = sources.text('FI_API_KEY') && sources.text('FI_SECRET_KEY');
   // A dry run into a dump file needs no keys, so that an audit can come before an account.
-  if (names.length === 0) return new Set(hasKeys || (dryRun && options.dumpFile) ? ['futureagi'] : []);
-  return new Set(names.map((name) => (name !== 'auto' ? name : hasKeys ? 'futureagi' : 'local')));
+  if (names.length === 0) return new Set(hasKeys(sources) || (dryRun && options.dumpFile) ? ['futureagi'] : []);
+  // Keys in the environment may be an application's.
+  const automatic = hasKeys(sources.saved()) ? 'futureagi' : 'local';
+  return new Set(names.map((name) => (name === 'auto' ? automatic : name)));
 }
 
 /** The routes that these settings ask for. Those that cannot be used are explained in `problems`. */

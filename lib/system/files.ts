@@ -1,7 +1,28 @@
 // Every file that we create is for its owner alone.
-import { errorCode, fs, path } from './node.ts';
+import { errorCode, fs, IS_WINDOWS, path } from './node.ts';
 
 export const PRIVATE_FILE = 0o600;
+
+const LOCKED_PAUSES_MS = [10, 20, 40, 80, 150, 300, 400];
+
+/** On Windows a virus scanner or an indexer locks a new file for a moment. */
+export function whenUnlocked<T>(action: () => T): T {
+  for (const ms of LOCKED_PAUSES_MS) {
+    try {
+      return action();
+    } catch (error) {
+      const code = errorCode(error);
+      if (code !== 'EPERM' && code !== 'EBUSY' && !(IS_WINDOWS && code === 'EACCES')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    }
+  }
+  return action();
+}
+
+/** Not a process id, which a container and its host may both be using. */
+export function randomName(): string {
+  return Math.floor(Math.random() * 2 ** 40).toString(36);
+}
 
 export function makeFolder(folder: string): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -18,19 +39,30 @@ export function namesIn(folder: string): string[] {
 }
 
 export function remove(file: string): void {
-  fs.rmSync(file, { force: true });
+  whenUnlocked(() => fs.rmSync(file, { force: true }));
+}
+
+/** Makes the folder that it moves to. */
+export function move(from: string, to: string): void {
+  makeFolder(path.dirname(to));
+  whenUnlocked(() => fs.renameSync(from, to));
+}
+
+/** Undefined if there is no such file. */
+export function modifiedAt(file: string): number | undefined {
+  return fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs;
 }
 
 export function removeOlderThan(folder: string, ageMs: number): void {
   for (const file of namesIn(folder).map((name) => path.join(folder, name))) {
-    if (Date.now() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > ageMs) remove(file);
+    if (Date.now() - (modifiedAt(file) ?? Infinity) > ageMs) remove(file);
   }
 }
 
 /** Undefined if the file is missing or is not whole JSON. */
 export function readJson<T>(file: string): T | undefined {
   try {
-    return JSON.parse(fs.readFileSync(file, 'utf8')) as T;
+    return JSON.parse(whenUnlocked(() => fs.readFileSync(file, 'utf8'))) as T;
   } catch (error) {
     if (error instanceof SyntaxError || errorCode(error) === 'ENOENT') return undefined;
     throw error;
@@ -39,10 +71,10 @@ export function readJson<T>(file: string): T | undefined {
 
 /** Readers see the old text or the new, never a part. */
 export function replaceFile(file: string, text: string | Buffer, mode = PRIVATE_FILE): void {
-  const draft = `${file}.${process.pid}.tmp`;
+  const draft = `${file}.${randomName()}.tmp`;
   try {
     fs.writeFileSync(draft, text, { mode });
-    fs.renameSync(draft, file);
+    whenUnlocked(() => fs.renameSync(draft, file));
   } catch (error) {
     remove(draft);
     throw error;
@@ -51,5 +83,5 @@ export function replaceFile(file: string, text: string | Buffer, mode = PRIVATE_
 
 export function appendLine(file: string, line: string): void {
   if (!fs.existsSync(file)) makeFolder(path.dirname(file));
-  fs.appendFileSync(file, `${line}\n`, { mode: PRIVATE_FILE });
+  whenUnlocked(() => fs.appendFileSync(file, `${line}\n`, { mode: PRIVATE_FILE }));
 }
