@@ -1,7 +1,7 @@
 // How an app's hooks are registered: what `install`, `uninstall` and `status` need to know about it.
 import type { Json } from './contract.ts';
 
-/** The ways in which a command is spelt. `sh` also serves bash and zsh. */
+/** The ways in which a command is spelt. `sh` also serves bash and zsh, and `powershell` every shell on Windows. */
 export type Syntax = 'sh' | 'fish' | 'powershell';
 
 /** One hook's command, for entries that need more than the command for this machine. */
@@ -52,7 +52,7 @@ interface Common {
   notice?: string;
   /** Why the app will not run these hooks, each with its fix. Any entry fails `status`. */
   diagnose?(installed: Installed): string[];
-  /** What runs a command, if not the user's own shell. On Windows it is taken to be PowerShell. */
+  /** What runs a command on a POSIX system, if not the user's own shell. */
   shell?: 'sh' | 'bash';
   /** If project hooks may run outside the repository's root: shell text that gives it, as `$NAME` or `$(command)`. */
   projectRoot?: string;
@@ -70,8 +70,8 @@ export interface HookSetup extends Common {
   eventKey?: string;
   /** Top-level keys that the file must have. */
   required?: Json;
-  /** Whether the hand-off launcher is proven with the real app, and so the default. */
-  handoff: boolean;
+  /** Release 0.1.0 gave this app the guarded command unasked, so finding that is no sign that the user wants it. */
+  wasGuarded?: boolean;
   /** Text found only in this app's payloads, if it runs other apps' hooks and needs its own answer from them. */
   signature?: string;
 }

@@ -36,7 +36,6 @@ export function setup(env: Environment, home: string): Setup {
     entry: (command, extra) => ({ ...extra, hooks: [{ type: 'command', command, timeout: 30 }] }),
     shell: 'sh',
     projectRoot: '$CLAUDE_PROJECT_DIR',
-    handoff: true,
     diagnose: (installed) => whyOff(installed, `${folder(env, home)}/settings.json`),
   };
 }

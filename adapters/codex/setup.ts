@@ -40,7 +40,6 @@ export function setup(env: Environment, home: string): Setup {
       hooks: [{ type: 'command', command, timeout }],
     }),
     projectRoot: '$(git rev-parse --show-toplevel)',
-    handoff: true,
     notice: 'Codex silently skips hooks until you trust them: start codex and accept its question, or use /hooks.',
     diagnose: (installed) => whyOff(installed, `${folder(env, home)}/config.toml`),
   };

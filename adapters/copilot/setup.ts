@@ -25,7 +25,6 @@ export function setup(env: Environment, home: string): Setup {
     entry: (command) => ({ type: 'command', command, timeoutSec: 30 }),
     shell: 'bash',
     projectRoot: '$(git rev-parse --show-toplevel)',
-    handoff: true,
     notice: 'Copilot CLI hides OTEL_* variables from hooks, so put those in the settings file.',
     diagnose: (installed) => switchedOff(installed, folder(env, home), '.github/copilot', 'disableAllHooks', true),
   };

@@ -30,7 +30,7 @@ export function setup(_env: Environment, home: string): Setup {
     hooksFor: ({ content }) => ({ ...(content.includes('files') && { afterFileEdit: {} }) }),
     entry: (command, extra) => ({ command, timeout: 10, ...extra }),
     required: { version: 1 },
-    handoff: false,
+    wasGuarded: true,
     signature: '"cursor_version"',
   };
 }

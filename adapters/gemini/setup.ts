@@ -16,7 +16,6 @@ export function setup(env: Environment, home: string): Setup {
     // The terminal shows a running hook's name, or else its whole command.
     entry: (command) => ({ hooks: [{ name: 'hook-to-otlp', type: 'command', command, timeout: 30_000 }] }),
     shell: 'bash',
-    handoff: true,
     notice: 'Gemini CLI runs no hooks in a folder that you have not trusted.',
     diagnose: (installed) => switchedOff(installed, folder(env, home), '.gemini', 'hooksConfig.enabled', false),
   };

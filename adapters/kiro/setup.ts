@@ -21,6 +21,6 @@ export function setup(env: Environment, home: string): Setup {
       timeout: 30,
     }),
     shell: 'sh',
-    handoff: false,
+    wasGuarded: true,
   };
 }

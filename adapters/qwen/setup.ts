@@ -23,9 +23,11 @@ export function setup(env: Environment, home: string): Setup {
     },
     hooksFor: ({ transcripts }) => ({ ...(!transcripts && { PreToolUse: {} }) }),
     // From 1000 up, every version takes it as milliseconds.
-    entry: (command) => ({ hooks: [{ type: 'command', command, timeout: 30_000 }] }),
+    entry: (command, _extra, { syntax }) => ({
+      // Left to itself on Windows it may use cmd.exe, and garbles any quotes on the way there.
+      hooks: [{ type: 'command', command, timeout: 30_000, ...(syntax === 'powershell' && { shell: syntax }) }],
+    }),
     shell: 'bash',
-    handoff: true,
     diagnose: (installed) => switchedOff(installed, folder(env, home), '.qwen', 'disableAllHooks', true),
   };
 }

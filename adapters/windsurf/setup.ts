@@ -17,6 +17,7 @@ export function setup(_env: Environment, home: string): Setup {
       show_output: false,
     }),
     shell: 'bash',
-    handoff: false,
+    notice: 'Only builds with Cascade run these hooks. Devin Desktop, as Windsurf is now called, dropped it in 3.9.19.',
+    wasGuarded: true,
   };
 }

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from '../../lib/commands/install/jsonc.ts';
 import { cursorSession } from './cursor.mjs';
-import { execute, EMIT, KEYS, newMachine, ROOT } from './machine.mjs';
+import { execute, EMIT, KEYS, newMachine, readIfThere, ROOT } from './machine.mjs';
 import { startReceiver, until } from './receiver.mjs';
 
 export const hooksFile = (folder) => path.join(folder, '.cursor/hooks.json');
@@ -43,6 +43,19 @@ export function newRepository(machine) {
   return root;
 }
 
+/** Waits for the hooks that the launcher has left in the background. */
+export function hooksHaveEnded({ folder }) {
+  const isHook = (pid) => {
+    const command = readIfThere(`/proc/${pid}/cmdline`);
+    return (
+      /emit\.js|handoff\.sh/.test(command) &&
+      !command.includes('--sender') &&
+      readIfThere(`/proc/${pid}/environ`).includes(folder)
+    );
+  };
+  return until('the last hooks', () => !fs.readdirSync('/proc').filter(Number).some(isHook));
+}
+
 /** Runs the commands in each folder's hook file for each row, as Cursor does. */
 export async function playInstalled(machine, rows, { shell = '/bin/sh', folders = [machine.home], env } = {}) {
   for (const { event, payload } of rows) {
@@ -53,6 +66,7 @@ export async function playInstalled(machine, rows, { shell = '/bin/sh', folders 
     );
     for (const result of await Promise.all(calls)) assert.deepEqual(result, { code: 0, stdout: '{}', stderr: '' });
   }
+  await hooksHaveEnded(machine);
 }
 
 export async function assertTracesATurn(machine, receiver, options) {

@@ -5,6 +5,7 @@ import { fingerprint } from '../../system/fingerprint.ts';
 import { path } from '../../system/node.ts';
 import type { Site } from './agents.ts';
 import { findHooks, withHooks, withoutHooks, type Form } from './entries.ts';
+import { LAUNCHER } from './script.ts';
 import { missingFolders, readText, realFile, removeIfEmpty, unusable, writeThroughLink } from './user-files.ts';
 
 /** An absent text is a file that does not exist. */
@@ -18,18 +19,31 @@ export interface Change {
   madeFolders?: string[];
 }
 
+const RECORD_FORMAT = 2;
+
+/** What is kept of the last change. Release 0.1.0 wrote no `format`. */
+type ChangeRecord = Pick<Change, 'original' | 'after' | 'madeFolders'> & { format?: number };
+
 export const backupFolder = (settings: Settings): string => path.join(settings.dataFolder, 'hook-backups');
 const backupOf = ({ app, settings, file }: Site): string =>
   path.join(backupFolder(settings), `${app.name}-${fingerprint(file)}`);
+
+/** An upgrade keeps the guarded command where the user chose it. */
+function choseGuarded(text: string, site: Site, last?: ChangeRecord): boolean {
+  const [hook] = findHooks(text, site);
+  const wasDefault = 'wasGuarded' in site.setup && !last?.format;
+  return hook !== undefined && hook.command.includes('|| true') && !hook.command.includes(LAUNCHER) && !wasDefault;
+}
 
 /** Works out an install, or without a `form` an uninstall. */
 export function planChange(site: Site, form?: Form): Change {
   try {
     const before = readText(site.file);
-    const last = readJson<Change>(`${backupOf(site)}.json`);
+    const last = readJson<ChangeRecord>(`${backupOf(site)}.json`);
     const untouched = last && last.after === before;
     const original = before && (untouched ? last.original : withoutHooks(before, last?.original, site));
-    const after = form ? withHooks(before ?? '', site, form) : original;
+    const kept = form && choseGuarded(before ?? '', site, last) ? false : undefined;
+    const after = form ? withHooks(before ?? '', site, { ...form, handoff: form.handoff ?? kept }) : original;
     const madeFolders = before === undefined ? missingFolders(site.file) : last?.madeFolders;
     return { site, before, after, original, madeFolders };
   } catch (error) {
@@ -38,16 +52,17 @@ export function planChange(site: Site, form?: Form): Change {
 }
 
 export function applyChange({ site, before, after, original, madeFolders }: Change): void {
-  if (before === after) return;
   const backup = backupOf(site);
   makeFolder(path.dirname(backup));
-  if (before !== undefined) replaceFile(`${backup}.bak`, before);
-  if (after === undefined) {
-    remove(realFile(site.file));
-    madeFolders?.forEach(removeIfEmpty);
-  } else writeThroughLink(site.file, after);
+  if (before !== after) {
+    if (before !== undefined) replaceFile(`${backup}.bak`, before);
+    if (after === undefined) {
+      remove(realFile(site.file));
+      madeFolders?.forEach(removeIfEmpty);
+    } else writeThroughLink(site.file, after);
+  }
   if (after === original) remove(`${backup}.json`);
-  else replaceFile(`${backup}.json`, JSON.stringify({ original, after, madeFolders }));
+  else replaceFile(`${backup}.json`, JSON.stringify({ format: RECORD_FORMAT, original, after, madeFolders }));
 }
 
 /** Our hooks that go and those that come. The file's own lines may hold keys, even those that change. */

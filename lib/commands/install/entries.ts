@@ -101,9 +101,7 @@ export function withHooks(text: string, site: Site, form: Form): string {
   const wanted = wantedHooks(setup, settings);
   const found = findHooks(text, site);
   const syntax = form.syntax ?? defaultSyntax(site);
-  // An upgrade keeps the form that was chosen before.
-  const hadLauncher = found[0] && !scriptIn(found[0].command, site)?.endsWith(SCRIPT);
-  const handoff = form.handoff ?? (!settings.sync && (hadLauncher ?? setup.handoff));
+  const handoff = form.handoff ?? !settings.sync;
 
   for (const [key, value] of Object.entries(setup.required ?? {})) {
     if (valueAt(parse(text), [key]) === undefined) text = set(text, [key], value as Json);

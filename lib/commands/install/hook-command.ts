@@ -4,14 +4,13 @@ import { expandHome } from '../../settings/sources.ts';
 import { IS_WINDOWS, path } from '../../system/node.ts';
 import type { Site } from './agents.ts';
 import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
+import { isPortable, portableQuote, shQuote, wordsOf } from './shell-words.ts';
 
+export { shQuote };
 export const SYNTAXES: Syntax[] = ['sh', 'fish', 'powershell'];
 /** Relative to the home folder. A shared file cannot know where else a user keeps it. */
 const USUAL_NODE_FOLDER = '.local/share/fi-hook-to-otlp/node-link';
 
-/** Backslashes go outside the quotes too, where fish and sh read them alike. */
-export const shQuote = (text: string): string => `'${text.replace(/['\\]/g, "'\\$&'")}'`;
-const powershellQuote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
 export const relativePath = (from: string, to: string): string => path.relative(from, to).replaceAll(path.sep, '/');
 
 export function defaultSyntax({ root, setup, managed, settings }: Site): Syntax {
@@ -25,52 +24,67 @@ export function nodeFolderOf({ root, settings }: Site): string {
 }
 
 /** With full paths and no NODE_OPTIONS, a repository's environment cannot choose the code that runs. */
-function managedSpellings(node: string, script: string, words: string): Record<Syntax, string> {
-  const run = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${words} 2>/dev/null || true`;
-  return {
-    sh: `(${run})`,
-    fish: `/bin/sh -c ${shQuote(run)}`,
-    powershell: `& ${powershellQuote(node)} ${powershellQuote(script)} ${words}; exit 0`,
+function managedRun({ node, script }: NonNullable<Site['program']>, words: string, handoff: boolean): string {
+  const direct = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${words} 2>/dev/null || true`;
+  const launcher = shQuote(path.join(path.dirname(script), LAUNCHER));
+  // A machine that was given only the script is still traced.
+  return handoff
+    ? `NODE_OPTIONS= fi_node=${shQuote(node)} /bin/sh ${launcher} ${words} 2>/dev/null || ${direct}`
+    : direct;
+}
+
+function ownRun(site: Site, words: string, handoff: boolean): string {
+  const { setup, settings, root, scriptFolder } = site;
+  const inHome = (file: string): string => {
+    const relative = relativePath(settings.home, path.resolve(settings.home, file));
+    return /^(?!\.\.)[\w./-]+$/.test(relative) ? `"$HOME/${relative}"` : shQuote(file);
   };
+  const file = path.join(scriptFolder, handoff ? LAUNCHER : SCRIPT);
+  const quoted = root ? `"${setup.projectRoot ?? '.'}/${relativePath(root, file)}"` : inHome(file);
+  return `PATH=${inHome(nodeFolderOf(site))}:"$PATH" ${handoff ? '/bin/sh' : 'node'} ${quoted} ${words} 2>/dev/null || true`;
+}
+
+/**
+ * An agent on Windows may use Git Bash, PowerShell or cmd.exe, and exit code 2, which bash gives for a syntax error,
+ * blocks the prompt. So this is one command for all three. To cmd.exe its end is three spare arguments.
+ */
+export const windowsCommand = (node: string, script: string, words: string): string =>
+  `${node} ${script} ${words} ; exit 0`;
+
+function windowsSpelling({ program, setup, root, scriptFolder }: Site, words: string): string {
+  if (program) return windowsCommand(portableQuote(program.node), portableQuote(program.script), words);
+  const script = path.join(scriptFolder, SCRIPT);
+  // In braces, Claude Code rewrites its variable for PowerShell.
+  const base = setup.projectRoot?.replace(/^\$(\w+)$/, '${$1}') ?? '.';
+  return windowsCommand('node', portableQuote(root ? `${base}/${relativePath(root, script)}` : script), words);
+}
+
+/** Throws if a path would mean something else to one of Windows's shells. */
+export function checkWindowsPaths(site: Site, syntax = defaultSyntax(site)): void {
+  const { program, root, scriptFolder, settings } = site;
+  const unfit = (program ? Object.values(program) : root ? [] : [scriptFolder]).find((file) => !isPortable(file));
+  if (!unfit || syntax !== 'powershell') return;
+  const remedy = program ? 'Choose another' : `Set FI_HOOK_DATA_DIR to another folder in ${settings.envFile}`;
+  throw new Error(`${unfit} has a $, %, backtick or quote, which a shell on Windows would misread. ${remedy}.`);
 }
 
 export function spellings(site: Site, event: string, handoff: boolean): Record<Syntax, string> {
-  const { app, setup, settings, root, scriptFolder } = site;
-  if (site.program) return managedSpellings(site.program.node, site.program.script, `${app.name} ${event}`);
-  const inHome = (file: string, quote: typeof shQuote): string => {
-    const relative = relativePath(settings.home, path.resolve(settings.home, file));
-    return /^(?!\.\.)[\w./-]+$/.test(relative) ? `"$HOME/${relative}"` : quote(file);
-  };
-  const own = (name: string, quote: typeof shQuote): string => {
-    const file = path.join(scriptFolder, name);
-    if (!root) return inHome(file, quote);
-    const base = setup.projectRoot ?? '.';
-    return `"${quote === shQuote ? base : base.replace(/^\$(?=\w)/, '$env:')}/${relativePath(root, file)}"`;
-  };
-  const folder = nodeFolderOf(site);
-  const program = handoff ? `/bin/sh ${own(LAUNCHER, shQuote)}` : `node ${own(SCRIPT, shQuote)}`;
-  const run = `PATH=${inHome(folder, shQuote)}:"$PATH" ${program} ${app.name} ${event} 2>/dev/null || true`;
-  const nodes = `Get-Command ${inHome(path.join(folder, 'node'), powershellQuote)},node -ErrorAction Ignore`;
+  const { app, settings, root, program } = site;
+  const words = `${app.name} ${event}`;
+  const run = program ? managedRun(program, words, handoff) : ownRun(site, words, handoff);
   // Without a locale fish 3 garbles accents in the environment, though not in a command.
-  const home = !root && /[^ -~]/.test(settings.home) ? `HOME=${shQuote(settings.home)}; ` : '';
+  const home = !root && !program && /[^ -~]/.test(settings.home) ? `HOME=${shQuote(settings.home)}; ` : '';
   return {
     // Either group takes a here-document that an agent appends. Braces spare bash a process.
     sh: handoff ? `{ ${run}; }` : `(${run})`,
     fish: `/bin/sh -c ${shQuote(home + run)}`,
-    powershell: `& @(${nodes})[0] ${own(SCRIPT, powershellQuote)} ${app.name} ${event}; exit 0`,
+    powershell: windowsSpelling(site, words),
   };
 }
 
-export function wordsOf(command: string): string[] {
-  const words = (command.match(/(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\();])+/g) ?? []).map((word) =>
-    word.replace(/'([^']*)'|"([^"]*)"|\\(\W)/g, '$1$2$3'),
-  );
-  return words.flatMap((word, index) => (words[index - 1] === '-c' ? wordsOf(word) : word));
-}
-
-/** The script or launcher that a command runs for this app, if it has that shape. */
+/** The script or launcher that a command runs for this app, if it has that shape. Of two, the one that it cannot lack. */
 export function scriptIn(command: string, { app, settings, root, file }: Site): string | undefined {
-  const script = wordsOf(command).find(
+  const script = wordsOf(command).findLast(
     (word, index, words) =>
       [SCRIPT, LAUNCHER].includes(path.basename(word)) && words[index + 1]?.toLowerCase() === app.name,
   );

@@ -1,17 +1,22 @@
+import { texts } from '../../../adapters/values.ts';
+import { version } from '../../../package.json';
+import { unusedKeys } from '../../destinations/futureagi/index.ts';
 import { loadSettings, type Settings } from '../../settings/settings.ts';
+import { stateRoot } from '../../state/folders.ts';
 import { publicAddress } from '../../state/health.ts';
 import { routesOf } from '../../state/routes.ts';
-import { fs, path } from '../../system/node.ts';
+import { fs, IS_WINDOWS, path } from '../../system/node.ts';
 import type { Command, Flags } from '../ui/command.ts';
 import { print, say, warn } from '../ui/terminal.ts';
 import { isOnMachine, agentsOf, namesOf, noticesOf, sitesOf } from './agents.ts';
 import { applyChange, describeChange, planChange } from './config-file.ts';
 import { defaultValues, valuesFor } from './destination.ts';
 import { withHooks, type Form } from './entries.ts';
-import { shQuote, SYNTAXES } from './hook-command.ts';
+import { checkWindowsPaths, SYNTAXES } from './hook-command.ts';
 import { isManageable, managedConfig } from './managed.ts';
-import { saveValues, shellOnlyNotes, type Values } from './saved-settings.ts';
-import { copyScript, linkNode, SCRIPT } from './script.ts';
+import { savedSettings, saveValues, shellOnlyNotes, type Values } from './saved-settings.ts';
+import { copyScript, LAUNCHER, rememberNode, SCRIPT, versionIn } from './script.ts';
+import { portableQuote, shQuote } from './shell-words.ts';
 
 function formOf(flags: Flags): Form {
   const syntax = SYNTAXES.find((name) => name === flags.shell);
@@ -21,13 +26,15 @@ function formOf(flags: Flags): Form {
 }
 
 function printManaged(names: string[], settings: Settings, flags: Flags): void {
-  const clash = ['project', 'to', 'handoff'].find((flag) => flags[flag]);
+  const clash = ['project', 'to'].find((flag) => flags[flag]);
   if (clash) throw new Error(`--managed does not go with --${clash}.`);
   if (!flags.print) throw new Error('--managed writes nothing. Add --print, and push the output to each machine.');
   const able = agentsOf(settings).filter(isManageable);
   const agents = names.length > 0 ? agentsOf(settings, names) : able;
   if (!agents.every(isManageable)) throw new Error(`--managed is for ${namesOf(able)}.`);
-  print(managedConfig(agents, settings, formOf(flags), flags));
+  const config = managedConfig(agents, settings, formOf(flags), flags);
+  print(config);
+  if (config.includes(LAUNCHER)) warn(`Put dist/${LAUNCHER} beside ${SCRIPT}, or agents wait for Node at each hook.`);
   for (const { app, setup } of agents) {
     warn(`${app.title}: save ${agents.length > 1 ? `the value of "${app.name}"` : 'this'}, readable by every user, as`);
     for (const [system, file] of Object.entries(setup.managedFile ?? {})) warn(`  ${system.padEnd(8)} ${file}`);
@@ -40,10 +47,14 @@ function listed(values: Values): string {
     .join(', ');
 }
 
+function isStoredLocally(settings: Settings): boolean {
+  return routesOf(savedSettings(settings)).some(({ destination }) => destination.staysLocal);
+}
+
 function whereTracesGo(): string[] {
   const settings = loadSettings();
   const script = path.join(settings.dataFolder, SCRIPT);
-  const self = `node ${/^[\w./-]+$/.test(script) ? script : shQuote(script)}`;
+  const self = `node ${IS_WINDOWS || /^[\w./-]+$/.test(script) ? portableQuote(script) : shQuote(script)}`;
   const routes = routesOf(settings, settings.problems);
   if (settings.disabledBy) settings.problems.push(`Tracing is off: FI_HOOK_DISABLED is set in ${settings.disabledBy}.`);
   settings.problems.forEach(warn);
@@ -52,6 +63,12 @@ function whereTracesGo(): string[] {
       destination.staysLocal
         ? `Traces stay on this machine, in ${target.endpoint}. To see them: ${self} show`
         : `Traces go to ${destination.name}, at ${publicAddress(target.endpoint)}.`,
+    ),
+    ...texts(
+      unusedKeys(
+        settings,
+        routes.map(({ target }) => target),
+      ),
     ),
     ...shellOnlyNotes(settings),
     `Start a new session in the agent, then check with: ${self} status`,
@@ -70,8 +87,8 @@ export const install: Command = {
     managed: { help: 'With --print: the system-wide hooks, for an administrator to push' },
     node: { value: 'PATH', help: 'With --managed: where Node is on those machines (default: this one)' },
     script: { value: 'PATH', help: `With --managed: where ${SCRIPT} is on those machines (default: this one)` },
-    handoff: { help: 'Use the launcher, so that the agent does not wait for Node' },
-    'no-handoff': { help: 'Run Node directly' },
+    handoff: { help: 'Go back to the launcher, with which the agent does not wait for Node' },
+    'no-handoff': { help: 'Run Node directly, while the agent waits' },
     shell: { value: 'NAME', help: `Spell the commands for one of ${SYNTAXES.join(', ')}` },
   },
   async run(names, flags) {
@@ -88,6 +105,7 @@ export const install: Command = {
     const sites = sitesOf(agents, flags.project === true);
     const [first] = sites;
     if (!first) throw new Error(`no agent was found on this machine. Name one of: ${namesOf(all)}.`);
+    checkWindowsPaths(first, form.syntax);
     if (flags.print) {
       if (sites.length > 1) throw new Error(`--print takes one app. Name one of: ${namesOf(agents)}.`);
       print(withHooks('', first, form).trimEnd());
@@ -106,12 +124,23 @@ export const install: Command = {
       return 0;
     }
 
+    const wasLocal = isStoredLocally(settings);
     if (values) saveValues(settings, values);
     if (saved) say(`Saved ${saved}`);
-    linkNode(settings);
+    if (typeof flags.to === 'string' && wasLocal && !isStoredLocally(settings)) {
+      say(
+        'New sessions are no longer stored on this machine, so show and report will lack them.',
+        `To keep both: install --to ${flags.to},local`,
+      );
+    }
+    // Release 0.1.0 kept compiled code there.
+    fs.rmSync(path.join(stateRoot(settings), 'code'), { recursive: true, force: true });
+    rememberNode(settings);
     for (const folder of new Set([settings.dataFolder, first.scriptFolder])) {
+      const old = versionIn(folder);
       fs.mkdirSync(folder, { recursive: true });
       copyScript(folder, all);
+      say(`Version ${version} ${old && old !== version ? `replaced ${old}` : 'is'} in ${folder}.`);
     }
     for (const change of changes) {
       const { site, before, after } = change;

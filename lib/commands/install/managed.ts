@@ -5,6 +5,7 @@ import { namesIn } from '../../system/files.ts';
 import { fs, IS_WINDOWS, path } from '../../system/node.ts';
 import type { Agent, Site } from './agents.ts';
 import { withHooks, type Form } from './entries.ts';
+import { checkWindowsPaths } from './hook-command.ts';
 import { parse } from './jsonc.ts';
 import { SCRIPT } from './script.ts';
 
@@ -41,7 +42,9 @@ export function managedConfig(
   };
   if (path.win32.basename(script) !== SCRIPT) throw new Error(`--script must end in ${SCRIPT}, for status to know it.`);
   const configs = agents.map((agent) => {
-    const text = withHooks('', { ...managedSite(agent, ''), program }, form);
+    const site = { ...managedSite(agent, ''), program };
+    checkWindowsPaths(site, form.syntax);
+    const text = withHooks('', site, form);
     return [agent.app.name, object(parse(text))] as const;
   });
   return JSON.stringify(configs.length > 1 ? Object.fromEntries(configs) : configs[0]?.[1], null, 2);

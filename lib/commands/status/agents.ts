@@ -81,18 +81,22 @@ async function checkSite(site: Site, problems: string[], notes: string[]): Promi
   const scripts = [first, ...hooks].map(({ command }) => scriptIn(command, site) ?? '');
   const script = path.join(path.dirname(scripts[0] ?? ''), SCRIPT);
   const missing = [...scripts, script].find((each) => !fs.existsSync(each));
-  const runs = !missing && (!root || isSafeToRun(first, site));
+  // Release 0.1.0 wrote this on Windows.
+  const isPowerShellOnly = hooks.some(({ command }) => command.startsWith('&'));
+  const runs = !missing && !isPowerShellOnly && (!root || isSafeToRun(first, site));
   const failure = runs && (await selfTest(first.command, site));
 
   const reinstall = installCommand(site);
   const cure = managed ? `Your administrator has to put ${SCRIPT} there` : `Run ${reinstall} again`;
   const causes = texts(
     failure,
+    isPowerShellOnly &&
+      `the hooks in ${file} are of an old form that only PowerShell reads. In Git Bash they block every prompt. Run ${reinstall} again.`,
     missing && `the hooks run ${missing}, which is missing. ${cure}.`,
     ...(setup.diagnose?.(installedAt(site, text, hooks)) ?? []),
   );
   problems.push(...causes.map((cause) => `${app.title}: ${cause}`));
-  if (!missing && (!runs || readText(script) !== ownScript())) {
+  if (!missing && !isPowerShellOnly && (!runs || readText(script) !== ownScript())) {
     const updater = managed ? 'Your administrator' : reinstall;
     notes.push(`${app.title}: ${file} runs another script than this one. ${updater} updates it.`);
   }

@@ -1,9 +1,11 @@
 // Runs an installed command as the agent would, with a payload that makes the script write a log line and no span.
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
+import type { Environment } from '../../../adapters/contract.ts';
 import { fs, IS_WINDOWS, path, sleep } from '../../system/node.ts';
 import { installCommand, type Site } from '../install/agents.ts';
-import { nodeFolderOf, wordsOf } from '../install/hook-command.ts';
+import { nodeFolderOf } from '../install/hook-command.ts';
 import { LAUNCHER, SCRIPT } from '../install/script.ts';
+import { wordsOf } from '../install/shell-words.ts';
 import { readText } from '../install/user-files.ts';
 
 const PATIENCE_MS = 20_000;
@@ -15,38 +17,41 @@ function run(program: string, args: string[], options: SpawnSyncOptions): SpawnS
 
 function nodeProblem(command: string, site: Site): string | undefined {
   const { env, home } = site.settings;
-  const folder = nodeFolderOf(site);
+  const folder = path.resolve(home, nodeFolderOf(site));
   const node =
     wordsOf(command).find((word, at, words) => path.isAbsolute(word) && words[at + 1]?.endsWith(SCRIPT)) ?? 'node';
-  const linked = command.includes(path.basename(folder)) ? [path.resolve(home, folder)] : [];
-  const { stdout, error } = run(node, ['-p', 'process.getBuiltinModule ? "" : process.version'], {
-    env: { ...env, PATH: [...linked, env.PATH].join(path.delimiter) },
+  const { stdout, status } = run(node, ['-p', 'process.getBuiltinModule ? "" : process.version'], {
+    // Windows looks for a program in the working folder first.
+    cwd: home,
+    env: command.includes(path.basename(folder)) ? { ...env, PATH: [folder, env.PATH].join(path.delimiter) } : env,
   });
   const fix = `Run ${installCommand(site)} with Node 20.16 or later (22.3 on Node 22).`;
-  if (error && node !== 'node') return `the hooks run ${node}, which cannot be started. ${fix}`;
-  if (error) return `the hooks find no Node: the one that installed them has gone, and none is on the PATH. ${fix}`;
+  if (status !== 0 && node !== 'node') return `the hooks run ${node}, which cannot be started. ${fix}`;
+  if (status !== 0) return `the hooks find no Node that starts, where it was or on the PATH. ${fix}`;
   return stdout.trim() ? `the hooks run Node ${stdout.trim()}, which is too old. ${fix}` : undefined;
 }
 
-/** Undefined if the command reached the script with its payload. */
-export async function selfTest(command: string, site: Site): Promise<string | undefined> {
+async function commandProblem(command: string, site: Site, env: Environment): Promise<string | undefined> {
   const { app, setup, settings, root } = site;
-  const noNode = nodeProblem(command, site);
-  if (noNode) return noNode;
-
-  const powershell = IS_WINDOWS ? 'powershell' : command.startsWith('&') && 'pwsh';
-  const shell = powershell || setup.shell || settings.env.SHELL || '/bin/sh';
-  const rootVariable = /^\$(\w+)$/.exec(setup.projectRoot ?? '')?.[1];
+  const shell = IS_WINDOWS ? 'cmd.exe' : setup.shell || settings.env.SHELL || '/bin/sh';
   const scratch = fs.mkdtempSync(path.join(process.getBuiltinModule('node:os').tmpdir(), 'fi-hook-'));
   const logFile = path.join(scratch, 'self-test.log');
+  const rootVariable = /^\$(\w+)$/.exec(setup.projectRoot ?? '')?.[1];
+  // cmd.exe does not expand the agent's word for the repository's root, which is the working folder here.
+  const runnable = IS_WINDOWS ? command.replace(/"\$[^"/]+/, '".') : command;
   try {
-    const { stdout, status, error } = run(shell, ['-c', command], {
+    const { stdout, status, error } = run(runnable, [], {
+      shell,
       input: JSON.stringify({ fi_hook_self_test: scratch }),
       cwd: root ?? path.dirname(site.file),
-      env: { ...settings.env, ...(rootVariable && { [rootVariable]: root }) },
+      env: {
+        ...settings.env,
+        ...(rootVariable && { [rootVariable]: root }),
+        NoDefaultCurrentDirectoryInExePath: '1',
+        ...env,
+      },
     });
-    // Only the launcher returns before the script has run.
-    const deadline = Date.now() + (status === 0 && command.includes(LAUNCHER) ? PATIENCE_MS : 0);
+    const deadline = Date.now() + (status === 0 && env.FI_HOOK_SYNC === '0' ? PATIENCE_MS : 0);
     while (!readText(logFile) && Date.now() < deadline) await sleep(20);
     const line = readText(logFile);
     if (line?.includes('skipped=disabled') && status === 0 && stdout.trim() === app.answer) return undefined;
@@ -56,4 +61,12 @@ export async function selfTest(command: string, site: Site): Promise<string | un
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Undefined if the command reached the script with its payload. */
+export async function selfTest(command: string, site: Site): Promise<string | undefined> {
+  // In the background a failure shows only as a long silence, so the launcher is first made to wait.
+  const failure = await commandProblem(command, site, { FI_HOOK_SYNC: '1' });
+  if (failure) return nodeProblem(command, site) ?? failure;
+  return command.includes(LAUNCHER) ? commandProblem(command, site, { FI_HOOK_SYNC: '0' }) : undefined;
 }

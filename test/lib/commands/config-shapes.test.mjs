@@ -34,7 +34,7 @@ for (const { app } of agentsOf(settings)) {
 
 const siteOf = (setup) => ({
   app: { name: 'demo' },
-  setup: { hooks: { Start: {}, Stop: {} }, handoff: true, ...setup },
+  setup: { hooks: { Start: {}, Stop: {} }, ...setup },
   settings,
   file: '/nonexistent/.demo/hooks.json',
   scriptFolder: settings.dataFolder,
