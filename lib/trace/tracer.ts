@@ -2,6 +2,7 @@
 import { findApp } from '../../adapters/index.ts';
 import type { Privacy, StoredEvent } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
+import type { Settings } from '../settings/settings.ts';
 import { noteWidening } from './admit.ts';
 import { applyEvent } from './apply.ts';
 import { abandon } from './close.ts';
@@ -16,6 +17,9 @@ import { follow, hasTranscript, readTranscripts } from './transcripts.ts';
 
 export interface Surroundings {
   defaultScope: TraceScope;
+  settings?: Settings;
+  /** In the turn scope the destination counts tokens on the turn, and not on the calls that its total includes. */
+  tokensOnTurn?: boolean;
   /** A session that had ended, if it is still remembered. */
   recall(app: string, id: string): Session | undefined;
   privacy(options: Options): Privacy;
