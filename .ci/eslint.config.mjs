@@ -1,22 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-
-/** Each folder of lib/ imports only those after it, and adapters/ imports none. docs/development.md has the map. */
-export const LAYERS = [
-  'commands',
-  'hook',
-  'sender',
-  'state',
-  'destinations',
-  'store',
-  'delivery',
-  'prices',
-  'trace',
-  'settings',
-  'privacy',
-  'system',
-];
+import { LAYERS } from './layers.mjs';
 
 const BUILT_INS = {
   regex: '^[^.]',

@@ -55,7 +55,7 @@ export function isMcpFileTool(name: string): boolean {
 const SKILL_FILE = /\/skills(?:-cursor)?\/(?:[\w.-]{1,64}\/){0,3}?([\w.-]{1,64})\/SKILL\.md/;
 /** Any project may have skills/NAME/scripts, so this has to be in an agent's own dot folder. */
 const SKILL_SCRIPT =
-  /\/\.\w{1,16}\/(?:[\w.@-]{1,64}\/){0,5}?skills(?:-cursor)?\/(?:\.\w{1,16}\/)?([\w.-]{1,64})\/scripts\//;
+  /\/\.\w{1,16}\/(?:[\w.@-]{1,64}\/){0,5}?skills(?:-cursor)?\/(?:[\w.-]{1,64}\/){0,3}?([\w.-]{1,64})\/scripts\//;
 const SKILL_SEARCH_CHARS = 4096;
 
 /** The skill whose SKILL.md a path names, or whose SKILL.md or scripts a command names. */

@@ -2,12 +2,11 @@
 import { inputContent, isMcpFileTool, outputContent, skillIn } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
 import { amount, flag, isObject, object, text, unwrap, word } from '../values.ts';
-import { idLine, placeOf } from './ids.ts';
+import { idLine, parentOf } from './ids.ts';
 
 export const SPAWNING_TOOLS = ['Task', 'Subagent', 'mcp_task'];
 const FILE_TOOLS = ['Read', 'Write', 'StrReplace', 'Edit', 'MultiEdit', 'ApplyPatch', 'EditNotebook'];
 const FILE_RECEIPT = ['file_path', 'content_length', 'success'];
-const LONG_OUTPUT_CHARS = 100_000;
 
 function isFileTool(name: string): boolean {
   return name.startsWith('MCP:') ? isMcpFileTool(name) : FILE_TOOLS.includes(name);
@@ -23,7 +22,7 @@ export function tool(payload: Json, phase: 'start' | 'end', result: Partial<Even
   const id = idLine(payload.tool_use_id);
   const rawInput = unwrap(payload.tool_input);
   const input = object(rawInput);
-  const common = { ...placeOf(payload), ...result, phase, durationMs: amount(payload.duration) };
+  const common = { ...parentOf(payload), ...result, phase, durationMs: amount(payload.duration) };
   if (id && SPAWNING_TOOLS.includes(name)) {
     const launched = input.run_in_background === true && result.status !== 'error';
     const content = { prompt: input.prompt, toolInput: { ...input, prompt: undefined }, ...result.content };
@@ -59,17 +58,10 @@ function mcpFailure(output: Json): string | undefined {
   return output.isError || output.error ? 'error' : undefined;
 }
 
-function resultOf(name: string, json: unknown): { output: unknown; exitCode: unknown } {
-  // A command can print megabytes, and parsing them a second time for the last field would double the hook's cost.
-  const isLong = name === 'Shell' && typeof json === 'string' && json.length > LONG_OUTPUT_CHARS;
-  const last = isLong && /,"exitCode":(-?\d+)\}$/.exec(json.slice(-32));
-  const output = last ? json : unwrap(json);
-  return { output, exitCode: last ? Number(last[1]) : object(output).exitCode };
-}
-
 export function postToolUse(payload: Json): Event[] {
   const name = text(payload.tool_name) ?? '';
-  const { output, exitCode } = resultOf(name, payload.tool_output);
+  const output = unwrap(payload.tool_output);
+  const { exitCode } = object(output);
   const code = name === 'Shell' && Number.isInteger(exitCode) ? (exitCode as number) : undefined;
   const errorType = name.startsWith('MCP:') ? mcpFailure(object(output)) : code ? 'error' : undefined;
   // A file tool's output is normally a path and a size. Anything more may be the file itself.
@@ -81,16 +73,21 @@ export function postToolUse(payload: Json): Event[] {
 
 export function postToolUseFailure(payload: Json): Event[] {
   const failureType = word(payload.failure_type) ?? 'error';
+  const name = text(payload.tool_name) ?? '';
+  const message = text(payload.error_message);
+  // The message is the command's output. Only one that printed nothing has its code there.
+  const code = name === 'Shell' ? /^Command failed with exit code (-?\d{1,10})$/.exec(message ?? '')?.[1] : undefined;
   return tool(payload, 'end', {
     status: 'error',
+    exitCode: code ? Number(code) : undefined,
     errorType: payload.is_interrupt === true ? 'interrupted' : failureType,
     details: { 'tool.failure_type': failureType, 'tool.is_interrupt': flag(payload.is_interrupt) },
-    content: { toolError: payload.error_message },
+    content: outputContent(isFileTool(name), payload.error_message, true),
   });
 }
 
 export function toolNote(payload: Json, name: string, input: Json, facts: Partial<Event>): Event[] {
-  return [{ ...placeOf(payload), ...facts, type: 'tool', phase: 'note', match: subjectOf(name, input) }];
+  return [{ ...parentOf(payload), ...facts, type: 'tool', phase: 'note', match: subjectOf(name, input) }];
 }
 
 export function shellNote(payload: Json): Event[] {

@@ -17,7 +17,7 @@ export function idLine(value: unknown, line = 0): string | undefined {
   return text(text(value)?.split('\n', 2)[line]);
 }
 
-export function placeOf(payload: Json): Pick<Event, 'turn' | 'agent' | 'impliesTurn'> {
+export function parentOf(payload: Json): Pick<Event, 'turn' | 'agent' | 'impliesTurn'> {
   const turn = turnOf(payload);
   const headless = turn === undefined && text(payload.generation_id) !== undefined;
   return { turn, agent: idLine(payload.parent_tool_call_id), impliesTurn: headless };

@@ -2,7 +2,7 @@ import { COMPACTION, ignore } from '../common.ts';
 import type { Adapter, Attributes, Event, Facts, Json, Status } from '../contract.ts';
 import { amount, count, flag, list, object, text, texts, word } from '../values.ts';
 import { mcpNote, postToolUse, postToolUseFailure, shellNote, tool, toolNote } from './calls.ts';
-import { conversationOf, idLine, placeOf, turnOf } from './ids.ts';
+import { conversationOf, idLine, parentOf, turnOf } from './ids.ts';
 import { setup } from './setup.ts';
 
 // A subagent reports under a conversation id of its own, but never with these events.
@@ -67,7 +67,7 @@ function stop(payload: Json): Event[] {
 function afterAgentThought(payload: Json): Event[] {
   // Some builds send each thought twice, once with a suffix on the generation id.
   const generation = text(payload.generation_id)?.replace(/-\d{1,3}-[a-z\d]{4}$/i, '');
-  const place = placeOf({ ...payload, generation_id: generation });
+  const place = parentOf({ ...payload, generation_id: generation });
   return [
     {
       ...place,
@@ -106,13 +106,13 @@ function subagent(payload: Json, phase: 'start' | 'end'): Event[] {
         'subagent.tool_call_count': count(payload.tool_call_count) || undefined,
         'subagent.modified_files.count': list(payload.modified_files).length || undefined,
       },
-      content: { prompt: payload.task, response: payload.summary },
+      content: { prompt: payload.task, response: payload.summary, error: payload.error_message },
     },
   ];
 }
 
 function preCompact(payload: Json): Event[] {
-  const place = placeOf(payload);
+  const place = parentOf(payload);
   const details = {
     'compaction.trigger': word(payload.trigger),
     'compaction.context_usage_percent': amount(payload.context_usage_percent),

@@ -1,18 +1,26 @@
 // Kiro's IDE and CLI. Payloads have no turn id, call id or time.
 import { inputContent, outputContent } from '../common.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
-import { flag, object, text, texts } from '../values.ts';
+import { flag, list, object, text, texts } from '../values.ts';
 import { setup } from './setup.ts';
 
 // The names differ between builds (fs_write, fsAppend, read_file, str_replace), so this errs towards files.
 const FILE_TOOL = /^(fs|read|write|edit)|replace|patch|files?$/i;
+
+function exitCodeIn(response: unknown): number | undefined {
+  const [status] = list(object(response).result).flatMap((item) => object(item).exit_status ?? []);
+  const digits = /^(?:exit (?:status|code): )?(-?\d{1,10})$/.exec(String(status))?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
 
 function call(payload: Json, phase: 'start' | 'end'): Event[] {
   const { tool_input: input, tool_response: response } = payload;
   const name = text(payload.tool_name);
   const [, mcpServer, ownName = name ?? ''] = /^@([^/]+)\/(.+)/.exec(name ?? '') ?? [];
   const holdsFile = FILE_TOOL.test(ownName);
-  const success = flag(object(response).success);
+  const exitCode = exitCodeIn(response);
+  // CLI 2.x calls any command that ran a success.
+  const success = exitCode ? false : flag(object(response).success);
   // Some builds send an empty input with the result, so calls pair by name alone, the oldest first.
   const hasInput = Object.keys(object(input)).length > 0;
   return [
@@ -23,6 +31,7 @@ function call(payload: Json, phase: 'start' | 'end'): Event[] {
       mcpServer,
       match: [name],
       distinct: [input, response],
+      exitCode,
       status: success === undefined ? undefined : success ? 'ok' : 'error',
       content: {
         ...(hasInput && inputContent(holdsFile, input)),
@@ -54,7 +63,13 @@ const kiro: Adapter = {
     ],
     SessionEnd: () => [{ type: 'session', phase: 'end' }],
   },
-  envelope: (payload) => ({ session: text(payload.session_id), folders: texts(payload.cwd ?? process.cwd()) }),
+  envelope: (payload, env, hook) => ({
+    // CLI 2.x with --no-interactive may name no session. Its one prompt then begins one, which its other hooks join.
+    session:
+      text(payload.session_id ?? env.KIRO_SESSION_ID) ??
+      (hook === 'UserPromptSubmit' ? crypto.randomUUID() : undefined),
+    folders: texts(payload.cwd ?? process.cwd()),
+  }),
   setup,
 };
 

@@ -43,7 +43,7 @@ function realPath(place: string): string {
 /** A path as written, with links resolved, and in the repository's main checkout if it is in a git worktree. */
 export function aliasesOf(place: string): string[] {
   const real = realPath(path.resolve(place));
-  return [...new Set([path.resolve(place), real, mainCheckoutOf(real) ?? real])];
+  return [path.resolve(place), real, mainCheckoutOf(real) ?? real];
 }
 
 /** In the file system's idea of letter case. */

@@ -1,7 +1,7 @@
 // Whether a call reaches from a traced folder into one that is left out, switched off or allowed less content.
 import { stringsIn } from '../../adapters/values.ts';
 import { fs, IS_WINDOWS, path } from '../system/node.ts';
-import { aliasesOf, leavesOut } from './folder-lists.ts';
+import { aliasesOf, leavesOut, type FolderList } from './folder-lists.ts';
 import type { Settings } from './settings.ts';
 import { expandHome } from './sources.ts';
 import { narrowByFile, workspaceFiles } from './workspace.ts';
@@ -50,10 +50,16 @@ function existingPart(place: string, known: Map<string, string>): string {
   return found;
 }
 
+function hiddenBy(list: FolderList, workspace: string[]): (aliases: string[]) => boolean {
+  if (!list.only) return leavesOut(list);
+  const isOutside = leavesOut({ ...list, folders: [...(list.folders ?? []), ...workspace] });
+  // A link in a listed folder does not bring its target into the list.
+  return ([written = '', ...real]) => isOutside(real) && !SYSTEM_PATH.test(written);
+}
+
 /** `folders` are where the agent works. `settings` are those that apply there. */
 export function namesHiddenPath(settings: Settings, folders: string[], value: unknown): boolean {
   const { home, options } = settings;
-  const lists = (options.folderLists ?? []).map((list) => ({ only: list.only, leavesOut: leavesOut(list) }));
   const candidates = new Set<string>();
   for (const text of stringsIn(value)) {
     for (const candidate of candidatesIn(text)) candidates.add(asPath(candidate, home) ?? '');
@@ -61,13 +67,14 @@ export function namesHiddenPath(settings: Settings, folders: string[], value: un
   const known = new Map<string, string>();
   const aliases = new Map<string, string[]>();
   const starts = folders.filter((folder) => path.isAbsolute(folder));
+  const tests = (options.folderLists ?? []).map((list) => hiddenBy(list, starts));
   for (const candidate of candidates) {
     for (const start of path.isAbsolute(candidate) ? [''] : starts) {
       const place = path.resolve(start, candidate);
       const existing = existingPart(place, known);
       if (!aliases.has(existing)) aliases.set(existing, aliasesOf(existing));
       const names = aliases.get(existing)?.map((alias) => path.join(alias, path.relative(existing, place))) ?? [];
-      if (lists.some((list) => list.leavesOut(names) && !(list.only && SYSTEM_PATH.test(place)))) return true;
+      if (tests.some((isHidden) => isHidden(names))) return true;
     }
   }
   const there = workspaceFiles([...aliases.keys()]).reduceRight(narrowByFile, { ...settings, disabledBy: undefined });

@@ -12,7 +12,7 @@ const aliasesOfAll = (folders: string[]): string[][] => folders.filter((one) => 
 /** The files in these folders and above them, nearest first. One that git does not track still binds every worktree. */
 export function workspaceFiles(folders: string[]): string[] {
   const files = new Set<string>();
-  for (const start of aliasesOfAll(folders).flat()) {
+  for (const start of new Set(aliasesOfAll(folders).flat())) {
     for (let folder = start, below = ''; folder !== below; folder = path.dirname((below = folder))) {
       const file = path.join(folder, WORKSPACE_FILE);
       if (fs.existsSync(file)) files.add(file);

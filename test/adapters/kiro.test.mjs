@@ -52,3 +52,23 @@ test("CLI 2's spellings, MCP tools, stated outcomes and calls that end together"
   assert.deepEqual(receiver.spans('tool').map(outcomeOf).sort(), ['failed', 'ok', 'unknown']);
   assert.ok(receiver.spans('tool').every(({ attributes }) => attributes['coding_agent.mcp.server'] === 'db'));
 });
+
+test("CLI 2's runs with no session id are a session each, and a command's code is its outcome", async (t) => {
+  const { machine, receiver } = await tracedMachine(t);
+  const bare = (event, fields) => row(event, { ...fields, session_id: undefined });
+  for (const exit_status of ['0', '3']) {
+    const tool_response = { success: true, result: [{ exit_status, stdout: '' }] };
+    await machine.play('kiro', [
+      bare('agentSpawn'),
+      bare('userPromptSubmit', { prompt: 'Run it.' }),
+      bare('postToolUse', { tool_name: 'execute_bash', tool_response }),
+      bare('stop'),
+    ]);
+  }
+  await machine.flush();
+  const tools = receiver.spans('tool');
+  assert.deepEqual(receiver.spans('turn').map(outcomeOf), ['ok', 'ok']);
+  assert.deepEqual(tools.map(outcomeOf), ['ok', 'failed']);
+  assert.equal(tools[1].attributes['process.exit.code'], 3);
+  assert.notEqual(tools[0].traceId, tools[1].traceId);
+});

@@ -115,8 +115,17 @@ export function newMachine(t, settings = {}, homeName = 'home') {
       }
     },
     stopSenders: () => until('the sender to go', () => (machine.killSenders(), machine.senders().length === 0)),
-    /** The environment for processes that run this CommonJS code first. */
-    preload: (name, code) => ({ NODE_OPTIONS: `--require ${write(path.join(folder, `${name}.cjs`), code)}` }),
+    /** The environment for processes that run this CommonJS code first. A sender drops NODE_OPTIONS, so it is put back. */
+    preload(name, code) {
+      const passOn = `{
+        const programs = require('node:child_process');
+        const { spawn } = programs;
+        const withOptions = (options) => ({ ...options, env: { ...options.env, NODE_OPTIONS: process.env.NODE_OPTIONS } });
+        programs.spawn = (file, args, options) =>
+          spawn(file, args, args?.includes?.('--sender') ? withOptions(options) : options);
+      }`;
+      return { NODE_OPTIONS: `--require ${write(path.join(folder, `${name}.cjs`), `${passOn}\n${code}`)}` };
+    },
   };
   t.after(() => {
     machine.killSenders();

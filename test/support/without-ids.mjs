@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { newRepository, read, succeed } from './installed.mjs';
+import { configuredMachine, newRepository, read, succeed } from './installed.mjs';
 import { tracedMachine, write } from './machine.mjs';
 import { replayed } from './recorded.mjs';
 import { assertSentOnce, assertTrees, ofScope, parentOf, recording } from './traces.mjs';
@@ -30,7 +30,7 @@ export function testWithoutIds(app, { files, commandsIn, stamp = (payload) => pa
 
   /** `play` runs each row's installed commands, one after the other or `atOnce`. */
   async function installed(t, places, atOnce) {
-    const { machine, receiver } = await tracedMachine(t);
+    const { machine, receiver } = await configuredMachine(t);
     const cwd = newRepository(machine);
     const flagsOf = { user: [], project: ['--project'] };
     const run = async (command) => {

@@ -9,7 +9,7 @@ import type { Route } from '../../state/routes.ts';
 import { keepDays } from '../../store/layout.ts';
 import { fs, IS_WINDOWS } from '../../system/node.ts';
 import { ADDRESS_NAMES, DESTINATION } from '../install/destination.ts';
-import { shQuote } from '../install/hook-command.ts';
+import { shQuote } from '../install/shell-words.ts';
 import { shellOnlyNotes } from '../install/saved-settings.ts';
 import type { Findings } from './findings.ts';
 import { knownNames } from './names.ts';
@@ -56,6 +56,9 @@ export function checkSettings(
   keepDays(settings);
   const targets = routes.map(({ target }) => target);
   notes.push(...shellOnlyNotes(settings), ...texts(unusedKeys(settings, targets)));
+  for (const { destination, target } of routes) {
+    if (target.contentOffBy) notes.push(`${destination.name} gets no content, because of ${target.contentOffBy}.`);
+  }
   for (const { name, folders = [] } of settings.options.folderLists ?? []) {
     const missing = folders.filter((folder) => !fs.existsSync(folder));
     if (missing.length > 0) notes.push(`${name} names what is not on this machine: ${missing.join(', ')}.`);

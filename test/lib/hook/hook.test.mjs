@@ -212,3 +212,16 @@ describe('off means off', () => {
     });
   }
 });
+
+test('a hook works on a Node without process.binding', async (t) => {
+  const { machine, receiver } = await tracedMachine(t);
+  await machine.hook('cursor', 'stop', STOP, machine.preload('no-binding', 'delete process.binding'));
+  await until('the trace', () => receiver.spans().length === 3);
+});
+
+test('a mistyped command says so whatever is piped to it, and never exits 2', async (t) => {
+  for (const input of ['', 'y\n', '[1]']) {
+    const { code, stderr } = await newMachine(t).run(['unistall', '--purge'], { input });
+    assert.deepEqual([code, stderr], [1, 'hook-to-otlp: "unistall" is not a command or an app. See --help.\n']);
+  }
+});

@@ -1,0 +1,142 @@
+// Work in a folder that is left out or switched off stays on the machine, however the agent reaches it.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { claudeSession } from '../../support/claude-code.mjs';
+import { cursorSession } from '../../support/cursor.mjs';
+import { newMachine, tracedMachine, write } from '../../support/machine.mjs';
+import { current, spansIn } from '../../support/receiver.mjs';
+
+const CONTENT = { FI_HOOK_CAPTURE_CONTENT: '1' };
+
+function repositoryWithWorktree({ home, env }) {
+  const [repository, worktree] = ['client', 'elsewhere/fix'].map((name) => path.join(home, name));
+  fs.mkdirSync(repository);
+  const git = (...args) => execFileSync('git', args, { cwd: repository, env, stdio: 'ignore' });
+  git('init');
+  git('-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '--allow-empty', '-m', 'First');
+  git('worktree', 'add', worktree);
+  return { repository, worktree };
+}
+
+async function isTracedIn(machine, folder) {
+  const log = path.join(machine.folder, 'hook.log');
+  fs.rmSync(log, { force: true });
+  const env = { FI_HOOK_DESTINATION: 'local', FI_HOOK_LOG_FILE: log };
+  await machine.play('cursor', [cursorSession('a', { workspace_roots: [folder] }).prompt('one')], env);
+  return / hook .*events=1/.test(fs.readFileSync(log, 'utf8'));
+}
+
+describe('a worktree follows its repository', { concurrency: true }, () => {
+  test('in both lists, also through a link and below its root', async (t) => {
+    const machine = newMachine(t);
+    const { repository, worktree } = repositoryWithWorktree(machine);
+    const link = path.join(machine.home, 'link');
+    fs.symlinkSync(worktree, link);
+    machine.writeSettings({ FI_HOOK_EXCLUDE_PATHS: repository });
+    for (const folder of [worktree, `${link}/src`]) assert.equal(await isTracedIn(machine, folder), false);
+    machine.writeSettings({ FI_HOOK_ONLY_PATHS: repository });
+    assert.equal(await isTracedIn(machine, worktree), true);
+    assert.equal(await isTracedIn(machine, path.dirname(worktree)), false);
+  });
+
+  test('in a workspace file that git does not track', async (t) => {
+    const machine = newMachine(t);
+    const { repository, worktree } = repositoryWithWorktree(machine);
+    write(path.join(repository, '.fi-hook.env'), 'FI_HOOK_DISABLED=1');
+    assert.equal(await isTracedIn(machine, worktree), false);
+  });
+});
+
+describe('an exclusion is never silently shortened', { concurrency: true }, () => {
+  const NAME = 'FI_HOOK_EXCLUDE_PATHS';
+  const understood = {
+    'C#/client': [
+      '~/C#/client',
+      '~/C#/client # not ours, really',
+      `"~/a", '~/C#/client' # two`,
+      `~/C#/client\r\n${NAME}=~/a`,
+    ],
+    'Client #2': ['~/a,~/Client #2', '~/Client #2 # theirs'],
+  };
+  for (const [folder, values] of Object.entries(understood)) {
+    for (const value of values) {
+      test(JSON.stringify(value), async (t) => {
+        const machine = newMachine(t);
+        const client = path.dirname(write(path.join(machine.home, folder, 'file'), ''));
+        write(machine.envFile, `${NAME}=${value}\n`);
+        assert.deepEqual([await isTracedIn(machine, client), await isTracedIn(machine, machine.home)], [false, true]);
+      });
+    }
+  }
+
+  for (const value of ['/a /b', '/a;/b', '"/a" "/b"', '/home/$USER/b', '/my\\ client', '"/a']) {
+    test(`${value} stops tracing, and the log says why`, async (t) => {
+      const machine = newMachine(t);
+      write(machine.envFile, `${NAME}=${value}\n`);
+      assert.equal(await isTracedIn(machine, machine.home), false);
+      assert.match(machine.disk(machine.folder), /FI_HOOK_EXCLUDE_PATHS in .* must list whole folder paths/);
+    });
+  }
+});
+
+describe('a call that names a hidden path keeps its span and loses its content', { concurrency: true }, () => {
+  const shell = (command, output = 'TEXT') => ({ tool_name: 'Shell', tool_input: { command }, tool_output: output });
+  const read = (file_path) => ({ tool_name: 'Read', tool_input: { file_path }, tool_output: 'TEXT' });
+  const reaching = (home) => [
+    read(`${home}/my client/plan.txt`),
+    read('../my client/new/file.txt'),
+    read(`${home}/work/link/plan.txt`),
+    shell('cat ~/my\\ client/plan.txt'),
+    shell('cd "$HOME/my client" && cat plan.txt'),
+    shell(`bash -c "head -1 '../my client/plan.txt'"`),
+    shell('diff --from-file=link/plan.txt notes'),
+    shell('grep -r TEXT ..', '../my client/plan.txt:1:TEXT'),
+    { tool_name: 'MCP:open', tool_input: { files: [{ uri: `file://${home}/my%20client/a` }] }, tool_output: 'TEXT' },
+    { tool_name: 'ApplyPatch', tool_input: '*** Update File: ../my client/plan.txt\n+TEXT' },
+  ];
+  const harmless = (home) => [read(`${home}/work/notes`), shell('/usr/bin/curl https://example.com/a/b 2>/dev/null')];
+  const hiders = {
+    excluded: ({ home }) => ({ FI_HOOK_EXCLUDE_PATHS: `${home}/my client` }),
+    'not listed': ({ home }) => ({ FI_HOOK_ONLY_PATHS: `${home}/work` }),
+    'switched off': ({ home }) => void write(`${home}/my client/.fi-hook.env`, 'FI_HOOK_DISABLED=1'),
+    'allowed less': ({ home }) => void write(`${home}/my client/.fi-hook.env`, 'FI_HOOK_CAPTURE_CONTENT=prompts'),
+  };
+  for (const [how, hide] of Object.entries(hiders)) {
+    test(how, async (t) => {
+      const machine = newMachine(t, CONTENT);
+      const { home } = machine;
+      write(`${home}/my client/plan.txt`, '');
+      write(`${home}/work/notes`, '');
+      fs.symlinkSync('../my client', `${home}/work/link`);
+      const chat = cursorSession('a', { workspace_roots: [`${home}/work`] });
+      const calls = [...reaching(home), ...harmless(home)].map((call, index) => chat.tool('one', `c${index}`, call));
+      const rows = [chat.prompt('one'), ...calls, chat.stop('one')];
+      const lines = rows.map((row, index) => JSON.stringify({ t_ms: index * 100, ...row }));
+      const file = write(`${home}/session.jsonl`, lines.join('\n'));
+      const { stdout } = await machine.run(['replay', '--json', file], { env: hide(machine) });
+      const tools = current(spansIn(stdout)).filter(({ scope }) => scope === 'tool');
+      assert.deepEqual(
+        tools.sort((a, b) => a.end - b.end).map((span) => /TEXT|input\.value/.test(JSON.stringify(span))),
+        [...reaching(home).map(() => false), true, true],
+      );
+    });
+  }
+
+  test("also where a transcript's result row names no path, and in the model calls around it", async (t) => {
+    const { machine, receiver } = await tracedMachine(t, { ...CONTENT, FI_HOOK_EXCLUDE_PATHS: '~/client' });
+    const session = claudeSession(machine);
+    await session.begin('one');
+    session.append(session.call('hidden', 'Read', { file_path: `${machine.home}/client/merger.txt` }));
+    session.append(session.result('one', 'hidden', 'the merger is on'));
+    await session.use('one', 'shown', 'echo harmless');
+    await session.stop('one');
+    await machine.flush();
+    assert.equal(receiver.spans('tool').length, 2);
+    const everything = receiver.requests.map(({ body }) => body).join() + machine.disk(machine.state);
+    assert.match(everything, /harmless/);
+    assert.doesNotMatch(everything, /merger/);
+  });
+});
