@@ -1,107 +1,135 @@
-// Estimates what a model call cost, from the user's file in the shape of LiteLLM's price list. No hook loads this.
+// Estimates what a model call cost: by the user's prices if they cover it, else by the shipped list prices.
 import type { Json } from '../../adapters/contract.ts';
-import { amount, count, isObject, object, text, unwrap } from '../../adapters/values.ts';
-import { errorCode, errorMessage, fs } from '../system/node.ts';
+import { amount, count, text } from '../../adapters/values.ts';
+import { fs } from '../system/node.ts';
 import type { Work } from '../trace/session.ts';
+import { findOwnPrice, longEnding, readPrices, type Prices } from './file.ts';
+import { findListPrice, type ListPrice } from './list.ts';
+import { TABLE_DATE } from './table.ts';
 
-const MAX_BYTES = 32 * 1024 * 1024;
-const TIER = /^(?:in|out)put_cost_per_token(_above_(\d+)(k?)_tokens)$/;
+export { readPrices } from './file.ts';
 
 export type Call = Pick<Work, 'model' | 'provider' | 'usage' | 'attributes' | 'callId' | 'end'>;
 /** Estimates a model call's cost in US dollars, if it can. */
 export type Pricer = (call: Call) => number | undefined;
 
-type Prices = Map<string, Json>;
-
-const known = new Map<string, { stamp: string; prices: Prices | string }>();
-
-function parsePrices(file: string): Prices {
-  const stats = fs.statSync(file);
-  if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error('it is not a regular file of under 32 MB');
-  const list = unwrap(new TextDecoder().decode(fs.readFileSync(file)));
-  if (!isObject(list)) throw new Error('it is not a JSON object');
-  const prices = new Map(Object.entries(list).map(([name, rates]) => [name, object(rates)]));
-  if ([...prices.values()].some((rates) => amount(rates.input_cost_per_token) !== undefined)) return prices;
-  throw new Error('no model in it has a number as input_cost_per_token');
+/** What each rate applies to. */
+interface Billed {
+  input: number;
+  fresh: number;
+  cacheRead: number;
+  cacheWrite: number;
+  hourCacheWrite: number;
+  output: number;
+  reasoning?: number;
+  tier?: string;
+  /** The tokens are those of several requests, as Cursor reports a turn's, so nothing tells which of them were long. */
+  isSum: boolean;
 }
 
-/** The prices, or what is wrong with the file. */
-export function readPrices(file: string): Prices | string {
-  try {
-    return parsePrices(file);
-  } catch (error) {
-    const reason = errorCode(error) === 'ENOENT' ? 'no such file' : (errorCode(error) ?? errorMessage(error));
-    return `FI_HOOK_PRICES names ${file}, which cannot be used: ${reason}. No cost is estimated until it is a price list in LiteLLM's shape.`;
-  }
-}
+const filesRead = new Map<string, { stamp: string; prices: Prices | string }>();
 
-/** Names match exactly, but for the provider's prefix. A similar name can cost several times as much. */
-function ratesOf(prices: Prices, model: string, provider: string | undefined): Json | undefined {
-  const exact = (provider && prices.get(`${provider}/${model}`)) || prices.get(model);
-  if (exact) return exact;
-  const [, prefix, bare = ''] = /^([^/]+)\/(.+)/.exec(model) ?? [];
-  if (prefix) return prices.get(bare)?.litellm_provider === prefix ? prices.get(bare) : undefined;
-  const [only, another] = provider ? [] : [...prices.keys()].filter((name) => name.endsWith(`/${model}`));
-  return only && !another ? prices.get(only) : undefined;
-}
-
-/** The ending of the price keys for a request of this size. A long request pays the higher rate on all its tokens. */
-function tierOf(rates: Json, input: number): string {
-  let [passed, ending] = [0, ''];
-  for (const key in rates) {
-    const [, suffix = '', digits, k] = TIER.exec(key) ?? [];
-    const limit = Number(digits) * (k ? 1000 : 1);
-    if (input > limit && limit > passed) [passed, ending] = [limit, suffix];
-  }
-  return ending;
-}
-
-function costOf(prices: Prices, { model, provider, usage = {}, attributes = {}, callId }: Call): number | undefined {
-  const rates = model && ratesOf(prices, model, provider);
-  const { input, output, cacheRead = 0, cacheWrite = 0 } = usage;
-  if (!rates || rates.tiered_pricing || input === undefined || output === undefined) return undefined;
-  const tier = tierOf(rates, input);
-  // With no id of its own, it is the sum of a turn's requests, and any of them may or may not have been long.
-  if (tier && callId === '') return undefined;
-  const service = text(attributes['coding_agent.service_tier']);
-  const keptAnHour = count(attributes['coding_agent.usage.cache_write_1h_tokens']) ?? 0;
-  const { output_cost_per_token: outputRate, output_cost_per_reasoning_token: reasoningRate } = rates;
-  const reasoning = (reasoningRate ?? outputRate) === outputRate ? 0 : (usage.reasoning ?? NaN);
-  const tokens = {
-    input_cost_per_token: input - cacheRead - cacheWrite,
-    cache_read_input_token_cost: cacheRead,
-    cache_creation_input_token_cost: cacheWrite - keptAnHour,
-    cache_creation_input_token_cost_above_1hr: keptAnHour,
-    output_cost_per_token: output - reasoning,
-    output_cost_per_reasoning_token: reasoning,
+function billedOf({ usage = {}, attributes = {}, callId }: Call): Billed | undefined {
+  const { input, outputAtLeast, output = outputAtLeast, cacheRead = 0, cacheWrite = 0, reasoning } = usage;
+  if (input === undefined || output === undefined) return undefined;
+  const hourCacheWrite = count(attributes['coding_agent.usage.cache_write_1h_tokens']) ?? 0;
+  return {
+    input,
+    fresh: input - cacheRead - cacheWrite,
+    cacheRead,
+    cacheWrite: cacheWrite - hourCacheWrite,
+    hourCacheWrite,
+    output,
+    reasoning,
+    tier: text(attributes['coding_agent.service_tier']),
+    isSum: callId === '' || attributes['coding_agent.unaccounted'] === true,
   };
-  let cost = 0;
-  for (const [key, used] of Object.entries(tokens)) {
-    const rate = used === 0 ? 0 : amount(rates[key + tier + (service ? `_${service}` : '')]);
-    if (rate === undefined || !(used >= 0)) return undefined;
-    cost += used * rate;
-  }
-  return Number(cost.toPrecision(12));
+}
+
+/** Undefined if some tokens have no rate, or their count makes no sense. */
+function costOf(items: [tokens: number, rate: number | undefined][], factor = 1): number | undefined {
+  const charged = items.filter(([tokens]) => tokens !== 0);
+  if (charged.some(([tokens, rate]) => !(tokens > 0) || rate === undefined)) return undefined;
+  const sum = charged.reduce((all, [tokens, rate]) => all + tokens * Number(rate), 0);
+  return Number((sum * factor).toPrecision(12));
+}
+
+function ownCost(rates: Json | undefined, billed: Billed): number | undefined {
+  if (!rates || rates.tiered_pricing) return undefined;
+  const long = longEnding(rates, billed.input);
+  if (long && billed.isSum) return undefined;
+  const rate = (key: string): number | undefined => amount(rates[key + long + (billed.tier ? `_${billed.tier}` : '')]);
+  const { output_cost_per_token: outputRate, output_cost_per_reasoning_token: reasoningRate } = rates;
+  const reasoning = (reasoningRate ?? outputRate) === outputRate ? 0 : (billed.reasoning ?? NaN);
+  return costOf([
+    [billed.fresh, rate('input_cost_per_token')],
+    [billed.cacheRead, rate('cache_read_input_token_cost')],
+    [billed.cacheWrite, rate('cache_creation_input_token_cost')],
+    [billed.hourCacheWrite, rate('cache_creation_input_token_cost_above_1hr')],
+    [billed.output - reasoning, rate('output_cost_per_token')],
+    [reasoning, rate('output_cost_per_reasoning_token')],
+  ]);
+}
+
+function tierFactor({ models, fast }: ListPrice, tier: string): number | undefined {
+  // OpenAI's priority is its fast tier. Anthropic's is reserved capacity, at the usual rates.
+  if (tier === 'priority') return models.startsWith('claude') ? 1 : fast;
+  if (tier === 'fast') return fast;
+  return tier === 'flex' || tier === 'batch' ? 0.5 : undefined;
+}
+
+function listCost(row: ListPrice, billed: Billed): number | undefined {
+  const long = billed.input > (row.above ?? Infinity) ? row.long : undefined;
+  const factor = (billed.tier?.split('_') ?? []).reduce((all, tier) => all * (tierFactor(row, tier) ?? NaN), 1e-6);
+  if (Number.isNaN(factor) || (long && billed.isSum)) return undefined;
+  // A model with no rate for cache writes charges them as input.
+  const [input, output, cacheRead, cacheWrite = input, hourCacheWrite] = long ?? row.rates;
+  return costOf(
+    [
+      [billed.fresh, input],
+      [billed.cacheRead, cacheRead],
+      [billed.cacheWrite, cacheWrite],
+      [billed.hourCacheWrite, hourCacheWrite],
+      [billed.output, output],
+    ],
+    factor,
+  );
+}
+
+function estimate(call: Call, prices: Prices | undefined): number | undefined {
+  const { model, provider, end } = call;
+  const billed = billedOf(call);
+  if (!model || !billed) return undefined;
+  const own = prices && ownCost(findOwnPrice(prices, model, provider), billed);
+  const listed = own === undefined && findListPrice(model, end);
+  if (!listed) return own;
+  if (listed.isFast) billed.tier = 'fast';
+  // The user's price for a model also holds for the spellings that the table knows of it.
+  const [name = model] = listed.row.models.split(' ');
+  return ownCost(prices?.get(name), billed) ?? listCost(listed.row, billed);
 }
 
 /** Differs once any price may have changed. */
 export function pricesStamp(file: string | undefined): string {
   const stats = file && fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
-  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+  return stats ? `${TABLE_DATE} ${stats.ino} ${stats.size} ${stats.ctimeMs}` : TABLE_DATE;
 }
 
 /** The file is read when a call first needs it, and again once it has changed. `complain` hears of each bad version. */
-export function pricer(file: string | undefined, complain?: (problem: string) => void): Pricer {
-  if (!file) return () => undefined;
+export function pricer(file?: string, complain?: (problem: string) => void): Pricer {
+  if (!file) return (call) => estimate(call, undefined);
   let prices: Prices | string | undefined;
   const current = (): Prices | string => {
     const stamp = pricesStamp(file);
-    let entry = known.get(file);
+    let entry = filesRead.get(file);
     if (entry?.stamp !== stamp) {
-      known.set(file, (entry = { stamp, prices: readPrices(file) }));
+      filesRead.set(file, (entry = { stamp, prices: readPrices(file) }));
       if (typeof entry.prices === 'string') complain?.(entry.prices);
     }
     return entry.prices;
   };
-  return (call) => (typeof (prices ??= current()) === 'string' ? undefined : costOf(prices as Prices, call));
+  return (call) => {
+    prices ??= current();
+    return estimate(call, typeof prices === 'string' ? undefined : prices);
+  };
 }

@@ -1,7 +1,7 @@
 // A stored session as `show` and `report` see it: a tree of work, each piece with its labels, figures and price.
 import { COMPACTION } from '../../adapters/common.ts';
 import { amount, text } from '../../adapters/values.ts';
-import type { Call, Pricer } from '../prices/pricer.ts';
+import { pricer, type Call, type Pricer } from '../prices/pricer.ts';
 import { scopeOf, type StoredSession, type StoredSpan } from './read.ts';
 import { add, type Labels, type Totals } from './totals.ts';
 import { OPEN, treeRows, withOpenWork, type TreeRow } from './tree.ts';
@@ -53,7 +53,10 @@ function modelCallTotals(span: StoredSpan, thread: Thread, price: Pricer): Total
   const { attributes } = span;
   const own: Totals = usageOf(span);
   const call = callOf(span);
-  if (call && own.costUsd === undefined) own.costUsd = own.estimatedUsd = price(call);
+  // A stored cost stands, unless it is only the list price, which the user's own prices outrank.
+  if (call && (own.costUsd === undefined || (own.estimatedUsd && own.estimatedUsd === pricer()(call)))) {
+    own.costUsd = own.estimatedUsd = price(call) ?? own.costUsd;
+  }
   own.modelCalls = one(!attributes['coding_agent.unaccounted']);
   own.retries = amount(attributes['coding_agent.retry.count']);
   own.retryWaitMs = amount(attributes['coding_agent.retry.wait_ms']);

@@ -1,0 +1,60 @@
+// Finds a model's list price in the shipped table, however a provider or an agent spells its name.
+import { priceTable } from './table.ts';
+
+/** US dollars for a million tokens. */
+export type Rates = [input: number, output: number, cacheRead?: number, cacheWrite?: number, hourCacheWrite?: number];
+
+export interface ListPrice {
+  /** Names, with a space between them. */
+  models: string;
+  /** The day on which it replaced the row before it. */
+  from?: string;
+  rates: Rates;
+  /** A request with more input than `above` pays the `long` rates on all its tokens. */
+  above?: number;
+  long?: Rates;
+  /** How many times as much the fast tier costs. */
+  fast?: number;
+}
+
+/** Dates, Bedrock's version, and Cursor's effort and speed. Any other ending may be a model with another price. */
+const SPARE_ENDING = /-(\d{8}|\d{4}-\d\d-\d\d|v\d(:\d)?|0|latest|thinking|none|minimal|low|medium|x?high|max|fast)$/;
+
+let rowsByName: Map<string, ListPrice[]> | undefined;
+
+/** From `us.anthropic.claude-opus-4-5`, `anthropic/claude-opus-4.5[1m]` or `claude-4.5-opus` to `claude-opus-4-5`. */
+function plainName(model: string): string {
+  return model
+    .toLowerCase()
+    .replace('[fast=true]', '-fast')
+    .replace(/\[[^\]]*\]$/, '')
+    .replace(/^.*\//, '')
+    .replace(/^([a-z-]+\.)?(anthropic|openai)\.|^cursor-/, '')
+    .replace(/[.@]/g, '-')
+    .replace(/^claude-(\d(?:-\d)?)-([a-z]+)/, 'claude-$2-$1');
+}
+
+function indexOfTable(): Map<string, ListPrice[]> {
+  const index = new Map<string, ListPrice[]>();
+  for (const row of priceTable()) {
+    for (const name of row.models.split(' ').map(plainName)) index.set(name, [...(index.get(name) ?? []), row]);
+  }
+  return index;
+}
+
+/** The row that held at a time, and whether the name asks for its fast tier. */
+export function findListPrice(model: string, at: number): { row: ListPrice; isFast: boolean } | undefined {
+  const index = (rowsByName ??= indexOfTable());
+  const rowOf = (name: string): ListPrice | undefined =>
+    index.get(name)?.findLast(({ from }) => !from || Date.parse(from) <= at);
+  for (let name = plainName(model), isFast = false; ;) {
+    // Cursor sells some fast models at prices of their own.
+    const fastRow = isFast ? rowOf(`${name}-fast`) : undefined;
+    const row = fastRow ?? rowOf(name);
+    if (row) return { row, isFast: isFast && !fastRow };
+    const ending = SPARE_ENDING.exec(name);
+    if (!ending) return undefined;
+    isFast ||= ending[1] === 'fast';
+    name = name.slice(0, ending.index);
+  }
+}
