@@ -9,7 +9,7 @@ import { TABLE_DATE } from './table.ts';
 
 export { readPrices } from './file.ts';
 
-export type Call = Pick<Work, 'model' | 'provider' | 'usage' | 'attributes' | 'callId' | 'end'>;
+export type Call = Pick<Work, 'model' | 'provider' | 'usage' | 'outputAtLeast' | 'attributes' | 'callId' | 'end'>;
 /** Estimates a model call's cost in US dollars, if it can. */
 export type Pricer = (call: Call) => number | undefined;
 
@@ -29,8 +29,8 @@ interface Billed {
 
 const filesRead = new Map<string, { stamp: string; prices: Prices | string }>();
 
-function billedOf({ usage = {}, attributes = {}, callId }: Call): Billed | undefined {
-  const { input, outputAtLeast, output = outputAtLeast, cacheRead = 0, cacheWrite = 0, reasoning } = usage;
+function billedOf({ usage = {}, outputAtLeast, attributes = {}, callId }: Call): Billed | undefined {
+  const { input, output = outputAtLeast, cacheRead = 0, cacheWrite = 0, reasoning } = usage;
   if (input === undefined || output === undefined) return undefined;
   const hourCacheWrite = count(attributes['coding_agent.usage.cache_write_1h_tokens']) ?? 0;
   return {

@@ -9,7 +9,7 @@ import { imported, leaveTranscripts, storedCopies } from '../../support/history.
 import { newMachine, tracedMachine, write } from '../../support/machine.mjs';
 import { loadRecording } from '../../support/playback.mjs';
 import { replayed } from '../../support/recorded.mjs';
-import { shownJson } from '../../support/store.mjs';
+import { shownJson, storeSession, usage } from '../../support/store.mjs';
 import { ofScope } from '../../support/traces.mjs';
 
 // Whole dollars, so that the sums can be checked by eye.
@@ -128,22 +128,40 @@ describe('cost', { concurrency: 4 }, () => {
     });
   }
 
-  test('replay and import estimate too, also what was imported before', async (t) => {
-    const recorded = loadRecording('claude-code', 'basic');
+  test("the user's prices outrank list prices, also on what is stored, and reach replay", async (t) => {
     const machine = newMachine(t);
-    leaveTranscripts(machine, recorded);
+    leaveTranscripts(machine, loadRecording('claude-code', 'basic'));
     await imported(machine);
     const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd } = (await shownJson(machine)).totals;
-    assert.equal(costUsd, undefined);
+    // What Claude Code itself counted.
+    assert.equal(costUsd.toFixed(6), '0.010292');
     const cost = 3 * inputTokens - 2 * cacheReadTokens + cacheWriteTokens + 20 * outputTokens;
     const FI_HOOK_PRICES = usePrices(machine);
-    await imported(machine);
     assert.equal((await shownJson(machine)).totals.estimatedUsd, cost);
     const calls = ofScope(await replayed(t, 'claude-code', 'basic', { FI_HOOK_PRICES }), 'llm');
     assert.equal(
       calls.reduce((sum, call) => sum + costOf(call)[0], 0),
       cost,
     );
+  });
+
+  test('a stored call with no cost is priced when a price comes, and any other keeps its own', async (t) => {
+    const machine = newMachine(t);
+    const call = (name, ...figures) => ({ scope: 'llm', name, start: 1, end: 2, attributes: usage(...figures) });
+    const children = [
+      call('listed', 'claude-haiku-4-5', 1e6, 0),
+      call('unknown', 'plain', 100, 10),
+      call('reported', 'plain', 100, 10, 0, 20),
+      call('estimated', 'plain', 100, 10, 0, 30, true),
+    ];
+    storeSession(machine.data, 'codex', 'one', [{ scope: 'turn', start: 1, end: 2, children }]);
+    const before = await shownJson(machine);
+    assert.deepEqual([before.totals.costUsd, before.unpricedModels], [51, ['plain']]);
+    usePrices(machine);
+    const after = await shownJson(machine);
+    assert.deepEqual([after.totals.costUsd, after.totals.estimatedUsd, after.unpricedModels], [551, 531, []]);
+    const { stderr } = await machine.run(['show'], { env: { FI_HOOK_PRICES: '~/missing.json' } });
+    assert.match(stderr, /FI_HOOK_PRICES .*missing\.json.*no such file/);
   });
 
   test("Claude Code's one-hour cache and fast mode are not priced at the usual rates", async (t) => {
@@ -157,7 +175,9 @@ describe('cost', { concurrency: 4 }, () => {
     };
     const hourly = await firstCall('"ephemeral_1h_input_tokens":0', '"ephemeral_1h_input_tokens":300');
     assert.equal(hourly, 101 * 3 + 1001 + 4 + 300 * 7 + 21 * 20);
-    assert.equal(await firstCall('"speed":"standard"', '"speed":"fast"'), undefined);
+    // The file has no fast rates, so the list's apply.
+    const fast = await firstCall('"speed":"standard"', '"speed":"fast"');
+    assert.equal(Math.round(fast * 1e7), 2 * (101 * 40 + 1001 * 2 + 301 * 50 + 21 * 200));
   });
 
   test('a bad file is named in the log, costs no span, and is read again once it changes', async (t) => {
