@@ -9,9 +9,12 @@ import { TABLE_DATE } from './table.ts';
 
 export { readPrices } from './file.ts';
 
-export type Call = Pick<Work, 'model' | 'provider' | 'usage' | 'outputAtLeast' | 'attributes' | 'callId' | 'end'>;
+export type Call = Pick<Work, 'model' | 'provider' | 'usage' | 'outputAtLeast' | 'attributes' | 'end'>;
 /** Estimates a model call's cost in US dollars, if it can. */
 export type Pricer = (call: Call) => number | undefined;
+
+/** Marks a call whose tokens are the sum of several requests. */
+export const SUMMED = 'coding_agent.usage.summed';
 
 /** What each rate applies to. */
 interface Billed {
@@ -23,13 +26,13 @@ interface Billed {
   output: number;
   reasoning?: number;
   tier?: string;
-  /** The tokens are those of several requests, as Cursor reports a turn's, so nothing tells which of them were long. */
+  /** Cursor gives one sum for a turn's requests, so nothing tells which of them were long. */
   isSum: boolean;
 }
 
 const filesRead = new Map<string, { stamp: string; prices: Prices | string }>();
 
-function billedOf({ usage = {}, outputAtLeast, attributes = {}, callId }: Call): Billed | undefined {
+function billedOf({ usage = {}, outputAtLeast, attributes = {} }: Call): Billed | undefined {
   const { input, output = outputAtLeast, cacheRead = 0, cacheWrite = 0, reasoning } = usage;
   if (input === undefined || output === undefined) return undefined;
   const hourCacheWrite = count(attributes['coding_agent.usage.cache_write_1h_tokens']) ?? 0;
@@ -42,7 +45,7 @@ function billedOf({ usage = {}, outputAtLeast, attributes = {}, callId }: Call):
     output,
     reasoning,
     tier: text(attributes['coding_agent.service_tier']),
-    isSum: callId === '' || attributes['coding_agent.unaccounted'] === true,
+    isSum: Boolean(attributes[SUMMED] || attributes['coding_agent.unaccounted']),
   };
 }
 

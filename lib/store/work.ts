@@ -1,7 +1,7 @@
 // A stored session as `show` and `report` see it: a tree of work, each piece with its labels, figures and price.
 import { COMPACTION } from '../../adapters/common.ts';
 import { amount, text } from '../../adapters/values.ts';
-import { pricer, type Call, type Pricer } from '../prices/pricer.ts';
+import { pricer, SUMMED, type Call, type Pricer } from '../prices/pricer.ts';
 import { scopeOf, type StoredSession, type StoredSpan } from './read.ts';
 import { add, type Labels, type Totals } from './totals.ts';
 import { OPEN, treeRows, withOpenWork, type TreeRow } from './tree.ts';
@@ -34,8 +34,9 @@ export function callOf(span: StoredSpan): Call | undefined {
     cacheWrite: figures.cacheWriteTokens,
     reasoning: amount(attributes['gen_ai.usage.reasoning.output_tokens']),
   };
-  const [provider, callId = ''] = [text(attributes['gen_ai.provider.name']), text(attributes['gen_ai.response.id'])];
-  return { model: modelOf(span), provider, usage, attributes, callId, end };
+  // Version 0.1.0 stored Cursor's sums with only this to tell them by.
+  const marked = attributes['cursor.llm.part'] ? { ...attributes, [SUMMED]: true } : attributes;
+  return { model: modelOf(span), provider: text(attributes['gen_ai.provider.name']), usage, attributes: marked, end };
 }
 
 /** What a call would have saved, had the input of the call before it been read from the cache. */

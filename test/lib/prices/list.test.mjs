@@ -49,7 +49,7 @@ test('long input, the tier, the one-hour cache and the date each change the pric
     ['gpt-5.4', SMALL, tier('flex'), 0.11],
     ['gpt-5.4', SMALL, tier('unheard-of'), undefined],
     ['gpt-5.4', LONG, {}, 0.465],
-    ['gpt-5.4', LONG, { callId: '' }, undefined],
+    ['gpt-5.4', LONG, { attributes: { 'coding_agent.usage.summed': true } }, undefined],
     ['gpt-5.4', { ...SMALL, output: undefined }, { outputAtLeast: 10_000 }, 0.22],
     ['gpt-5.4', { ...SMALL, output: undefined }, {}, undefined],
     ['gpt-5.4', { ...SMALL, cacheRead: 100_001 }, {}, undefined],
