@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { configuredMachine, newRepository, read, succeed } from './installed.mjs';
-import { tracedMachine, write } from './machine.mjs';
+import { write } from './machine.mjs';
 import { replayed } from './recorded.mjs';
 import { assertSentOnce, assertTrees, ofScope, parentOf, recording } from './traces.mjs';
 

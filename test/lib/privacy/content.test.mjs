@@ -5,60 +5,12 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, KEYS, newMachine, tracedMachine, write } from '../../support/machine.mjs';
-import { markCursorRows, marker } from '../../support/markers.mjs';
 import { startReceiver, until } from '../../support/receiver.mjs';
-import { recording, scenariosOf } from '../../support/traces.mjs';
+import { AUDIT, watch, wireOf } from '../../support/watch.mjs';
 
-const AUDIT = {
-  FI_HOOK_LOG_FILE: '~/hook.log',
-  FI_HOOK_DUMP_FILE: '~/dump.jsonl',
-  FI_HOOK_DESTINATION: 'futureagi,local',
-};
-const KINDS = ['prompts', 'responses', 'tool-input', 'tool-output', 'files'];
 const chat = cursorSession();
-const wireOf = (receiver) => receiver.requests.map(({ body }) => body).join('\n');
-
-/** Everything that was ever on disk after a hook, and everything on the wire. */
-async function watch({ machine, receiver }, rows) {
-  let disk = '';
-  for (const row of rows) {
-    await machine.play('cursor', [row]);
-    disk += machine.disk();
-  }
-  await machine.flush(['--all']);
-  return { disk: disk + machine.disk(), wire: wireOf(receiver) };
-}
-
-describe('by default no text, path or email is kept or sent', { concurrency: 3 }, () => {
-  for (const scenario of scenariosOf('cursor')) {
-    test(scenario, async (t) => {
-      const traced = await tracedMachine(t, AUDIT);
-      const { disk, wire } = await watch(traced, markCursorRows(recording('cursor', scenario).rows));
-      assert.ok(wire.includes('Cursor turn') && disk.includes('Cursor turn'));
-      assert.doesNotMatch(disk + wire, /MARK_|\/home\/dev|example\.com/);
-      for (const key of Object.values(KEYS)) assert.ok(!(disk + wire).includes(key));
-    });
-  }
-});
 
 describe('content', { concurrency: 3 }, () => {
-  for (const kind of [...KINDS, '1']) {
-    test(`${kind} shows that and nothing else`, async (t) => {
-      const rows = ['basic', 'failures', 'subagent-legacy'].flatMap((scenario) => recording('cursor', scenario).rows);
-      const { disk, wire } = await watch(
-        await tracedMachine(t, { ...AUDIT, FI_HOOK_CAPTURE_CONTENT: kind }),
-        markCursorRows(rows),
-      );
-      for (const text of [disk, wire]) {
-        assert.deepEqual(
-          [...KINDS, 'never'].filter((one) => text.includes(marker(one))),
-          kind === '1' ? KINDS : [kind],
-        );
-        assert.doesNotMatch(text, /\/home\/dev|example\.com/);
-      }
-    });
-  }
-
   test("a subagent's task and a file's body need their own kinds, in whatever shape they come", async (t) => {
     const output = (id, tool_name, value) => chat.tool('one', id, { tool_name, tool_output: JSON.stringify(value) });
     const rows = [

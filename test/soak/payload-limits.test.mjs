@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { cursorSession } from '../../support/cursor.mjs';
-import { EMIT, readIfThere, tracedMachine } from '../../support/machine.mjs';
-import { assertSentOnce } from '../../support/traces.mjs';
+import { cursorSession } from '../support/cursor.mjs';
+import { EMIT, readIfThere, tracedMachine } from '../support/machine.mjs';
+import { assertSentOnce } from '../support/traces.mjs';
 
 const CAP_KB = 512 * 1024;
 /** The cap counts address space that an empty Node reserves and never uses, which differs by version. */
