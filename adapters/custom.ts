@@ -44,6 +44,10 @@ const label = rule('one line of 1 to 256 characters', (value) => (isLabel(value)
 const id: Reader = (value, field) => label(Number.isSafeInteger(value) ? String(value) : value, field);
 const whole = rule('a whole number, 0 or more', count);
 const number = rule('a number, 0 or more', amount);
+const anyText = rule('text', (value) => (typeof value === 'string' ? value : undefined));
+const passages = rule('a list of texts', (value) =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string') ? value : undefined,
+);
 const moment = rule('epoch milliseconds, or an ISO 8601 time with a zone', (value) => {
   const ms = /^\d{4}-.*(Z|[+-]\d\d:?\d\d)$/.test(text(value) ?? '') ? Date.parse(String(value)) : amount(value);
   return ms && ms >= TIMES.first && ms <= TIMES.last ? ms : undefined;
@@ -100,7 +104,7 @@ const FIELDS: Record<string, Record<string, Reader>> = {
   },
   subagent: { ...ON_STEP, spawnedBy: id },
   llm: { ...ON_STEP, provider: label, usage, costUsd: number },
-  retrieval: { ...ON_STEP, source: label, documentCount: whole },
+  retrieval: { ...ON_STEP, source: label, documentCount: whole, query: anyText, contexts: passages },
   event: ON_STEP,
 };
 
@@ -108,15 +112,20 @@ function readEvent(value: unknown, field: string): Event[] {
   const inner = (key: string): string => (field && `${field}.`) + key;
   if (!isObject(value)) refuse(field, 'must be an object');
   const type = String(ON_ALL.type(value.type, inner('type')));
-  const { attributes: details, source, documentCount, ...read } = fields(value, field, from(FIELDS[type] ?? {}));
+  const given = fields(value, field, from(FIELDS[type] ?? {}));
+  const { attributes: details, source, query, contexts, documentCount, ...read } = given;
   const event = { phase: 'end', ...read, details } as Event;
   if (type !== 'session') id(event.id, inner('id'));
   if ((event.startedAt ?? 0) > (event.at ?? Infinity)) refuse(inner('startedAt'), 'must not be later than at');
   if ((event.durationMs ?? 0) > TIMES.first) refuse(inner('durationMs'), 'must be in milliseconds');
   if (type === 'retrieval') {
-    const own = { 'gen_ai.data_source.id': source, 'coding_agent.retrieval.document_count': documentCount };
-    const shared: Attributes = { 'gen_ai.operation.name': 'retrieval', ...(own as Attributes) };
-    return [{ ...event, type: 'event', id: `retrieval:${event.id}`, attributes: shared }];
+    const shared = {
+      'gen_ai.operation.name': 'retrieval',
+      'gen_ai.data_source.id': source,
+      'coding_agent.retrieval.document_count': documentCount ?? (contexts as string[] | undefined)?.length,
+    } as Attributes;
+    const content = { toolInput: query, toolOutput: contexts, ...event.content };
+    return [{ ...event, type: 'event', id: `retrieval:${event.id}`, attributes: shared, content }];
   }
   // The core takes the end of a turn that it does not know for the end of the one that is running.
   return type === 'turn' && event.phase === 'end'

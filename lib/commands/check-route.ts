@@ -22,10 +22,10 @@ const EXPLANATIONS: [RegExp, string, string][] = [
   [/^error=/, 'is unreachable', 'Check the address.'],
 ];
 
-function ask({ destination, target }: Route, settings: Settings): Promise<Outcome> {
+function ask({ destination, target, folder }: Route, settings: Settings): Promise<Outcome> {
   if (destination.checkUrl)
     return withDeadline({ ...target, endpoint: destination.checkUrl(target) }, settings, exchange);
-  return (destination.send ?? postOtlp)({ batches: [], destination, target, settings, dump: () => undefined });
+  return (destination.send ?? postOtlp)({ batches: [], destination, target, settings, folder, dump: () => undefined });
 }
 
 /** `inconclusive` if the backend may object only to the lack of spans. */

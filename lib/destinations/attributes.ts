@@ -1,6 +1,5 @@
 // Attribute names that more than one destination reads.
 import type { Attributes, Usage, WorkType } from '../../adapters/contract.ts';
-import { cut } from '../privacy/content.ts';
 import type { Batch, Span } from '../trace/span.ts';
 
 const OPERATIONS: Partial<Record<WorkType, string>> = {
@@ -11,21 +10,16 @@ const OPERATIONS: Partial<Record<WorkType, string>> = {
   llm: 'chat',
 };
 
-function join({ options }: Batch, ...parts: (string | undefined)[]): string | undefined {
-  return cut(parts.filter(Boolean).join('\n\n'), options.maxChars) || undefined;
-}
-
-export function inputOf({ content = {} }: Span, batch: Batch): string | undefined {
-  return content.prompt ?? join(batch, content.toolInput, content.fileInput);
-}
-
-export function outputOf({ content = {} }: Span, batch: Batch): string | undefined {
-  return join(batch, content.response ?? content.thinking, content.toolCalls, content.toolOutput, content.fileOutput);
-}
-
-export function errorTextOf({ content = {} }: Span): string | undefined {
-  return content.toolError ?? content.error;
-}
+/** By how a model's name starts, in the conventions' words. */
+const PROVIDERS: [RegExp, string][] = [
+  [/^arn:aws[\w-]*:bedrock:|^(\w+\.)?anthropic\./, 'aws.bedrock'],
+  [/^(anthropic\/)?claude/, 'anthropic'],
+  [/^(openai\/)?(gpt-\d|o\d|codex-)/, 'openai'],
+  [/^(google\/)?gemini/, 'gcp.gemini'],
+  [/^(x-?ai\/)?grok/, 'x_ai'],
+  [/^deepseek/, 'deepseek'],
+  [/^(mistral|codestral|devstral)/, 'mistral_ai'],
+];
 
 export function totalTokens({ input, output }: Usage = {}): number | undefined {
   return input === undefined || output === undefined ? undefined : input + output;
@@ -33,11 +27,19 @@ export function totalTokens({ input, output }: Usage = {}): number | undefined {
 
 export const isRetrieval = ({ attributes }: Span): boolean => attributes['gen_ai.operation.name'] === 'retrieval';
 
+export const operationOf = (span: Span): string | undefined =>
+  isRetrieval(span) ? 'retrieval' : OPERATIONS[span.type];
+
+/** What the agent says, or else the maker of the model. */
+export function providerOf({ provider, model = '' }: Span): string | undefined {
+  return provider ?? PROVIDERS.find(([start]) => start.test(model.toLowerCase()))?.[1];
+}
+
 export function genAiIdentity(span: Span): Attributes {
   return {
-    'gen_ai.operation.name': isRetrieval(span) ? 'retrieval' : OPERATIONS[span.type],
+    'gen_ai.operation.name': operationOf(span),
     'gen_ai.request.model': span.model,
-    'gen_ai.provider.name': span.provider,
+    'gen_ai.provider.name': providerOf(span),
   };
 }
 
@@ -51,8 +53,10 @@ export function genAiUsage(usage: Usage | undefined): Attributes {
   };
 }
 
-export function repoAttributes({ content = {} }: Span): Attributes {
+/** The captured text that describes the session, which its turns repeat. */
+export function sessionContent({ content = {} }: Span): Attributes {
   return {
+    'coding_agent.session.title': content.title,
     'vcs.repository.name': content.repoName,
     'vcs.repository.url.full': content.repoRemote,
     'vcs.ref.head.name': content.repoBranch,

@@ -3,17 +3,16 @@ import { createRequire } from 'node:module';
 import { test } from 'node:test';
 import { machineFor, replay } from '../support/backends.mjs';
 import { cursorSession } from '../support/cursor.mjs';
-import { scenariosOf } from '../support/traces.mjs';
+import { snowflakeMachine } from '../support/snowflake.mjs';
+import { recording, scenariosOf } from '../support/traces.mjs';
 import { codecFile } from './programs.mjs';
 
-const { ExportTraceServiceRequest } = createRequire(import.meta.url)(codecFile).opentelemetry.proto.collector.trace.v1;
+const { proto } = createRequire(import.meta.url)(codecFile).opentelemetry;
+const { ExportTraceServiceRequest } = proto.collector.trace.v1;
 
 /** In the form of OTLP JSON, which differs from protobuf's own JSON by its hex ids. */
-function decode(bytes) {
-  const request = ExportTraceServiceRequest.toObject(ExportTraceServiceRequest.decode(bytes), {
-    longs: String,
-    bytes: String,
-  });
+function asJson(type, message) {
+  const request = type.toObject(message, { longs: String, bytes: String });
   const hexIds = (key, value) => (key.endsWith('Id') ? Buffer.from(value, 'base64').toString('hex') : value);
   return JSON.parse(JSON.stringify(request), hexIds);
 }
@@ -47,8 +46,35 @@ for (const name of ['otlp', 'introspection', 'snowflake']) {
       assert.ok(bodies.join().includes(kind), kind);
     }
     assert.deepEqual(
-      receiver.requests.map(({ bytes }) => decode(bytes)),
+      receiver.requests.map(({ bytes }) => asJson(ExportTraceServiceRequest, ExportTraceServiceRequest.decode(bytes))),
       bodies.map((body) => JSON.parse(body)),
     );
   });
 }
+
+test("the official codec reads an External Agent's uploads as the spans of the dump, one record to a file", async (t) => {
+  const { machine, account } = snowflakeMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
+  await replay(machine, 'multi-turn');
+  const { Span } = proto.trace.v1;
+  const { Reader } = createRequire(codecFile)('protobufjs/minimal');
+  const uploaded = account().uploads.flatMap(({ base64 }) => {
+    const spans = [];
+    for (const reader = Reader.create(Buffer.from(base64, 'base64')); reader.pos < reader.len;) {
+      spans.push(asJson(Span, Span.decodeDelimited(reader)));
+    }
+    assert.equal(new Set(spans.map(({ traceId }) => traceId)).size, 1);
+    return spans;
+  });
+
+  const dumped = machine
+    .bodies()
+    .flatMap((body) => JSON.parse(body).resourceSpans.flatMap(({ scopeSpans }) => scopeSpans[0].spans));
+  const expected = dumped.map((span) => ({
+    ...span,
+    attributes: [...span.attributes, { key: 'name', value: { stringValue: span.name } }],
+    status: { code: 0 },
+  }));
+  const byId = (a, b) => a.spanId.localeCompare(b.spanId);
+  assert.deepEqual(uploaded.sort(byId), expected.sort(byId));
+  assert.equal(account().starts.length, recording('cursor', 'multi-turn').truth.turns);
+});

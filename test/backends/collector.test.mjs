@@ -33,7 +33,7 @@ for (const [protocol, port] of Object.entries(PORTS)) {
       });
       await machine.play('cursor', cursorSession(service).turn('turn', 'é😀 '.repeat(50_000)));
       await machine.flush();
-      await until(service, () => new RegExp(`${service}.*Cursor turn`).test(collector.screen()));
+      await until(service, () => new RegExp(`${service}.*invoke_agent cursor`).test(collector.screen()));
     });
   }
 

@@ -63,7 +63,7 @@ test('a session with subagents reads back as its turns, with exact tokens', asyn
     names.push(...spans.map(([, , name]) => name));
   }
   assert.equal(names.length, sent.length);
-  assert.equal(names.filter((name) => name.startsWith('Subagent')).length, truth.subagents);
+  assert.equal(names.filter((name) => /^invoke_agent(?! cursor$)/.test(name)).length, truth.subagents);
 });
 
 test('it refuses JSON, so the spans wait for protobuf', async (t) => {

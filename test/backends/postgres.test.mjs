@@ -72,7 +72,7 @@ test('spans wait for the right password and for the tables, and text stays text'
   const root = rows('waits', 'trulens_events').find((event) => attribute(event, 'span_type') === 'record_root');
   assert.equal(attribute(root, 'record_root.input'), awkward.stored);
   const lookInside = `SELECT count(record_attributes ->> 'ai.observability.record_id') FROM trulens_events`;
-  assert.equal(query('waits', lookInside), '2\n');
+  assert.equal(query('waits', lookInside), '3\n');
   assert.doesNotMatch(machine.disk(), /mistyped|p@ss|p%40ss/);
 });
 
@@ -86,6 +86,6 @@ test('sslpassword opens an encrypted client key, and is not stored', async (t) =
   await machine.play('cursor', awkward.rows, withPassword('mistyped'));
   assert.match(await failedFlush(machine, [], withPassword('mistyped')), /2 spans still queued.*private key/);
   await machine.flush([], withPassword(PASSWORD));
-  assert.equal(rows('tls', 'trulens_events').length, 2);
+  assert.equal(rows('tls', 'trulens_events').length, 3);
   assert.doesNotMatch(machine.disk(), /mistyped|p@ss|p%40ss/);
 });

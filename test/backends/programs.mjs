@@ -13,8 +13,11 @@ import { until } from '../support/receiver.mjs';
 export const FAR_HOST = '192.0.2.10';
 
 const CONDA = { mlflow: '3.10.1', 'otel-tui': '0.7.1' };
-// Later versions no longer ship the generated codec.
-const CODEC = '@opentelemetry/otlp-transformer@0.200.0';
+const NPM = {
+  // Later versions no longer ship the generated codec.
+  codec: '@opentelemetry/otlp-transformer@0.200.0',
+  messages: '@arizeai/openinference-genai@0.3.10',
+};
 const POSTGRES_ROOT = '/usr/lib/postgresql';
 
 const folderOf = (name) => path.join(cacheDir, 'backends', name);
@@ -22,6 +25,10 @@ export const condaBin = (name) => path.join(folderOf(`${name}-${CONDA[name]}`), 
 export const codecFile = path.join(
   folderOf('codec'),
   'node_modules/@opentelemetry/otlp-transformer/build/src/generated/root.js',
+);
+export const messageTypesFolder = path.join(
+  folderOf('messages'),
+  'node_modules/@arizeai/openinference-genai/src/__generated__',
 );
 export const postgresBin = () => path.join(POSTGRES_ROOT, fs.readdirSync(POSTGRES_ROOT).sort().at(-1), 'bin');
 
@@ -44,14 +51,9 @@ export function installPrograms() {
     const folder = path.dirname(condaBin(name));
     install(folder, 'micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', `${name}=${version}`]);
   }
-  install(folderOf('codec'), 'npm', [
-    'install',
-    '--prefix',
-    folderOf('codec'),
-    '--ignore-scripts',
-    '--no-audit',
-    CODEC,
-  ]);
+  for (const [name, version] of Object.entries(NPM)) {
+    install(folderOf(name), 'npm', ['install', '--prefix', folderOf(name), '--ignore-scripts', '--no-audit', version]);
+  }
 }
 
 export const scratchFolder = () => fs.mkdtempSync(path.join(os.tmpdir(), 'hook-backend-'));

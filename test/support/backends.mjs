@@ -19,6 +19,14 @@ const SETTINGS = {
   snowflake: (url, key) => ({ SNOWFLAKE_GATEWAY_URL: url, SNOWFLAKE_PAT: key }),
 };
 
+/** What tells their bodies apart in one dump. */
+const OWN_KEYS = {
+  futureagi: 'fi.',
+  langfuse: 'langfuse.',
+  introspection: 'introspection.',
+  snowflake: 'ai.observability.',
+};
+
 export const HTTP_DESTINATIONS = Object.keys(SETTINGS);
 export const KEY = 'dummy-0f3a9c';
 export const variablesFor = (name, url, key = KEY) => SETTINGS[name](url, key);
@@ -36,6 +44,22 @@ export function dumpingMachine(t, settings) {
 export async function machineFor(t, name, settings = {}, answer = 200) {
   const receiver = await startReceiver(t, answer);
   return { receiver, machine: dumpingMachine(t, { ...settingsFor(name, receiver.url), ...settings }) };
+}
+
+/** A machine that sends to every HTTP destination, with `receivers` and `bodiesFor(name)` by their names. */
+export async function machineForAll(t, settings = {}) {
+  const receivers = {};
+  for (const name of HTTP_DESTINATIONS) receivers[name] = await startReceiver(t);
+  const variables = HTTP_DESTINATIONS.map((name) => variablesFor(name, receivers[name].url));
+  const machine = dumpingMachine(
+    t,
+    Object.assign({ FI_HOOK_DESTINATION: HTTP_DESTINATIONS.join() }, ...variables, settings),
+  );
+  const ownerOf = (body) => Object.keys(OWN_KEYS).find((name) => body.includes(`"key":"${OWN_KEYS[name]}`)) ?? 'otlp';
+  return Object.assign(machine, {
+    receivers,
+    bodiesFor: (name) => machine.bodies().filter((body) => ownerOf(body) === name),
+  });
 }
 
 /** Sends a recording at its own pace, in one process. */
@@ -61,4 +85,13 @@ export async function check(machine, env) {
 
 export function assertHas(actual, expected) {
   assert.deepEqual(Object.fromEntries(Object.keys(expected).map((key) => [key, actual[key]])), expected);
+}
+
+/** A whole turn with one tool call, in a single hook of the `custom` app. */
+export function sendTurn(machine, { session = 'chat-1', turn = 'turn', version, prompt } = {}, env) {
+  const events = [
+    { type: 'tool', id: `${turn}-call`, turn, name: 'make' },
+    { type: 'turn', id: turn, content: { prompt } },
+  ];
+  return machine.hook('custom', undefined, { session, version, events }, env);
 }

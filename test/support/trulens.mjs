@@ -30,7 +30,10 @@ export function assertRecords(events, apps) {
     Object.fromEntries(roots.map((root) => [attribute(root, 'input_id'), tokensOf(root)])),
     Object.fromEntries(truth.detail.turns.map(({ id, tokens }) => [id, tokens.input_tokens + tokens.output_tokens])),
   );
-  assert.equal(events.filter((event) => attribute(event, 'span_type') === 'agent').length, truth.subagents);
+  assert.equal(
+    events.filter((event) => attribute(event, 'span_type') === 'agent').length,
+    truth.subagents + roots.length,
+  );
   assert.equal(events.filter(({ record }) => record.status === 'STATUS_CODE_ERROR').length, 1);
 
   const [{ app_json, ...app }, another] = apps;

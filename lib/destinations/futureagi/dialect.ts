@@ -1,16 +1,8 @@
 import type { Attributes, WorkType } from '../../../adapters/contract.ts';
-import type { Dialect } from '../../delivery/contract.ts';
+import type { Dialect } from '../../delivery/otlp.ts';
 import type { Batch, Span } from '../../trace/span.ts';
-import {
-  errorTextOf,
-  genAiIdentity,
-  genAiUsage,
-  inputOf,
-  isRetrieval,
-  outputOf,
-  repoAttributes,
-  totalTokens,
-} from '../attributes.ts';
+import { genAiIdentity, genAiUsage, isRetrieval, sessionContent, totalTokens } from '../attributes.ts';
+import { errorTextOf, inputOf, outputOf } from '../content.ts';
 
 const KINDS: Record<WorkType, string> = {
   session: 'AGENT',
@@ -40,7 +32,7 @@ function futureAgiAttributes(span: Span, batch: Batch, counted: boolean): Attrib
     'output.value': outputOf(span, batch),
     'coding_agent.thinking': span.content?.response && span.content.thinking,
     'exception.message': errorTextOf(span),
-    ...repoAttributes(span),
+    ...sessionContent(span),
     'user.id': user,
     'tag.tags': tags,
     metadata: metadata && JSON.stringify(metadata),
@@ -48,6 +40,7 @@ function futureAgiAttributes(span: Span, batch: Batch, counted: boolean): Attrib
 }
 
 export const futureAgiDialect: Dialect = {
+  errorText: errorTextOf,
   attributes(span, batch) {
     // Its lists read tokens from root spans only and its charts add up all spans, so a root turn takes them over.
     const turnIsRoot = batch.scope === 'turn';

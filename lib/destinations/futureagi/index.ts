@@ -5,6 +5,8 @@ import type { Sources } from '../../settings/sources.ts';
 import { futureAgiDialect } from './dialect.ts';
 
 const KEYS = ['FI_API_KEY', 'FI_SECRET_KEY'];
+const TURN_ADVICE =
+  'Each session is one trace. With FI_HOOK_TRACE_SCOPE=turn, Future AGI also lists tokens and cost, and charts each span once.';
 
 export function hasKeys(sources: Sources): boolean {
   return KEYS.every((name) => sources.text(name));
@@ -33,6 +35,7 @@ const futureagi: Destination = {
   name: 'futureagi',
   dialect: futureAgiDialect,
   scope: 'session',
+  advice: ({ options }) => (options.scope === 'turn' ? undefined : TURN_ADVICE),
   asks: [
     { setting: 'FI_API_KEY', secret: true },
     { setting: 'FI_SECRET_KEY', secret: true },

@@ -1,17 +1,9 @@
 import type { Attributes, Usage, WorkType } from '../../../adapters/contract.ts';
-import { texts } from '../../../adapters/values.ts';
-import type { Dialect } from '../../delivery/contract.ts';
+import { count, text, texts } from '../../../adapters/values.ts';
+import type { Dialect } from '../../delivery/otlp.ts';
 import type { Batch, Span } from '../../trace/span.ts';
-import {
-  errorTextOf,
-  inputOf,
-  isRetrieval,
-  outputOf,
-  ownFigures,
-  prefixed,
-  repoAttributes,
-  totalTokens,
-} from '../attributes.ts';
+import { isRetrieval, ownFigures, prefixed, providerOf, sessionContent, totalTokens } from '../attributes.ts';
+import { callsOf, errorTextOf, inputOf, outputOf, replyOf, resultsOf } from '../content.ts';
 
 const TYPES: Record<WorkType, string> = {
   session: 'agent',
@@ -26,23 +18,53 @@ const TYPES: Record<WorkType, string> = {
  * Langfuse prices each bucket by its name and adds them up, so they must not overlap. Reasoning stays within
  * output, because its price list has no reasoning bucket for most models and would count those tokens as free.
  */
-function usageDetails(usage: Usage): string {
+function usageDetails(usage: Usage, { attributes }: Span): string {
   const { input, output, cacheRead, cacheWrite } = usage;
+  const keptAnHour = Math.min(count(attributes['coding_agent.usage.cache_write_1h_tokens']) ?? 0, cacheWrite ?? 0);
   return JSON.stringify({
     input: input && Math.max(input - (cacheRead ?? 0) - (cacheWrite ?? 0), 0),
     input_cached_tokens: cacheRead,
-    input_cache_creation: cacheWrite,
+    input_cache_creation: cacheWrite && cacheWrite - keptAnHour,
+    input_cache_creation_1h: keptAnHour || undefined,
     output,
     total: totalTokens(usage),
   });
 }
 
-function modelParameters({ attributes }: Span): string | undefined {
-  const pairs = Object.entries(attributes).flatMap(([key, value]) => {
+/** Its price list finds Anthropic's fast mode by `speed`, and OpenAI's tiers by `service_tier`. */
+function modelParameters(span: Span): string | undefined {
+  const own = Object.entries(span.attributes).flatMap(([key, value]) => {
     const name = key.split('.model_params.')[1];
     return name ? [[name, value]] : [];
   });
+  const tiers = text(span.attributes['coding_agent.service_tier'])?.split('_') ?? [];
+  const isSpeed = (tier: string): boolean => tier === 'fast' && providerOf(span) !== 'openai';
+  const pairs = [...own, ...tiers.map((tier) => [isSpeed(tier) ? 'speed' : 'service_tier', tier])];
   return pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : undefined;
+}
+
+/** Results and calls are recognised only in chat messages. Text alone stays text. */
+function inputMessages(span: Span): string | undefined {
+  const results = resultsOf(span).map(({ id, name, response }) => ({
+    role: 'tool',
+    tool_call_id: id,
+    name,
+    content: response,
+  }));
+  const typed = texts(span.content?.prompt).map((content) => ({ role: 'user', content }));
+  return results.length > 0 ? JSON.stringify([...results, ...typed]) : undefined;
+}
+
+function outputMessage(span: Span, batch: Batch): string | undefined {
+  const calls = callsOf(span).map(({ id, name, input = {} }) => ({
+    id,
+    type: 'function',
+    function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
+  }));
+  if (calls.length === 0) return undefined;
+  const thought = span.content?.thinking;
+  const thinking = thought && [{ type: 'thinking', content: thought }];
+  return JSON.stringify({ role: 'assistant', content: replyOf(span, batch), thinking, tool_calls: calls });
 }
 
 function outcome(span: Span): Attributes {
@@ -53,7 +75,10 @@ function outcome(span: Span): Attributes {
 
 function observation(span: Span, batch: Batch): Attributes {
   const { usage, costUsd } = ownFigures(span);
-  const [input, output] = [inputOf(span, batch), outputOf(span, batch)];
+  const [input, output] = [
+    inputMessages(span) ?? inputOf(span, batch),
+    outputMessage(span, batch) ?? outputOf(span, batch),
+  ];
   // Given a model and text but no usage, Langfuse estimates tokens, which another span has counted already.
   const namesModel = span.type === 'llm' && (usage || !(input || output));
   return {
@@ -63,30 +88,40 @@ function observation(span: Span, batch: Batch): Attributes {
     output,
     'model.name': namesModel ? span.model : undefined,
     'model.parameters': span.type === 'llm' ? modelParameters(span) : undefined,
-    usage_details: usage && usageDetails(usage),
+    usage_details: usage && usageDetails(usage, span),
     cost_details: costUsd === undefined ? undefined : JSON.stringify({ total: costUsd }),
     ...prefixed('metadata.', {
       model: span.model,
-      provider: span.provider,
+      provider: providerOf(span),
       reasoning_tokens: usage?.reasoning,
       thinking: span.content?.response && span.content.thinking,
     }),
   };
 }
 
+/** As Langfuse's own plugins name it. */
+function skillCallName({ type, attributes }: Span): string | undefined {
+  const skill = type === 'tool' && text(attributes['coding_agent.skill']);
+  return skill ? `skill:${skill}` : undefined;
+}
+
 export const langfuseDialect: Dialect = {
+  name: skillCallName,
   attributes(span, batch) {
     const { project, user, tags = [], metadata, environment, release } = batch.options.labels;
     const skills = texts(...[span.attributes['coding_agent.skill'], span.attributes['coding_agent.skills']].flat());
     return {
       ...prefixed('langfuse.observation.', observation(span, batch)),
-      ...repoAttributes(span),
+      ...sessionContent(span),
+      // Langfuse takes this for the span's name.
+      'gen_ai.tool.name': skillCallName(span) ?? span.attributes['gen_ai.tool.name'],
       // Version 4 filters single spans, so each one repeats what describes its trace.
       'user.id': user,
       'langfuse.trace.name': batch.options.parent ? undefined : `${batch.app} ${batch.scope}`,
       'langfuse.trace.tags': [...new Set([batch.app, ...tags, ...skills.map((skill) => `skill:${skill}`)])],
       ...prefixed('langfuse.trace.metadata.', { project, ...metadata }),
-      'langfuse.environment': environment,
+      // A name with any other character would be filed under `default`.
+      'langfuse.environment': environment?.toLowerCase().replace(/[^\w-]+/g, '-'),
       'langfuse.release': release,
     };
   },

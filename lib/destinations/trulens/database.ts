@@ -4,6 +4,7 @@ import { encodeJson } from '../../delivery/otlp.ts';
 import { blocked } from '../../delivery/outcome.ts';
 import { makeFolder, PRIVATE_FILE } from '../../system/files.ts';
 import { errorCode, errorMessage, fs, IS_WINDOWS, path } from '../../system/node.ts';
+import { runProgram } from '../program.ts';
 import type { PostgresTarget } from './index.ts';
 import { toSql } from './sql.ts';
 
@@ -47,7 +48,7 @@ function psqlOutcome(stderr: string): Outcome {
 
 /** An open file that has lost its name before anything is in it, so nothing stays behind after a kill. */
 function namelessFile(folder: string, text: string): number {
-  const file = path.join(folder, `${Math.random()}.tmp`);
+  const file = path.join(folder, `${crypto.randomUUID()}.tmp`);
   makeFolder(folder);
   const descriptor = fs.openSync(file, 'wx+', PRIVATE_FILE);
   fs.unlinkSync(file);
@@ -59,35 +60,29 @@ async function writePostgres(
   { target, settings }: Shipment & { target: PostgresTarget },
   sql: string,
 ): Promise<Outcome> {
-  const { PATH, APPDATA, SystemRoot } = settings.env;
   const flags = ['--no-psqlrc', '--no-password', '--quiet', '--set=ON_ERROR_STOP=1', '--set=VERBOSITY=sqlstate'];
-  // No other PG* variable: those of the user's own application could choose another server.
-  const env = { PATH, APPDATA, SystemRoot, HOME: settings.home, PGPASSWORD: target.password, PGCLIENTENCODING: 'UTF8' };
+  const env = { PATH: target.programPath, PGPASSWORD: target.password, PGCLIENTENCODING: 'UTF8' };
   // libpq has no variable for these. It takes them from a service file, of which it uses only one.
   const lines = Object.entries(target.secretParameters ?? {}).map((pair) => pair.join('='));
   if (lines[0] && (IS_WINDOWS || /[?&]service=/.test(target.endpoint) || /[\r\n]/.test(lines.join()))) {
     return blocked('Move sslpassword and the like from TRULENS_DATABASE_URL to a service in pg_service.conf.');
   }
   const service = lines[0] ? [namelessFile(settings.stateFolder, ['[hook]', ...lines, ''].join('\n'))] : [];
-  const psql = process.getBuiltinModule('node:child_process').spawn('psql', [...flags, `--dbname=${target.endpoint}`], {
-    env: lines[0] ? { ...env, PGSERVICE: 'hook', PGSERVICEFILE: '/dev/fd/3' } : env,
-    stdio: ['pipe', 'ignore', 'pipe', ...service],
-    cwd: settings.home,
-    signal: AbortSignal.timeout(Math.ceil(settings.timeoutMs)),
-    windowsHide: true,
-  });
+  const running = runProgram(
+    {
+      program: 'psql',
+      args: [...flags, `--dbname=${target.endpoint}`],
+      // The literals count on a backslash being an ordinary character.
+      input: `SET standard_conforming_strings = on;\n${sql}\n`,
+      env: lines[0] ? { ...env, PGSERVICE: 'hook', PGSERVICEFILE: '/dev/fd/3' } : env,
+      timeoutMs: settings.timeoutMs,
+      descriptors: service,
+    },
+    settings,
+  );
   service.forEach((descriptor) => fs.closeSync(descriptor));
-  let stderr = '';
-  psql.stderr?.on('data', (chunk) => (stderr += chunk));
-  // The literals count on a backslash being an ordinary character.
-  psql.stdin?.on('error', () => undefined).end(`SET standard_conforming_strings = on;\n${sql}\n`);
-  try {
-    const [code] = await process.getBuiltinModule('node:events').once(psql, 'close');
-    return code === 0 ? WRITTEN : psqlOutcome(stderr);
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return blocked('psql was not found. Install it in a folder on PATH.');
-    return { kind: 'retry', detail: `error=${psql.killed ? 'timeout' : errorCode(error)}` };
-  }
+  const exit = await running;
+  return 'kind' in exit ? exit : exit.code === 0 ? WRITTEN : psqlOutcome(exit.stderr);
 }
 
 export async function writeToDatabase(shipment: Shipment): Promise<Outcome> {

@@ -4,6 +4,7 @@ import type { Destination, Target } from '../../delivery/contract.ts';
 import { groupOf, missingFrom } from '../../settings/group.ts';
 import type { Sources } from '../../settings/sources.ts';
 import { path } from '../../system/node.ts';
+import { savedPath } from '../program.ts';
 import { writeToDatabase } from './database.ts';
 import { trulensDialect } from './dialect.ts';
 
@@ -23,6 +24,7 @@ export function trulensNames(group: Sources): Attributes {
 export interface PostgresTarget extends Target {
   /** The secrets other than the password, by libpq's names. */
   secretParameters?: Record<string, string>;
+  programPath?: string;
 }
 
 /** People leave @, / and ? unescaped in a user name or password. An @ after `host:port/db?name=` is in the query. */
@@ -50,6 +52,7 @@ function postgres(address: string, group: Sources): Omit<PostgresTarget, 'accoun
     endpoint: `postgresql://${user ? `${user.replaceAll('@', '%40')}@` : ''}${place}${others && `?${others}`}`,
     password,
     secretParameters,
+    programPath: savedPath(group),
     secrets: [...secrets, password ?? ''],
   };
 }

@@ -1,6 +1,6 @@
 // Spans as rows of the TruLens tables, in SQL that SQLite and PostgreSQL both take.
 import type { Destination } from '../../delivery/contract.ts';
-import { attributesOf, resourceOf } from '../../delivery/otlp.ts';
+import { attributesOf, resourceOf, spansOf } from '../../delivery/otlp.ts';
 import type { Batch, Span } from '../../trace/span.ts';
 import { appOf, isRecordRoot } from './dialect.ts';
 
@@ -55,7 +55,7 @@ export function toSql(batches: Batch[], destination: Destination): string {
     return [
       // The dashboard lists only apps that have a row, and fails on one without tags.
       insert('trulens_apps', { ...app, app_json: { ...app, metadata: {}, tags: '' } }),
-      ...batch.spans.map((span) => insert('trulens_events', eventRow(span, batch, destination))),
+      ...spansOf(batch, destination).map((span) => insert('trulens_events', eventRow(span, batch, destination))),
     ];
   });
   return ['SELECT 1 FROM trulens_apps, trulens_events LIMIT 0;', 'BEGIN;', ...inserts, 'COMMIT;'].join('\n');

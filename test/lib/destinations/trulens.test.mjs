@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { check, failedFlush, replay } from '../../support/backends.mjs';
-import { cursorSession } from '../../support/cursor.mjs';
+import { findDestination } from '../../../lib/destinations/index.ts';
+import { toSql } from '../../../lib/destinations/trulens/sql.ts';
+import { check, failedFlush, replay, sendTurn } from '../../support/backends.mjs';
 import { newMachine, readIfThere, write } from '../../support/machine.mjs';
-import { loadRecording, playRecording } from '../../support/playback.mjs';
 import { until } from '../../support/receiver.mjs';
 import { assertRecords, attribute, awkward, TABLES } from '../../support/trulens.mjs';
 
@@ -74,8 +74,7 @@ describe('no secret in a PostgreSQL URL is an argument, stored, sent or shown', 
       const script = '{ echo "${*##*--dbname=}"; echo "$PGPASSWORD"; cat ${PGSERVICEFILE:-/dev/null}; } > "$0.seen"';
       const psql = write(path.join(machine.folder, 'psql'), `#!/bin/bash\n${script}; cat >> "$0.sql"\n`, 0o755);
       machine.env.PATH = `${machine.folder}:${machine.env.PATH}`;
-      await machine.play('cursor', cursorSession().turn('one', `I typed ${line?.replace(/\w+=/, '') ?? password}`));
-      await machine.flush();
+      await sendTurn(machine, { prompt: `I typed ${line?.replace(/\w+=/, '') ?? password}` });
       const service = line ? `[hook]\n${line}\n` : '';
       assert.equal(readIfThere(`${psql}.seen`).split('postgresql://')[1], `${passed}\n${password}\n${service}`);
       assert.match(readIfThere(`${psql}.sql`), /I typed/);
@@ -88,10 +87,34 @@ describe('no secret in a PostgreSQL URL is an argument, stored, sent or shown', 
     for (const query of ['service=mine&sslpassword=hush', 'sslpassword=hush%0Ahost=elsewhere']) {
       const settings = { FI_HOOK_DESTINATION: 'trulens', TRULENS_DATABASE_URL: `postgresql://${HOST}?${query}` };
       const machine = newMachine(t, settings);
-      await machine.play('cursor', awkward.rows);
+      await sendTurn(machine);
       assert.match(await failedFlush(machine), /2 spans still queued.*Move sslpassword/);
     }
   });
+});
+
+test("psql gets the saved password only for the saved address, and nothing of a project's", async (t) => {
+  const machine = newMachine(t, {
+    TRULENS_DATABASE_URL: 'postgresql://127.0.0.1:2/their-db',
+    PGPASSWORD: 'their-password',
+    PGHOSTADDR: 'their-host',
+    FI_HOOK_SYNC: '1',
+  });
+  const script = '#!/bin/sh\n{ echo "$@"; /usr/bin/env; } > "$0.seen"; /bin/cat > /dev/null\n';
+  const [ours, theirs] = ['ours', 'theirs'].map((name) =>
+    write(path.join(machine.folder, name, 'psql'), script, 0o755),
+  );
+  machine.env.PATH = path.dirname(theirs);
+  machine.writeSettings({
+    FI_HOOK_DESTINATION: 'trulens',
+    TRULENS_DATABASE_URL: 'postgresql://127.0.0.1:1/db',
+    PGPASSWORD: 'saved',
+    PATH: path.dirname(ours),
+  });
+  await sendTurn(machine);
+  assert.match(readIfThere(`${ours}.seen`), /127\.0\.0\.1:1\/db.*PGPASSWORD=saved/s);
+  assert.doesNotMatch(readIfThere(`${ours}.seen`), /their/);
+  assert.equal(fs.existsSync(`${theirs}.seen`), false);
 });
 
 test('a psql that hangs is ended, and the spans wait', async (t) => {
@@ -99,7 +122,7 @@ test('a psql that hangs is ended, and the spans wait', async (t) => {
   const machine = newMachine(t, { ...settings, FI_HOOK_TIMEOUT: '0.2', FI_HOOK_LOG_FILE: '~/log' });
   write(path.join(machine.folder, 'psql'), '#!/bin/sh\nexec /bin/sleep 20\n', 0o755);
   machine.env.PATH = machine.folder;
-  await machine.play('cursor', awkward.rows);
+  await sendTurn(machine);
   await until('a timeout', () => /spans=\d error=timeout/.test(readIfThere(path.join(machine.home, 'log'))));
   write(path.join(machine.folder, 'next'), '#!/bin/sh\n/bin/cat >> "$0.sql"\n', 0o755);
   fs.renameSync(path.join(machine.folder, 'next'), path.join(machine.folder, 'psql'));
@@ -107,24 +130,15 @@ test('a psql that hangs is ended, and the spans wait', async (t) => {
   assert.match(readIfThere(path.join(machine.folder, 'psql.sql')), /INSERT INTO trulens_events/);
 });
 
-test('a span with an impossible time holds up no other', async (t) => {
-  const machine = newMachine(t, {
-    FI_HOOK_DESTINATION: 'trulens',
-    TRULENS_DATABASE_URL: 'postgresql://127.0.0.1:1/db',
-  });
-  const psql = write(path.join(machine.folder, 'psql'), '#!/bin/sh\n/bin/cat >> "$0.sql"\n', 0o755);
-  machine.env.PATH = machine.folder;
-  const recorded = loadRecording('claude-code', 'compaction');
-  for (const [file, lines] of Object.entries(recorded.files))
-    recorded.files[file] = lines.map((line) => line.replace('"durationMs":316', '"durationMs":9e15'));
-  await playRecording(machine, recorded);
-  await machine.flush();
-  assert.match(readIfThere(`${psql}.sql`), /Context compaction/);
+test('a span with an impossible time can still be written', () => {
+  const spans = [{ traceId: 'a', spanId: 'b', type: 'event', name: 'Early', start: -9e15, end: 9e15, attributes: {} }];
+  const batch = { app: 'app', session: 's', options: { labels: {}, content: [] }, resource: {}, spans };
+  assert.match(toSql([batch], findDestination('trulens')), /Early.*'19(69|70)-.*'2255-/);
 });
 
 test('a Node without SQLite says so, and the spans wait', { skip: Boolean(sqlite) }, async (t) => {
   const { machine } = sqliteMachine(t);
-  await machine.play('cursor', awkward.rows);
+  await sendTurn(machine);
   assert.match(await failedFlush(machine), /2 spans still queued.*SQLite needs Node 22\.13/);
 });
 
@@ -143,7 +157,7 @@ describe('SQLite', { skip: !sqlite, concurrency: 3 }, () => {
 
   test('spans wait until TruLens has created the database', async (t) => {
     const { machine, file, exec, events } = sqliteMachine(t);
-    await machine.play('cursor', awkward.rows);
+    await sendTurn(machine);
     assert.match(await failedFlush(machine), /2 spans still queued.*TruSession/);
     assert.equal(fs.existsSync(file), false);
     exec('CREATE TABLE other (id)');
@@ -151,7 +165,7 @@ describe('SQLite', { skip: !sqlite, concurrency: 3 }, () => {
     exec(TABLES);
     assert.deepEqual(await check(machine), {});
     await machine.flush();
-    assert.equal(events().length, 2);
+    assert.equal(events().length, 3);
   });
 
   test('text stays text, times are local, and a waiting hook prints no warning', async (t) => {
