@@ -15,17 +15,19 @@ Agents: ${Object.keys(apps).join(', ')} (default: all)
   --interactive     also run the scenarios that need a terminal
   --scenario NAME   run only this scenario; may be repeated
   --fleet           run only the tests of managed hooks and the CI recipe, with a scratch /etc
+  --plugins         run only the tests of the repository as a plugin
   --self-check      test the rig instead: run each scenario twice, with no hooks`;
 
 const OPTIONS = {
   interactive: { type: 'boolean' },
   scenario: { type: 'string', multiple: true, default: [] },
   fleet: { type: 'boolean' },
+  plugins: { type: 'boolean' },
   'self-check': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
 };
 
-const FLEET_AGENTS = ['claude-code', 'codex'];
+const AGENTS_OF = { fleet: ['claude-code', 'codex'], plugins: ['claude-code', 'codex', 'copilot'] };
 
 const testFile = (name) => path.join(import.meta.dirname, `${name}.test.mjs`);
 
@@ -45,7 +47,8 @@ function main() {
   const unknown = positionals.find((agent) => !Object.hasOwn(apps, agent));
   if (unknown) throw new Error(`unknown agent "${unknown}"\n\n${USAGE}`);
 
-  const asked = positionals.length ? positionals : options.fleet ? FLEET_AGENTS : Object.keys(apps);
+  const special = ['self-check', 'fleet', 'plugins'].find((name) => options[name]);
+  const asked = positionals.length ? positionals : (AGENTS_OF[special] ?? Object.keys(apps));
   const agents = options['self-check'] ? asked : asked.filter((agent) => fs.existsSync(testFile(agent)));
   for (const agent of asked.filter((agent) => !agents.includes(agent))) console.error(`No test file for ${agent}`);
   if (!agents.length) throw new Error('Nothing to run');
@@ -57,7 +60,6 @@ function main() {
   }
 
   agents.forEach(installProgram);
-  const special = ['self-check', 'fleet'].find((name) => options[name]);
   const files = (special ? [special] : agents).map(testFile);
   return (options.fleet ? runWithOwnEtc : runIsolated)(
     [process.execPath, '--import', 'tsx', '--test', '--test-reporter=spec', ...files],
