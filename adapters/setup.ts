@@ -21,7 +21,16 @@ export interface FoundHook {
   position: number[];
 }
 
-export interface Installed {
+export interface AppFiles {
+  /** The repository in which `status` runs. */
+  project?: string;
+  /** Another file of the app's. One that is missing or cannot be understood is empty. */
+  readText(file: string): string;
+  /** The last of these JSON files that has a key, and its value there. `key` may have dots. */
+  lookUp(key: string, files: string[]): { file: string; value: unknown } | undefined;
+}
+
+export interface Installed extends AppFiles {
   /** Absolute, with symbolic links not followed. */
   file: string;
   /** The same with them followed. */
@@ -32,12 +41,8 @@ export interface Installed {
   managed: boolean;
   /** The app's system-wide files on this machine, weakest first. They need not exist. */
   managedFiles: string[];
-  /** The repository in which `status` runs. */
-  project?: string;
-  /** Another file of the app's. One that is missing or cannot be understood is empty. */
-  readText(file: string): string;
-  /** The last of these JSON files that has a key, and its value there. `key` may have dots. */
-  lookUp(key: string, files: string[]): { file: string; value: unknown } | undefined;
+  /** Set for a plugin's hooks: its NAME@MARKETPLACE, and whether a hook has fired since it was installed or updated. */
+  plugin?: { id: string; hasFired: boolean };
 }
 
 interface Common {
@@ -56,6 +61,23 @@ interface Common {
   shell?: 'sh' | 'bash';
   /** If project hooks may run outside the repository's root: shell text that gives it, as `$NAME` or `$(command)`. */
   projectRoot?: string;
+  marketplace?: Marketplace;
+}
+
+/** dist/ as a plugin that the app installs by itself. .ci/plugins.mjs writes the files. */
+export interface Marketplace {
+  /** The folder in dist/ where the app looks for plugin.json. */
+  manifestFolder: string;
+  /** What that file has for this app alone. */
+  manifest?: Json;
+  /** The variable that stands for the plugin's folder in a command. */
+  rootVariable: string;
+  /** The handler's key for its command on Windows, if it has one. */
+  windowsKey?: string;
+  /** The folders in which the app keeps its copy, as MARKETPLACE/NAME or MARKETPLACE/NAME/VERSION. */
+  stores: string[];
+  /** Whether the plugin NAME@MARKETPLACE is switched on. A copy can outlast its removal. */
+  isOn?(id: string, files: AppFiles): boolean;
 }
 
 /** Our entries are appended to a JSON file, and keep their place and their commands from then on. */
@@ -89,7 +111,7 @@ export type Setup = HookSetup | PluginSetup;
 
 /** For Gemini CLI, Qwen Code and Copilot CLI, where one key in settings.json turns hooks off. The project's value wins. */
 export function switchedOff(
-  { project, lookUp }: Installed,
+  { project, lookUp }: AppFiles,
   userFolder: string,
   projectFolder: string,
   key: string,

@@ -1,16 +1,29 @@
 import type { Environment } from '../contract.ts';
 import type { Setup } from '../setup.ts';
 import { text } from '../values.ts';
-import { whyOff } from './switches.ts';
+import { settingsFiles, whyOff } from './switches.ts';
+
+/** Hooks get each as CLAUDE_PLUGIN_OPTION_NAME. */
+const PLUGIN_OPTIONS = {
+  api_key: {
+    type: 'string',
+    title: 'Future AGI API key',
+    description: 'With both keys, traces go to Future AGI. Without them they stay on this machine.',
+    sensitive: true,
+  },
+  secret_key: { type: 'string', title: 'Future AGI secret key', description: 'The second key.', sensitive: true },
+  base_url: { type: 'string', title: 'Future AGI address', description: 'Only for a server of your own.' },
+};
 
 export function folder(env: Environment, home: string): string {
   return text(env.CLAUDE_CONFIG_DIR) ?? `${home}/.claude`;
 }
 
 export function setup(env: Environment, home: string): Setup {
+  const userFile = `${folder(env, home)}/settings.json`;
   return {
     folder: folder(env, home),
-    userFile: `${folder(env, home)}/settings.json`,
+    userFile,
     projectFile: '.claude/settings.json',
     managedFile: {
       Linux: '/etc/claude-code/managed-settings.d/hook-to-otlp.json',
@@ -36,6 +49,13 @@ export function setup(env: Environment, home: string): Setup {
     entry: (command, extra) => ({ ...extra, hooks: [{ type: 'command', command, timeout: 30 }] }),
     shell: 'sh',
     projectRoot: '$CLAUDE_PROJECT_DIR',
-    diagnose: (installed) => whyOff(installed, `${folder(env, home)}/settings.json`),
+    marketplace: {
+      manifestFolder: '.claude-plugin',
+      manifest: { userConfig: PLUGIN_OPTIONS },
+      rootVariable: 'CLAUDE_PLUGIN_ROOT',
+      stores: [`${folder(env, home)}/plugins/cache`],
+      isOn: (id, files) => files.lookUp(`enabledPlugins.${id}`, settingsFiles(files, userFile))?.value === true,
+    },
+    diagnose: (installed) => whyOff(installed, userFile),
   };
 }

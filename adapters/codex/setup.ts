@@ -2,6 +2,7 @@ import type { Environment } from '../contract.ts';
 import type { Setup } from '../setup.ts';
 import { text } from '../values.ts';
 import { whyOff } from './switches.ts';
+import { isPluginOn } from './trust.ts';
 
 export function folder(env: Environment, home: string): string {
   return text(env.CODEX_HOME) ?? `${home}/.codex`;
@@ -41,6 +42,13 @@ export function setup(env: Environment, home: string): Setup {
     }),
     projectRoot: '$(git rev-parse --show-toplevel)',
     notice: 'Codex silently skips hooks until you trust them: start codex and accept its question, or use /hooks.',
+    marketplace: {
+      manifestFolder: '.codex-plugin',
+      rootVariable: 'PLUGIN_ROOT',
+      windowsKey: 'commandWindows',
+      stores: [`${folder(env, home)}/plugins/cache`],
+      isOn: (id, { readText }) => isPluginOn(id, readText(`${folder(env, home)}/config.toml`)),
+    },
     diagnose: (installed) => whyOff(installed, `${folder(env, home)}/config.toml`),
   };
 }

@@ -12,7 +12,7 @@ function hooksFeature(toml: string): string | undefined {
 }
 
 export function whyOff(installed: Installed, userConfig: string): string[] {
-  const { file, config, managed, managedFiles, project, readText } = installed;
+  const { file, config, managed, managedFiles, plugin, project, readText } = installed;
   const system = (name: string): string => `${managedFiles[0]?.replace(/hooks\.json$/, name)}.toml`;
   const requirements = system('requirements');
   const projectConfig = project ? [`${project}/.codex/config.toml`] : [];
@@ -30,6 +30,10 @@ export function whyOff(installed: Installed, userConfig: string): string[] {
       `only managed hooks run while allow_managed_hooks_only is set in ${requirements}. Have an administrator use install --managed --print.`,
     untrusted.length > 0 &&
       `these hooks are not trusted, so Codex skips them: ${untrusted.join(', ')}. Start codex and trust them with /hooks.`,
+    // Its trust in a plugin also covers the files, by a hash that it does not document.
+    untrusted.length === 0 &&
+      plugin?.hasFired === false &&
+      'no hook has fired since the plugin was installed or updated, and after each update Codex wants it trusted again. Start codex, trust it with /hooks, and send a prompt.',
     stray !== undefined && `Codex ignores all of ${file} because of its key "${stray}". Remove that key.`,
   );
 }

@@ -15,17 +15,22 @@ function hashOf({ event, command, handler, position }: FoundHook, { config }: In
   return process.getBuiltinModule('node:crypto').createHash('sha256').update(json).digest('hex');
 }
 
-function isTrusted(hook: FoundHook, installed: Installed, tables: string[]): boolean {
-  const names = [installed.file, installed.realFile].flatMap((file) => {
-    const key = [file, snakeCase(hook.event), ...hook.position].join(':');
-    return [JSON.stringify(key), `'${key}'`];
-  });
-  const table = tables.find((text) => names.some((name) => text.includes(name))) ?? '';
-  return table.includes(`sha256:${hashOf(hook, installed) ?? ''}`) && !/\benabled\s*=\s*false/.test(table);
-}
-
-export function untrustedEvents(installed: Installed, toml: string): string[] {
+/** The text of the table under one of these keys, unless it says that it is not enabled. */
+function enabledTable(keys: string[], toml: string): string | undefined {
+  const names = keys.flatMap((key) => [JSON.stringify(key), `'${key}'`]);
   // A table starts at its header or, written inline, at its quoted key.
   const tables = toml.replace(/^[ \t]*#.*/gm, '').split(/^(?=[ \t]*[["'])/m);
-  return installed.hooks.filter((hook) => !isTrusted(hook, installed, tables)).map(({ event }) => event);
+  return tables.find((text) => names.some((name) => text.includes(name)) && !/\benabled\s*=\s*false/.test(text));
+}
+
+export const isPluginOn = (id: string, toml: string): boolean => enabledTable([id], toml) !== undefined;
+
+export function untrustedEvents(installed: Installed, toml: string): string[] {
+  const { file, realFile, plugin, hooks } = installed;
+  const sources = plugin ? [`${plugin.id}:hooks/codex.json`] : [file, realFile];
+  const isTrusted = (hook: FoundHook): boolean | undefined => {
+    const keys = sources.map((source) => [source, snakeCase(hook.event), ...hook.position].join(':'));
+    return enabledTable(keys, toml)?.includes(`sha256:${hashOf(hook, installed) ?? ''}`);
+  };
+  return hooks.filter((hook) => !isTrusted(hook)).map(({ event }) => event);
 }

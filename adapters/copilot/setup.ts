@@ -26,6 +26,13 @@ export function setup(env: Environment, home: string): Setup {
     shell: 'bash',
     projectRoot: '$(git rev-parse --show-toplevel)',
     notice: 'Copilot CLI hides OTEL_* variables from hooks, so put those in the settings file.',
+    marketplace: {
+      manifestFolder: '.github/plugin',
+      rootVariable: 'PLUGIN_ROOT',
+      windowsKey: 'powershell',
+      stores: [`${folder(env, home)}/installed-plugins`],
+      isOn: (id, { lookUp }) => lookUp(`enabledPlugins.${id}`, [`${folder(env, home)}/settings.json`])?.value !== false,
+    },
     diagnose: (installed) => switchedOff(installed, folder(env, home), '.github/copilot', 'disableAllHooks', true),
   };
 }

@@ -31,6 +31,12 @@ export function setup(_env: Environment, home: string): Setup {
     entry: (command, extra) => ({ command, timeout: 10, ...extra }),
     required: { version: 1 },
     wasGuarded: true,
+    marketplace: {
+      manifestFolder: '.cursor-plugin',
+      rootVariable: 'CURSOR_PLUGIN_ROOT',
+      // The second is for a copy put in plugins/local by hand.
+      stores: [`${home}/.cursor/plugins/cache`, `${home}/.cursor/plugins`],
+    },
     signature: '"cursor_version"',
   };
 }

@@ -2,25 +2,15 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { assertTracesATurn, configuredMachine, read } from '../support/installed.mjs';
+import { assertTracesATurn, configuredMachine, newRelease, read } from '../support/installed.mjs';
 import { ROOT } from '../support/machine.mjs';
 
 const SOURCES = {
-  async tarball(run, folder) {
+  async tarball(run, { folder }) {
     const [{ filename }] = Object.values(JSON.parse(await run('npm', 'pack', '--json', ROOT)));
     return path.join(folder, filename);
   },
-  async 'git URL'(run, folder) {
-    const clone = path.join(folder, 'clone');
-    for (const name of ['package.json', 'package-lock.json', '.gitignore', 'dist']) {
-      fs.cpSync(path.join(ROOT, name), path.join(clone, name), { recursive: true });
-    }
-    const git = (...args) => run('git', '-C', clone, '-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args);
-    await git('init');
-    await git('add', '.');
-    await git('commit', '-m', 'Release');
-    return `git+file://${clone}`;
-  },
+  'git URL': (_run, machine) => `git+file://${newRelease(machine).folder}`,
 };
 
 for (const [name, prepare] of Object.entries(SOURCES)) {
@@ -33,7 +23,7 @@ for (const [name, prepare] of Object.entries(SOURCES)) {
       return stdout;
     };
     const prefix = path.join(machine.folder, 'npm');
-    await run('npm', 'install', '--global', '--prefix', prefix, await prepare(run, machine.folder));
+    await run('npm', 'install', '--global', '--prefix', prefix, await prepare(run, machine));
     const installed = path.join(prefix, 'lib/node_modules/hook-to-otlp');
     assert.equal(JSON.parse(read(path.join(installed, 'package.json'))).dependencies, undefined);
     assert.deepEqual(

@@ -1,5 +1,6 @@
 // Installs hooks on a scratch machine, and runs them as an agent would.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from '../../lib/commands/install/jsonc.ts';
@@ -41,6 +42,20 @@ export function newRepository(machine) {
   const root = path.join(machine.home, 'my repo');
   fs.mkdirSync(path.join(root, '.git'), { recursive: true });
   return root;
+}
+
+/** A git repository of what a release holds. `commit` takes later changes in. */
+export function newRelease(machine) {
+  const folder = path.join(machine.folder, 'release');
+  for (const name of ['package.json', 'package-lock.json', '.gitignore', '.claude-plugin', 'dist']) {
+    fs.cpSync(path.join(ROOT, name), path.join(folder, name), { recursive: true });
+  }
+  const author = ['-c', 'user.name=a', '-c', 'user.email=a@example.com'];
+  const git = (...args) => execFileSync('git', [...author, ...args], { cwd: folder, env: machine.env, stdio: 'pipe' });
+  const commit = () => [git('add', '.'), git('commit', '-m', 'Release')];
+  git('init');
+  commit();
+  return { folder, commit };
 }
 
 /** Waits for the hooks that the launcher has left in the background. */

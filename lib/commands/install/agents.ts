@@ -15,13 +15,15 @@ export interface Agent {
   settings: Settings;
 }
 
-/** One agent's config file: the user's, the administrator's, or that of the repository at `root`. */
+/** One agent's config file: the user's, the administrator's, a plugin's, or that of the repository at `root`. */
 export interface Site extends Agent {
   file: string;
   root?: string;
   /** Where the script is kept for it. */
   scriptFolder: string;
   managed?: boolean;
+  /** For a plugin's copy: its NAME@MARKETPLACE, and when the agent made it. */
+  plugin?: { id: string; at: number };
   /** The full paths that a managed command runs. */
   program?: { node: string; script: string };
 }

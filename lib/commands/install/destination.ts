@@ -39,9 +39,9 @@ async function gather(asks: Destination['asks'], settings: Settings): Promise<Va
     ? undefined
     : asks.find(({ secret }) => secret)?.setting;
   const given: Values = {};
-  for (const { setting, secret, optional } of asks) {
+  for (const { setting, secret, optional, unless } of asks) {
     let value = inShell(setting);
-    if (!value && (!optional || setting === key)) {
+    if (!value && (!optional || setting === key) && !(unless && inShell(unless))) {
       const hint = saved[setting] ? ' (Enter keeps the saved one)' : optional ? ' (Enter for none)' : '';
       const answer = await ask(`${setting}${hint}: `, secret);
       value = answer === '' ? saved[setting] : answer;

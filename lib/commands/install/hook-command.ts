@@ -83,11 +83,15 @@ export function spellings(site: Site, event: string, handoff: boolean): Record<S
 }
 
 /** The script or launcher that a command runs for this app, if it has that shape. Of two, the one that it cannot lack. */
-export function scriptIn(command: string, { app, settings, root, file }: Site): string | undefined {
+export function scriptIn(
+  command: string,
+  { app, settings, root, file, plugin, scriptFolder }: Site,
+): string | undefined {
   const script = wordsOf(command).findLast(
     (word, index, words) =>
       [SCRIPT, LAUNCHER].includes(path.basename(word)) && words[index + 1]?.toLowerCase() === app.name,
   );
-  // Any other variable stands for the repository's root.
-  return script && path.resolve(root ?? path.dirname(file), expandHome(script, settings.home).replace(/^\$[^/]+/, '.'));
+  // Any other variable stands for the root of the repository or the plugin.
+  const base = plugin ? scriptFolder : (root ?? path.dirname(file));
+  return script && path.resolve(base, expandHome(script, settings.home).replace(/^\$[^/]+/, '.'));
 }

@@ -51,7 +51,7 @@ function isStoredLocally(settings: Settings): boolean {
   return routesOf(savedSettings(settings)).some(({ destination }) => destination.staysLocal);
 }
 
-function whereTracesGo(): string[] {
+function whereTracesGo(isNew: boolean): string[] {
   const settings = loadSettings();
   const script = path.join(settings.dataFolder, SCRIPT);
   const self = `node ${IS_WINDOWS || /^[\w./-]+$/.test(script) ? portableQuote(script) : shQuote(script)}`;
@@ -65,6 +65,7 @@ function whereTracesGo(): string[] {
         : `Traces go to ${destination.name}, at ${publicAddress(target.endpoint)}.`,
     ),
     ...texts(
+      ...routes.map(({ destination }) => isNew && destination.advice?.(settings)),
       unusedKeys(
         settings,
         routes.map(({ target }) => target),
@@ -149,7 +150,7 @@ export const install: Command = {
       for (const notice of noticesOf(site)) say(`  ${notice}`);
     }
     if (first.root) say(`Commit ${first.scriptFolder} with the hooks. Neither holds a key or a personal path.`);
-    say(...whereTracesGo());
+    say(...whereTracesGo(typeof flags.to === 'string'));
     return 0;
   },
 };

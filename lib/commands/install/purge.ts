@@ -4,6 +4,7 @@ import { PRODUCT_FOLDER, type Settings } from '../../settings/settings.ts';
 import { stateRoot } from '../../state/folders.ts';
 import { Lock } from '../../state/lock.ts';
 import { cacheFolder, storeFolder } from '../../store/layout.ts';
+import { whenUnlocked } from '../../system/files.ts';
 import { fs, path } from '../../system/node.ts';
 import { backupFolder } from './config-file.ts';
 import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
@@ -29,7 +30,8 @@ export async function purge(settings: Settings): Promise<void> {
   const locks = routeFolders(settings).map((folder) => new Lock(folder));
   await Promise.all(locks.map((lock) => lock.acquire(Date.now() + 2 * settings.timeoutMs)));
   for (const file of ownPaths(settings)) {
-    fs.rmSync(file, { recursive: true, force: true });
+    // On Windows the state folder is locked until its last sender has gone.
+    whenUnlocked(() => fs.rmSync(file, { recursive: true, force: true }));
     if (isOurFolder(path.dirname(file))) removeIfEmpty(path.dirname(file));
   }
   for (const lock of locks) lock.release();

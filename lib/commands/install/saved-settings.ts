@@ -21,6 +21,8 @@ export function savedSettings(settings: Settings, values: Values = {}): Settings
     ...(policy ? [policy] : []),
     { values: Object.fromEntries(network) },
     policy ? belowPolicy(policy, file) : file,
+    // A plugin's defaults.
+    ...settings.sources.all.filter((source) => source.file && source.file !== file.file && source !== policy),
   ];
   return { ...settings, sources: new Sources(all, home, []), dryRun: false };
 }

@@ -6,6 +6,7 @@ import { ask, say } from '../ui/terminal.ts';
 import { agentsOf, sitesOf, type Site } from './agents.ts';
 import { applyChange, describeChange, planChange } from './config-file.ts';
 import { hasHooks } from './entries.ts';
+import { pluginSite } from './plugin.ts';
 import { ownPaths, purge } from './purge.ts';
 import { LAUNCHER, SCRIPT } from './script.ts';
 import { readText, removeIfEmpty } from './user-files.ts';
@@ -49,6 +50,9 @@ export const uninstall: Command = {
     for (const change of changes) {
       applyChange(change);
       say(`${change.site.app.title}: hooks removed from ${change.site.file}`);
+    }
+    for (const { app } of flags.project ? [] : sites.filter(pluginSite)) {
+      say(`${app.title}: the plugin goes on tracing. Remove it with the agent's own plugin command.`);
     }
     if (flags.project) removeUnusedScript(sitesOf(agentsOf(settings), true));
     if (flags.purge) await purge(settings);

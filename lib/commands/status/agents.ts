@@ -1,7 +1,7 @@
 // Whether each agent has our hooks, and whether they run.
 import type { FoundHook, Installed } from '../../../adapters/setup.ts';
 import { object, texts } from '../../../adapters/values.ts';
-import { fs, path } from '../../system/node.ts';
+import { fs, IS_WINDOWS, path } from '../../system/node.ts';
 import {
   installCommand,
   isOnMachine,
@@ -12,10 +12,12 @@ import {
   type Agent,
   type Site,
 } from '../install/agents.ts';
-import { findHooks, hasHooks, valueAt, wantedHooks } from '../install/entries.ts';
+import { appFiles } from '../install/app-files.ts';
+import { findHooks, hasHooks, wantedHooks } from '../install/entries.ts';
 import { defaultSyntax, scriptIn, spellings } from '../install/hook-command.ts';
 import { parse } from '../install/jsonc.ts';
 import { managedFiles, managedSite } from '../install/managed.ts';
+import { pluginSite } from '../install/plugin.ts';
 import { LAUNCHER, launcherText, ownScript, SCRIPT } from '../install/script.ts';
 import { readText, realFile, unusable } from '../install/user-files.ts';
 import type { Findings } from './findings.ts';
@@ -24,6 +26,8 @@ import { selfTest } from './self-test.ts';
 interface Install {
   file: string;
   managed?: boolean;
+  /** NAME@MARKETPLACE, if these are a plugin's hooks. */
+  plugin?: string;
   events: string[];
   selfTest: 'passed' | 'failed' | 'not run';
 }
@@ -44,40 +48,28 @@ function isSafeToRun({ command, event }: Pick<FoundHook, 'command' | 'event'>, s
   return Object.hasOwn(site.app.hooks, event) && own.includes(command) && isOwnText;
 }
 
-function orElse<T>(empty: T, read: () => T | undefined): T {
-  try {
-    return read() ?? empty;
-  } catch {
-    return empty;
-  }
-}
-
-function installedAt(site: Site, text: string, hooks: FoundHook[]): Installed {
-  const read = (file: string): string => orElse('', () => readText(file)).replace(/^\uFEFF/, '');
+function installedAt(site: Site, text: string, hooks: FoundHook[], lastHook: number): Installed {
   return {
+    ...appFiles(projectRoot(site.settings)),
     file: site.file,
     realFile: realFile(site.file),
     config: 'plugin' in site.setup ? {} : object(parse(text)),
     hooks,
     managed: site.managed === true,
     managedFiles: managedFiles(site),
-    project: projectRoot(site.settings),
-    readText: read,
-    lookUp: (key, files) =>
-      files
-        .map((file) => ({ file, value: orElse(undefined, () => valueAt(parse(read(file)), key.split('.'))) }))
-        .findLast(({ value }) => value !== undefined),
+    plugin: site.plugin && { id: site.plugin.id, hasFired: lastHook > site.plugin.at },
   };
 }
 
-async function checkSite(site: Site, problems: string[], notes: string[]): Promise<Install[]> {
-  const { app, setup, file, root, managed } = site;
+async function checkSite(site: Site, lastHook: number, { problems, notes }: Findings): Promise<Install[]> {
+  const { app, setup, file, root, managed, plugin } = site;
   const text = readText(file) ?? '';
   if (!hasHooks(text, site)) return [];
   const hooks = findHooks(text, site);
   const [event = ''] = Object.keys(app.hooks);
-  // A plugin has no command of its own, but starts the script as this one does.
-  const first = hooks[0] ?? { event, command: spellings(site, event, false)[defaultSyntax(site)] };
+  // This is how the script is started by OpenCode's plugin, which has no command, and by any plugin on Windows.
+  const direct = { event, command: spellings(site, event, false)[defaultSyntax(site)] };
+  const first = plugin && IS_WINDOWS ? direct : (hooks[0] ?? direct);
   const scripts = [first, ...hooks].map(({ command }) => scriptIn(command, site) ?? '');
   const script = path.join(path.dirname(scripts[0] ?? ''), SCRIPT);
   const missing = [...scripts, script].find((each) => !fs.existsSync(each));
@@ -93,29 +85,31 @@ async function checkSite(site: Site, problems: string[], notes: string[]): Promi
     isPowerShellOnly &&
       `the hooks in ${file} are of an old form that only PowerShell reads. In Git Bash they block every prompt. Run ${reinstall} again.`,
     missing && `the hooks run ${missing}, which is missing. ${cure}.`,
-    ...(setup.diagnose?.(installedAt(site, text, hooks)) ?? []),
+    ...(setup.diagnose?.(installedAt(site, text, hooks, lastHook)) ?? []),
   );
   problems.push(...causes.map((cause) => `${app.title}: ${cause}`));
   if (!missing && !isPowerShellOnly && (!runs || readText(script) !== ownScript())) {
-    const updater = managed ? 'Your administrator' : reinstall;
+    const updater = managed ? 'Your administrator' : plugin ? "The agent's plugin command" : reinstall;
     notes.push(`${app.title}: ${file} runs another script than this one. ${updater} updates it.`);
   }
   const events = hooks.map((hook) => hook.event);
-  return [{ file, managed, events, selfTest: !runs ? 'not run' : failure ? 'failed' : 'passed' }];
+  return [{ file, managed, plugin: plugin?.id, events, selfTest: !runs ? 'not run' : failure ? 'failed' : 'passed' }];
 }
 
-export async function checkAgent(agent: Agent, found: Findings): Promise<AgentStatus> {
+/** `lastHook` is when one of its hooks last fired, under any settings. */
+export async function checkAgent(agent: Agent, lastHook: number, found: Findings): Promise<AgentStatus> {
   const { app, setup, settings } = agent;
   const installs: Install[] = [];
   const isManaged = (): boolean => installs.some(({ managed }) => managed);
   const sites = [...managedFiles(agent).map((file) => managedSite(agent, file)), siteOf(agent)];
   const root = projectRoot(settings);
   if (root) sites.push(siteOf(agent, root));
-  for (const site of sites) {
-    // Beside managed hooks the others are spare, so their faults stop nothing.
-    const problems = isManaged() && !site.managed ? found.notes : found.problems;
+  for (const site of [...sites, pluginSite(agent) ?? []].flat()) {
+    // The faults of spare hooks stop nothing.
+    const isSpare = site.plugin ? installs.length > 0 : isManaged() && !site.managed;
+    const problems = isSpare ? found.notes : found.problems;
     try {
-      installs.push(...(await checkSite(site, problems, found.notes)));
+      installs.push(...(await checkSite(site, lastHook, { problems, notes: found.notes })));
     } catch (error) {
       problems.push(`${app.title}: ${unusable(site.file, error)}`);
     }

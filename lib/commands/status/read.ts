@@ -1,11 +1,11 @@
 // Everything that `status` knows, as data.
 import { version } from '../../../package.json';
 import { DESTINATIONS } from '../../destinations/index.ts';
-import { loadSettings } from '../../settings/settings.ts';
 import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { routesOf } from '../../state/routes.ts';
 import type { RouteSummary } from '../../state/summary.ts';
 import { agentsOf } from '../install/agents.ts';
+import { loadHookSettings } from '../install/plugin.ts';
 import { checkAgent, type AgentStatus } from './agents.ts';
 import { checkDelivery, type RouteStatus } from './delivery.ts';
 import type { Findings } from './findings.ts';
@@ -35,11 +35,17 @@ function whySilent({ app, installs, lastHook }: AgentStatus, otherRoutes: RouteS
     : `${app}'s hooks are installed but have never fired. Restart it, send a prompt and check again.`;
 }
 
+function checkPluginRoute({ app }: AgentStatus, route: RouteSummary | undefined, found: Findings): void {
+  const where = `${app}'s plugin last sent to ${route?.endpoint}, by options or settings that status cannot see`;
+  if (route?.failure) found.problems.push(`${where}. That fails (${route.failure.message}). Correct the options.`);
+  else found.notes.push(`${where}.`);
+}
+
 const withCure = (cause: string): string =>
   cause.endsWith('turns it off') ? `${cause}. Change that to send there.` : `${cause}. Run install --to DESTINATION.`;
 
 export async function readStatus(names: string[]): Promise<Status> {
-  const settings = narrowToWorkspace(loadSettings(), [process.cwd()]);
+  const settings = narrowToWorkspace(loadHookSettings(), [process.cwd()]);
   const candidates = agentsOf(settings, names);
   const unusable: string[] = [];
   const inUse = routesOf(settings, unusable);
@@ -51,9 +57,19 @@ export async function readStatus(names: string[]): Promise<Status> {
 
   const agents: AgentStatus[] = [];
   for (const candidate of candidates) {
-    const agent = await checkAgent(candidate, found);
+    const lastAnywhere = lastHookOf(candidate.app.name, [...routes, ...otherRoutes]);
+    const agent = await checkAgent(candidate, lastAnywhere ?? 0, found);
     const isRelevant = names.length > 0 || agent.found || agent.installs.length > 0;
-    if (isRelevant) agents.push({ ...agent, lastHook: lastHookOf(agent.app, routes) });
+    const lastHere = lastHookOf(agent.app, routes);
+    // Only its hooks are given a plugin's options.
+    const hasOptions = lastAnywhere !== lastHere && agent.installs.some(({ plugin }) => plugin);
+    if (hasOptions)
+      checkPluginRoute(
+        agent,
+        otherRoutes.find(({ lastHook }) => lastHook[agent.app] === lastAnywhere),
+        found,
+      );
+    if (isRelevant) agents.push({ ...agent, lastHook: hasOptions ? lastAnywhere : lastHere });
   }
   const silences = agents.flatMap((agent) => whySilent(agent, otherRoutes) ?? []);
   // An app with no hooks to install calls the script by itself.

@@ -5,7 +5,7 @@ import { fs, IS_WINDOWS, path, sleep } from '../../system/node.ts';
 import { installCommand, type Site } from '../install/agents.ts';
 import { nodeFolderOf } from '../install/hook-command.ts';
 import { LAUNCHER, SCRIPT } from '../install/script.ts';
-import { wordsOf } from '../install/shell-words.ts';
+import { portableQuote, wordsOf } from '../install/shell-words.ts';
 import { readText } from '../install/user-files.ts';
 
 const PATIENCE_MS = 20_000;
@@ -32,22 +32,24 @@ function nodeProblem(command: string, site: Site): string | undefined {
 }
 
 async function commandProblem(command: string, site: Site, env: Environment): Promise<string | undefined> {
-  const { app, setup, settings, root } = site;
-  const shell = IS_WINDOWS ? 'cmd.exe' : setup.shell || settings.env.SHELL || '/bin/sh';
+  const { app, setup, settings, plugin } = site;
+  const root = plugin ? site.scriptFolder : site.root;
+  // An agent puts a plugin's folder into the text, where fish would not take its variable.
+  const shell = IS_WINDOWS ? 'cmd.exe' : setup.shell || (!plugin && settings.env.SHELL) || '/bin/sh';
   const scratch = fs.mkdtempSync(path.join(process.getBuiltinModule('node:os').tmpdir(), 'fi-hook-'));
   const logFile = path.join(scratch, 'self-test.log');
-  const rootVariable = /^\$(\w+)$/.exec(setup.projectRoot ?? '')?.[1];
-  // cmd.exe does not expand the agent's word for the repository's root, which is the working folder here.
-  const runnable = IS_WINDOWS ? command.replace(/"\$[^"/]+/, '".') : command;
+  const rootVariable = plugin ? setup.marketplace?.rootVariable : /^\$(\w+)$/.exec(setup.projectRoot ?? '')?.[1];
+  // cmd.exe does not expand the agent's word for the repository's root, and would run a node.cmd that it found there.
+  const script = portableQuote(path.join(site.scriptFolder, SCRIPT));
+  const runnable = IS_WINDOWS && root ? command.replace(/^node .*emit\.js"?/, () => `node ${script}`) : command;
   try {
     const { stdout, status, error } = run(runnable, [], {
       shell,
       input: JSON.stringify({ fi_hook_self_test: scratch }),
-      cwd: root ?? path.dirname(site.file),
+      cwd: IS_WINDOWS ? scratch : (root ?? path.dirname(site.file)),
       env: {
         ...settings.env,
         ...(rootVariable && { [rootVariable]: root }),
-        NoDefaultCurrentDirectoryInExePath: '1',
         ...env,
       },
     });
