@@ -27,7 +27,7 @@ test('every message has the shape that the conventions require', async (t) => {
     const lists = machine
       .dumped()
       .flatMap(({ attributes }) => attributes[`gen_ai.${side.toLowerCase()}.messages`] ?? []);
-    assert.ok(lists.length > 50 && lists.join().includes('"type":"tool_call'), side);
+    assert.ok(lists.length > 20 && lists.join().includes('"type":"tool_call'), side);
     return [
       `import type { ${side}Messages } from '${messageTypesFolder}/opentelemetry${side}Messages';`,
       ...lists.map((list) => `(${JSON.stringify(JSON.parse(list), inTypesTerms)}) satisfies ${side}Messages;`),

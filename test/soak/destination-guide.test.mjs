@@ -23,8 +23,6 @@ test('following docs/adding-a-destination.md in a copy of the source gives a wor
   const env = { ACME_URL: ours.url, ACME_TOKEN: KEY };
   const { code, stdout, stderr } = await machine.exec('sh', ['-ec', commands], { cwd, env });
   assert.equal(code, 0, stdout + stderr);
-  assert.match(stdout, /ACME_TOKEN/);
-  assert.ok(!stdout.includes(KEY));
 
   const emit = (args, options) => machine.exec(process.execPath, ['dist/emit.js', ...args], { cwd, ...options });
   for (const { event, payload } of cursorSession().turn('turn', `Use ${KEY}`)) {
@@ -34,5 +32,6 @@ test('following docs/adding-a-destination.md in a copy of the source gives a wor
   assert.equal(ours.spans('turn').at(-1).attributes['acme.input'], 'Use [REDACTED]');
   assert.ok(ours.requests.every(({ headers }) => headers['x-acme-token'] === KEY));
   assert.deepEqual(theirs.requests, []);
+  assert.match((await emit(['status'])).stdout, /ACME_TOKEN=\*+ .*check passed/s);
   assert.match((await emit(['show', '--file', machine.env.FI_HOOK_DUMP_FILE])).stdout, /Tokens +[\d,]+ in/);
 });
