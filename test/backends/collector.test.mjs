@@ -44,3 +44,10 @@ for (const [protocol, port] of Object.entries(PORTS)) {
     assert.doesNotMatch(problem, /mistyped/);
   });
 }
+
+test('install finds out that port 4317 wants gRPC, and saves that', async (t) => {
+  const machine = dumpingMachine(t, settingsFor('otlp', `http://127.0.0.1:${PORTS.grpc}`));
+  assert.match((await check(machine)).problem, /looks like gRPC/);
+  assert.equal((await machine.run(['install', 'cursor', '--to', 'otlp'])).code, 0);
+  assert.deepEqual(await check(machine), {});
+});

@@ -20,7 +20,7 @@ const EVENT_LAG_MS = 30_000;
 const NO_SCHEMA =
   'The connection has no database and schema. Set TRULENS_SNOWFLAKE_DATABASE and TRULENS_SNOWFLAKE_SCHEMA.';
 const NOT_STARTED =
-  'Snowflake has the trace, but its run stays in progress. The role needs CREATE TASK and EXECUTE TASK.';
+  'Snowflake has the trace, but did not start its ingestion, which needs CREATE TASK and EXECUTE TASK.';
 
 /** What Snowflake already has. It takes a span as often as it is given one. */
 interface Progress {
@@ -29,8 +29,8 @@ interface Progress {
   registered?: sql.Schema & { names: string[] };
   /** Fingerprints of spans. */
   uploaded: string[];
-  /** The record whose upload has not answered. */
-  inDoubt?: string;
+  /** Those whose upload has not answered. */
+  inDoubt: string[];
 }
 
 /** Those of a record's spans that are in this shipment. */
@@ -40,6 +40,8 @@ interface RecordPart {
   spans: OtlpSpan[];
   hasRoot: boolean;
 }
+
+const keyOf = (...parts: unknown[]): string => fingerprint(JSON.stringify(parts));
 
 /** The spans have to name the agent as the statements do. */
 function withQuotableNames(batch: Batch): Batch {
@@ -87,7 +89,7 @@ class Uploader {
   constructor(private readonly shipment: Shipment & { target: SnowTarget; folder: string }) {
     this.progressFile = path.join(shipment.folder, 'snowflake.json');
     this.stagedFolder = path.join(shipment.folder, 'staged');
-    this.progress = { version: 1, uploaded: [], ...readJson<Partial<Progress>>(this.progressFile) };
+    this.progress = { version: 1, uploaded: [], inDoubt: [], ...readJson<Partial<Progress>>(this.progressFile) };
   }
 
   async send(): Promise<Outcome> {
@@ -95,6 +97,7 @@ class Uploader {
     try {
       for (const record of recordsIn(this.shipment)) {
         const schema = await this.register(record.run);
+        await this.settleDoubt(record, schema);
         await this.upload(record, schema);
         if (record.hasRoot && this.shipment.target.snow?.managesRuns)
           starts.push(sql.startIngestion(record.run, schema));
@@ -102,7 +105,7 @@ class Uploader {
     } catch (error) {
       if (!(error instanceof SnowError)) throw error;
       this.save({ registered: undefined });
-      return { ...error.outcome, ...(this.progress.inDoubt && { afterMs: EVENT_LAG_MS }) };
+      return { ...error.outcome, ...(this.progress.inDoubt.length > 0 && { afterMs: EVENT_LAG_MS }) };
     } finally {
       // With it goes whatever a killed sender left.
       fs.rmSync(this.stagedFolder, { recursive: true, force: true });
@@ -156,41 +159,43 @@ class Uploader {
     return (this.progress.registered = registered);
   }
 
-  /** The ids of a record's spans in the event table. If we may not look, a second copy is better than none. */
-  private async storedIds({ id, run }: RecordPart, schema: sql.Schema): Promise<unknown[]> {
+  /** Asks the event table about spans in doubt. If we may not look, a second copy is better than none. */
+  private async settleDoubt({ id, run, spans }: RecordPart, schema: sql.Schema): Promise<void> {
+    const doubted = spans.map(({ spanId }) => keyOf(run, spanId)).filter((key) => this.progress.inDoubt.includes(key));
+    if (doubted.length === 0) return;
     const rows = await this.run(sql.storedSpans(run, schema, id)).catch((error) => (refusalOf(error), []));
-    return rows.map((row) => row.span_id);
+    const stored = rows.map((row) => keyOf(run, row.span_id));
+    this.settle(doubted, stored);
   }
 
-  private async upload(record: RecordPart, schema: sql.Schema): Promise<void> {
+  private settle(keys: string[], arrived: string[]): void {
     const { uploaded, inDoubt } = this.progress;
-    const spanKey = ({ spanId }: OtlpSpan): string => keyOf(record.run, spanId);
-    const unsent = record.spans.filter((span) => !uploaded.includes(spanKey(span)));
-    if (unsent.length === 0) return;
-    const stored = inDoubt === record.id ? await this.storedIds(record, schema) : [];
-    const missing = unsent.filter(({ spanId }) => !stored.includes(spanId));
-    if (missing.length > 0) await this.stage({ ...record, spans: missing }, schema);
-    this.save({ inDoubt: undefined, uploaded: [...uploaded, ...unsent.map(spanKey)].slice(-REMEMBERED) });
+    this.save({
+      uploaded: [...uploaded, ...arrived].slice(-REMEMBERED),
+      inDoubt: inDoubt.filter((key) => !keys.includes(key)),
+    });
   }
 
-  private async stage({ id, run, spans }: RecordPart, schema: sql.Schema): Promise<void> {
+  private async upload({ run, spans }: RecordPart, schema: sql.Schema): Promise<void> {
+    const missing = spans.filter(({ spanId }) => !this.progress.uploaded.includes(keyOf(run, spanId)));
+    if (missing.length === 0) return;
     const { batches, destination, dump } = this.shipment;
     if (!this.dumped) dump(encodeJson(batches, destination));
     this.dumped = true;
-    this.save({ inDoubt: id });
     const file = path.join(this.stagedFolder, `${crypto.randomUUID()}.pb`);
+    makeFolder(this.stagedFolder);
+    fs.writeFileSync(file, encodeSpanStream(missing), { mode: PRIVATE_FILE });
+    const keys = missing.map(({ spanId }) => keyOf(run, spanId));
+    this.save({ inDoubt: [...this.progress.inDoubt, ...keys].slice(-REMEMBERED) });
     try {
-      makeFolder(this.stagedFolder);
-      fs.writeFileSync(file, encodeSpanStream(spans), { mode: PRIVATE_FILE });
       await this.run(...sql.upload(run, schema, file));
     } catch (error) {
-      if (error instanceof SnowError && error.refusal) this.save({ inDoubt: undefined });
+      if (error instanceof SnowError && error.refusal) this.settle(keys, []);
       throw error;
     }
+    this.settle(keys, keys);
   }
 }
-
-const keyOf = (...parts: unknown[]): string => fingerprint(JSON.stringify(parts));
 
 function schemaIn([row]: Json[]): sql.Schema {
   const [database, schema] = [text(row?.database), text(row?.schema)];

@@ -34,8 +34,8 @@ export function literal(text: string): string {
 /** Only SQL errors are repeated: a failed login could quote the profile. */
 function failureIn(stderr: string, code: number | null): SnowError {
   const unboxed = stderr.replace(/[\s\p{Cc}|\u2500-\u257f]+/gu, ' ');
-  // Class 08 is a lost connection.
-  const refusal = /\d{6} \((?!08)\w{5}\):.*/.exec(unboxed)?.[0].trim();
+  // Numbers from 250000 are the client's own, and class 08 is a failed login or connection.
+  const refusal = /(\b(?!25)\d{6}( \((?!08)\w{5}\))?: |SQL [a-z ]{1,20} error).*/.exec(unboxed)?.[0].trim();
   if (refusal) return new SnowError(blocked(`Snowflake says: ${refusal.slice(0, MAX_MESSAGE_CHARS)}`), refusal);
   const advice = /no such option/i.test(unboxed)
     ? 'Snowflake CLI 3.10 or later is needed.'
