@@ -41,6 +41,7 @@ function response(payload: Json): Event {
     callId: '',
     turn,
     name: 'Agent response',
+    attributes: { 'coding_agent.usage.summed': true },
     usage: usage.input === undefined && usage.output === undefined ? undefined : usage,
   };
 }

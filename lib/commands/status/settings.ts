@@ -2,7 +2,7 @@
 import { texts } from '../../../adapters/values.ts';
 import type { Destination } from '../../delivery/contract.ts';
 import { unusedKeys } from '../../destinations/futureagi/index.ts';
-import { readPrices } from '../../prices/pricer.ts';
+import { readPrices } from '../../prices/file.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { sourceName } from '../../settings/sources.ts';
 import type { Route } from '../../state/routes.ts';
