@@ -1,7 +1,8 @@
-// What the hooks and transcripts of Gemini CLI, Qwen Code and Copilot CLI all say about prompts and tool calls.
+// Prompts, turns and tool calls as Gemini CLI, Qwen Code and Copilot CLI all report them, in hooks and transcripts.
 import { inputContent, isMcpFileTool, mcpServerOf, outputContent } from './common.ts';
-import type { Adapter, Event } from './contract.ts';
-import { object, prose, text, time, word } from './values.ts';
+import type { Adapter, Attributes, Event, Json, Place } from './contract.ts';
+import { lineCounts } from './counts.ts';
+import { count, object, prose, text, time, word } from './values.ts';
 
 export type Call = Omit<Event, 'phase'> & { name: string };
 
@@ -9,10 +10,22 @@ export interface Result {
   output: unknown;
   errorType?: string;
   exitCode?: number;
+  lines?: Attributes;
+}
+
+/** What a reader remembers. */
+export interface Conversation extends Json {
+  /** The id of the row that began the turn. */
+  turn?: string;
+  /** The last reply asked for no tool. */
+  answered?: boolean;
+  /** Calls that await their result, whose row has only the id. */
+  calls?: { id?: string; name: string; startedAt?: number }[];
 }
 
 const FILE_TOOLS = ['view', 'create', 'edit', 'replace', 'insert', 'apply_patch'];
 const TRAILER_CHARS = 2000;
+const MAX_CALLS = 200;
 
 function isFileTool(name: string): boolean {
   return (
@@ -43,16 +56,26 @@ export function callOf(given: unknown, input: unknown, agent?: string): Call {
   };
 }
 
-export function ended(call: Call, { output, errorType, exitCode }: Result): Event {
+export function ended(call: Call, { output, errorType, exitCode, lines }: Result): Event {
   const failure = errorType ?? (exitCode ? 'error' : undefined);
   const content = { ...call.content, ...outputContent(isFileTool(call.name), prose(output) ?? output, failure) };
-  return { ...call, phase: 'end', status: failure ? 'error' : 'ok', errorType: failure, exitCode, content };
+  const outcome = failure
+    ? ({ status: 'error', errorType: failure } as const)
+    : ({ status: 'ok', attributes: lines } as const);
+  return { ...call, ...outcome, phase: 'end', exitCode, content };
+}
+
+/** The user can change an edit before accepting it, and then the model's counts are not the file's. */
+export function editedLines(stat: unknown): Attributes | undefined {
+  const { model_added_lines, model_removed_lines, user_added_lines, user_removed_lines } = object(stat);
+  if (user_added_lines || user_removed_lines) return undefined;
+  return lineCounts(count(model_added_lines), count(model_removed_lines));
 }
 
 /** Gemini CLI and Qwen Code tell how a command ended only in lines after its output, which `display` holds alone. */
-export function shellResult(name: string, output: unknown, display?: unknown): Result {
+export function resultOf(name: string, output: unknown, display?: unknown): Result {
   const all = name === 'run_shell_command' && prose(output);
-  if (!all) return { output };
+  if (!all) return { output, lines: editedLines(object(display).diffStat) };
   const shown = text(display) ?? '';
   const start = all.indexOf(`Output: ${shown}`);
   const trailer = all.slice(start < 0 ? 0 : start + `Output: ${shown}`.length).slice(-TRAILER_CHARS);
@@ -69,4 +92,36 @@ export function shellResult(name: string, output: unknown, display?: unknown): R
 /** Gemini CLI and Qwen Code append the files that a prompt names with @. */
 export function typedPrompt(prompt: unknown): string | undefined {
   return prose(prompt)?.split(/\n?--- Content from referenced/, 1)[0];
+}
+
+export function turnEvent({ turn }: Conversation, phase: Event['phase'], facts?: Partial<Event>): Event {
+  return { ...facts, type: 'turn', phase, id: turn, background: true };
+}
+
+/** With no prompt, the agent went on by itself, as it does when a background subagent ends. */
+export function beginTurn(memory: Conversation, id: string | undefined, prompt?: string): Event {
+  memory.turn = id;
+  memory.answered = false;
+  return turnEvent(memory, 'start', prompt === undefined ? { automatic: true } : { content: { prompt } });
+}
+
+/** A message that is typed in the course of a turn joins it. */
+export function joinTurn(memory: Conversation, prompt: string | undefined): Event {
+  return turnEvent(memory, 'update', { append: true, content: { prompt } });
+}
+
+/** A subagent's work stays with it, whichever turn is running. */
+export function turnOrAgent({ turn }: Conversation, agent: string | undefined): Place {
+  return agent ? { agent } : { turn };
+}
+
+export function beginCall(memory: Conversation, call: Call, startedAt: number | undefined): Event {
+  memory.calls = [...(memory.calls ?? []).slice(-MAX_CALLS), { id: call.id, name: call.name, startedAt }];
+  return { ...call, phase: 'start' };
+}
+
+export function takeCall(memory: Conversation, id: unknown): Call | undefined {
+  const call = memory.calls?.find((each) => each.id === id);
+  memory.calls = memory.calls?.filter((each) => each !== call);
+  return call && { ...call, type: 'tool' };
 }

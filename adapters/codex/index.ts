@@ -7,14 +7,14 @@ import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';
 
 // A subagent has turn ids of its own.
-function placeOf(payload: Json): Place {
+function turnOrAgent(payload: Json): Place {
   const agent = text(payload.agent_id);
   return { turn: agent ? undefined : text(payload.turn_id), agent };
 }
 
 function call(payload: Json): Omit<Event, 'phase'> {
   const name = text(payload.tool_name) ?? 'Unknown tool';
-  return { ...callOf(name, payload.tool_input, placeOf(payload)), id: text(payload.tool_use_id) };
+  return { ...callOf(name, payload.tool_input, turnOrAgent(payload)), id: text(payload.tool_use_id) };
 }
 
 function postToolUse(payload: Json): Event[] {
@@ -36,7 +36,7 @@ function postToolUse(payload: Json): Event[] {
 
 /** The turn, or the subagent if the hook fired in one. */
 function own(payload: Json, phase: Event['phase'], facts?: Partial<Event>): Event[] {
-  const { turn, agent } = placeOf(payload);
+  const { turn, agent } = turnOrAgent(payload);
   const common = {
     ...facts,
     phase,
@@ -53,7 +53,7 @@ function stop(payload: Json): Event[] {
 }
 
 function compaction(payload: Json, phase: 'start' | 'end'): Event[] {
-  const place = placeOf(payload);
+  const place = turnOrAgent(payload);
   const status = phase === 'end' ? 'ok' : undefined;
   const details = { 'compaction.trigger': word(payload.trigger) };
   const event: Event = { ...COMPACTION, ...place, phase, match: [COMPACTION.name, place.agent], status, details };
@@ -84,11 +84,11 @@ const codex: Adapter = {
   },
   envelope(payload, _env, hook) {
     // On SubagentStop, transcript_path is the parent's.
-    const path = text(hook === 'SubagentStop' ? payload.agent_transcript_path : payload.transcript_path);
+    const named = hook === 'SubagentStop' ? payload.agent_transcript_path : payload.transcript_path;
     return {
       session: text(payload.session_id),
       folders: texts(payload.cwd),
-      transcripts: path ? [{ path, agent: placeOf(payload).agent }] : undefined,
+      transcripts: texts(named).map((path) => ({ path })),
     };
   },
   transcript: { folder, reader, history },

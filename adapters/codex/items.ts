@@ -1,161 +1,229 @@
-// Tool calls in Codex's transcript. The model's own calls are rows, and what then ran is an item. The default model
-// calls only `exec`, whose script calls the real tools, so there the items are all that names them.
-import { COMPACTION, outputContent } from '../common.ts';
-import type { Event, Json, Place } from '../contract.ts';
+// Tool calls in Codex's transcript. The model's calls and their outputs are rows, and what ran may also be an item.
+// Newer models call only `exec`, whose script calls the real tools, so there the items are all that names them.
+import { outputContent } from '../common.ts';
+import type { Attributes, Event, Json, Place } from '../contract.ts';
+import { lineCounts } from '../counts.ts';
 import { amount, list, object, prose, text, texts, time, unwrap } from '../values.ts';
 import { callOf, mayHoldFile, PATCH_TOOL, subjectOf } from './calls.ts';
+import { otherResult, processResult, scriptResult, type Result } from './results.ts';
 
-/** A call of the model's that awaits its output. */
-export interface Pending {
+/** A call that awaits its output, or that runs on after it. */
+interface Pending {
   id: string;
+  turn?: string;
   at?: number;
-  kind: 'script' | 'command' | 'patch' | 'other';
+  kind: 'script' | 'process' | 'spawn' | 'other';
+  /** A script whose work the items tell is a span only if it throws. */
+  hidden?: boolean;
   /** Its output may quote a file. */
   withFile: boolean;
   /** A script that calls the patch tool, rather than one that only mentions it. */
   patches?: boolean;
+  lines?: Attributes;
+  /** The handle of the running call that this one looks at. */
+  polls?: string;
+  handle?: string;
 }
 
-const SCRIPT_TOOLS = ['exec', 'wait'];
-const COMMAND_TOOLS = ['exec_command', 'shell_command', 'shell'];
+export interface Calls {
+  /** In the legacy history mode, a command in a script leaves no item. */
+  legacy?: boolean;
+  pending?: Pending[];
+}
+
+const MAX_PENDING = 200;
+const COMMAND_TOOLS = ['exec_command', 'shell_command', 'shell', 'local_shell', 'container.exec'];
 const PATCH_FAILED = /apply_patch verification failed|patch rejected/g;
-const REFUSED = /^(unsupported (custom tool )?call|failed to parse function arguments)/;
 
-function result(
-  withFile: boolean,
-  output: unknown,
-  errorType?: string,
-): Pick<Event, 'type' | 'phase' | 'status' | 'errorType' | 'content'> {
-  const content = outputContent(withFile, output, errorType);
-  return { type: 'tool', phase: 'end', status: errorType ? 'error' : 'ok', errorType, content };
+function commandLine(command: unknown): unknown {
+  if (!Array.isArray(command)) return command;
+  return /^(-l?c|-Command)$/.test(text(command.at(-2)) ?? '') ? command.at(-1) : texts(...command).join(' ');
 }
 
-/** The call under the name and input that hooks give it. */
-export function requested(payload: Json, place: Place, at: number | undefined): { call: Event; pending: Pending } {
-  const id = text(payload.call_id) ?? '';
+function linesIn(diff: string): [added: number, removed: number] {
+  return [diff.match(/^\+/gm)?.length ?? 0, diff.match(/^-/gm)?.length ?? 0];
+}
+
+/** A patch does not say how long a file that it deletes was. */
+function patchLines(patch: string): Attributes {
+  const [added, removed] = linesIn(patch);
+  return lineCounts(added, /^\*\*\* Delete File/m.test(patch) ? undefined : removed);
+}
+
+function changedLines(changes: Json): Attributes {
+  const diffOf = ({ type, content, unified_diff: diff }: Json): string =>
+    text(diff) ?? text(content)?.replace(/.*\n|.+/g, type === 'add' ? '+\n' : '-\n') ?? '';
+  return lineCounts(...linesIn(Object.values(changes).map(object).map(diffOf).join('\n')));
+}
+
+function take(calls: Calls, isWanted: (call: Pending) => boolean): Pending | undefined {
+  const call = calls.pending?.find(isWanted);
+  if (call) calls.pending = calls.pending?.filter((other) => other !== call);
+  return call;
+}
+
+function keep(calls: Calls, call: Pending): void {
+  calls.pending = [...(calls.pending ?? []).slice(1 - MAX_PENDING), call];
+}
+
+/** A call's name and input as hooks give them. */
+function asHooked(payload: Json): [name: string, input: unknown] {
   const namespace = text(payload.namespace);
-  let name = text(payload.name) ?? 'Unknown tool';
-  let input = payload.input ?? unwrap(payload.arguments);
-  let kind: Pending['kind'] = 'other';
-  if (namespace?.startsWith('mcp__')) name = `${namespace.replace(/__$/, '')}__${name}`;
-  else if (SCRIPT_TOOLS.includes(name)) kind = 'script';
-  else if (name === PATCH_TOOL) [kind, input] = ['patch', { command: input }];
-  else if (COMMAND_TOOLS.includes(name)) {
-    const { cmd, command } = object(input);
-    [kind, name, input] = ['command', 'Bash', { command: cmd ?? list(command).at(-1) ?? command }];
-  }
-  return {
-    call: { phase: 'start', id, ...callOf(name, input, place) },
-    pending: {
-      id,
-      at,
-      kind,
-      withFile: mayHoldFile(name, input),
-      patches: text(input)?.includes(`tools.${PATCH_TOOL}`),
-    },
-  };
+  // The API's own tools, such as `web_search_call`, are named by their row's type.
+  const name = text(payload.name) ?? String(payload.type).replace(/_call$/, '');
+  const input = payload.input ?? payload.action ?? unwrap(payload.arguments);
+  const { cmd, command, input: patch } = object(input);
+  if (namespace?.startsWith('mcp__')) return [`${namespace.replace(/__$/, '')}__${name}`, input];
+  if (name === PATCH_TOOL) return [name, { command: patch ?? input }];
+  if (!COMMAND_TOOLS.includes(name)) return [name, input];
+  const [program, argument] = list(command);
+  return program === PATCH_TOOL ? [program, { command: argument }] : ['Bash', { command: cmd ?? commandLine(command) }];
 }
 
-export function answered(
-  { id, at, kind, withFile, patches }: Pending,
-  payload: Json,
-  place: Place,
-  rowAt?: number,
-): Event[] {
+function aboutCall(name: string, input: unknown, calls: Calls): Omit<Pending, 'id' | 'withFile'> {
+  const { command, session_id: session, cell_id: cell } = object(input);
+  const script = text(input) ?? '';
+  switch (name) {
+    case 'exec': {
+      const hidden = !calls.legacy || (script.includes('tools.') && !/tools\.(?!apply_patch|mcp__)/.test(script));
+      return { kind: 'script', hidden, patches: script.includes(`tools.${PATCH_TOOL}`) };
+    }
+    case 'wait':
+      return { kind: 'script', hidden: !calls.legacy, polls: `cell ${parseInt(String(cell))}` };
+    case 'write_stdin':
+      return { kind: 'process', polls: String(amount(session)) };
+    case PATCH_TOOL:
+      return { kind: 'process', lines: patchLines(text(command) ?? '') };
+    default:
+      return { kind: name === 'Bash' ? 'process' : name === 'spawn_agent' ? 'spawn' : 'other' };
+  }
+}
+
+/** The call as the model's reply shows it, and its events. */
+export function requested(payload: Json, calls: Calls, place: Place, at?: number): [shown: Json, events: Event[]] {
+  const [name, input] = asHooked(payload);
+  const id = text(payload.call_id ?? payload.id);
+  const start: Event = { phase: 'start', id, ...callOf(name, input, place) };
+  const shown = { id, name: payload.name ?? name, input: start.content?.toolInput };
+  // The server runs a search, so its row is written when it is over.
+  if (payload.call_id === undefined)
+    return [shown, [{ ...start, phase: 'end', status: payload.status === 'failed' ? 'error' : 'ok' }]];
+  if (!id) return [shown, []];
+  const call = { id, turn: place.turn, at, withFile: mayHoldFile(name, input), ...aboutCall(name, input, calls) };
+  keep(calls, call);
+  return [shown, call.hidden ? [] : [start]];
+}
+
+function endOf({ id, turn, withFile, lines }: Pending, { agent }: Place, result: Result, output?: unknown): Event {
+  const { status, errorType, exitCode } = result;
+  const content = outputContent(withFile, result.output ?? output, errorType);
+  const attributes = status === 'ok' ? lines : undefined;
+  return { type: 'tool', phase: 'end', id, turn, agent, status, errorType, exitCode, content, attributes };
+}
+
+function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
+  const end = endOf(script, place, result, output);
+  const inside: Event = { type: 'tool', phase: 'end', turn: script.turn, agent: place.agent, allSince: script.at };
+  if (result.errorType === 'interrupted') return [{ ...end, ...inside, id: undefined }];
+
+  // A patch that does not apply leaves no item. Each gets a time of its own, so that none is taken for a repeat.
+  const patches = (script.patches ? (output.match(PATCH_FAILED) ?? []) : []).map((_, index): Event => ({
+    ...endOf(script, place, { status: 'error', errorType: 'error' }, output),
+    id: undefined,
+    name: PATCH_TOOL,
+    match: subjectOf(PATCH_TOOL, undefined, place),
+    at: at && at + index,
+  }));
+  const isShown = !script.hidden || (result.errorType && patches.length === 0);
+  // The commands that hooks began and no item has ended. Where there are items, they are still running.
+  const commands: Event = { ...inside, name: 'Bash', background: !calls.legacy };
+  return [...patches, ...(isShown ? [{ ...end, name: 'exec', startedAt: script.at }] : []), commands];
+}
+
+/** A look at a running call succeeds even if it finds that the call failed. */
+function polled(poll: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
+  const isOver = poll.kind === 'script' ? !result.handle : result.exitCode !== undefined;
+  const own = endOf(poll, place, isOver || result.handle ? { status: 'ok' } : result, output);
+  const running = isOver ? take(calls, ({ handle }) => handle === poll.polls) : undefined;
+  const events = poll.hidden ? [] : [own];
+  if (running?.kind === 'script') return [...events, ...scriptEnd(running, calls, place, result, output, at)];
+  return running ? [...events, endOf(running, place, result, output)] : events;
+}
+
+export function answered(payload: Json, calls: Calls, place: Place, at?: number): Event[] {
+  const call = take(calls, ({ id, handle }) => id === payload.call_id && !handle);
+  if (!call) return [];
+  const { id, kind } = call;
   const output = prose(payload.output) ?? '';
-  const end = (errorType?: string): Event => ({ id, ...place, ...result(withFile, output, errorType) });
-  if (/^(Wall time.*\n)?aborted/.test(output)) {
-    return [{ ...end('interrupted'), ...(kind === 'script' && { id: undefined, allSince: at }) }];
+  const result = (kind === 'script' ? scriptResult : kind === 'process' ? processResult : otherResult)(output);
+  if (call.polls) return polled(call, calls, place, result, output, at);
+
+  const end = endOf(call, place, result, output);
+  if (result.handle) {
+    keep(calls, { ...call, handle: result.handle });
+    return call.hidden ? [] : [{ ...end, background: true }];
   }
-  if (kind === 'script') {
-    // A patch that does not apply leaves no item. Each gets a time of its own, so that none is taken for a repeat.
-    const failures = patches ? (output.match(PATCH_FAILED) ?? []) : [];
-    const match = subjectOf(PATCH_TOOL, undefined, place);
-    return failures.map((_, index) => ({
-      ...end('error'),
-      id: undefined,
-      name: PATCH_TOOL,
-      match,
-      at: rowAt && rowAt + index,
-    }));
+  if (kind === 'script') return scriptEnd(call, calls, place, result, output, at);
+  if (kind === 'spawn') {
+    const { agent_id: agent } = object(unwrap(output));
+    return end.status ? [end, ...spawned(agent, id, place)] : [{ ...end, status: 'error', errorType: 'error' }];
   }
-  if (REFUSED.test(output)) return [end('invalid_call')];
-  if (kind === 'patch') return [end(/^(Exit code: 0|Success)/.test(output) ? undefined : 'error')];
-  // A command's item says how it ended, which can be long after this.
-  if (kind === 'command') return /^\w+ failed/.test(output) ? [end('error')] : [];
-  // Any other output is plain text whether or not the call failed.
-  return [{ ...end(), status: typeof unwrap(output) === 'object' ? 'ok' : undefined }];
+  // Old versions write a call's row only with its output.
+  const isLate = at && result.ranMs && result.ranMs > at - (call.at ?? at);
+  return [isLate ? { ...end, durationMs: result.ranMs } : end];
 }
 
-function ran(payload: Json, place: Place, name: string, input: unknown, output: unknown): Event[] {
-  const { id, status, exit_code: code, duration } = object(payload.item);
+/** Ends the calls that an interrupt left with no output. */
+export function interrupted(calls: Calls, place: Place): Event[] {
+  const waiting = calls.pending?.filter(({ handle, hidden }) => !handle && !hidden) ?? [];
+  calls.pending = calls.pending?.filter((call) => !waiting.includes(call));
+  return waiting.map((call) => endOf(call, place, { status: 'error', errorType: 'interrupted' }));
+}
+
+function spawned(agent: unknown, spawnedBy: string, place: Place): Event[] {
+  return texts(agent).map((id) => ({ ...place, type: 'subagent', phase: 'update', id, spawnedBy }));
+}
+
+function itemResult({ type, status, exit_code: code }: Json): Result {
   // A command that was not allowed to start has no exit code.
-  const refused = status === 'declined' || (name === 'Bash' && status === 'failed' && code === undefined);
-  const errorType = refused ? 'permission_denied' : status === 'failed' ? 'error' : undefined;
-  const { secs, nanos } = object(duration);
-  const ranMs = amount(secs) === undefined ? undefined : Number(secs) * 1000 + (amount(nanos) ?? 0) / 1e6;
-  const outcome = result(mayHoldFile(name, input), output, errorType);
-  return [
-    { phase: 'start', id: text(id), at: time(payload.started_at_ms), ...callOf(name, input, place) },
-    {
-      id: text(id),
-      ...place,
-      ...outcome,
-      status: errorType || status === 'completed' ? outcome.status : undefined,
-      exitCode: Number.isInteger(code) ? (code as number) : undefined,
-      ranMs: refused ? 0 : ranMs,
-    },
-  ];
+  const refused = status === 'declined' || (type === 'CommandExecution' && status === 'failed' && code === undefined);
+  if (refused) return { status: 'error', errorType: 'permission_denied' };
+  const exitCode = Number.isInteger(code) ? Number(code) : undefined;
+  if (status === 'failed' || exitCode) return { status: 'error', errorType: 'error', exitCode };
+  return { status: status === 'completed' ? 'ok' : undefined, exitCode };
 }
 
-export function completed(payload: Json, place: Place): Event[] {
-  const item = object(payload.item);
+export function completed(item: Json, payload: Json, calls: Calls, place: Place, at?: number): Event[] {
   const id = text(item.id);
-  const spawned = (agent: unknown): Event[] =>
-    texts(agent).map((child) => ({
-      ...place,
-      type: 'subagent',
-      phase: 'update',
-      id: child,
-      spawnedBy: id,
-      content: { prompt: item.prompt },
-    }));
   if (!id) return [];
+  const ran = (name: string, input: unknown, output: unknown, lines?: Attributes): Event[] => {
+    // The item says more than the call's output, which is then passed over.
+    const asked = take(calls, (call) => call.id === id);
+    const call: Pending = asked ?? { id, turn: place.turn, kind: 'other', withFile: mayHoldFile(name, input) };
+    const result = itemResult(item);
+    const { secs, nanos } = object(item.duration);
+    const tookMs = amount(secs) === undefined ? undefined : Number(secs) * 1000 + (amount(nanos) ?? 0) / 1e6;
+    const ranMs = result.errorType === 'permission_denied' ? 0 : tookMs;
+    const end = { ...endOf({ ...call, lines }, place, result, output), ranMs };
+    const startedAt = time(payload.started_at_ms) ?? (at && at - (ranMs ?? 0));
+    return asked ? [end] : [{ phase: 'start', id, at: startedAt, ...callOf(name, input, place) }, end];
+  };
+  const { changes } = item;
   switch (item.type) {
     case 'CommandExecution':
-      return ran(payload, place, 'Bash', { command: list(item.command).at(-1) }, item.aggregated_output);
-    case 'FileChange':
-      return ran(
-        payload,
-        place,
-        PATCH_TOOL,
-        item.changes && { changes: item.changes },
-        texts(item.stdout, item.stderr).join('\n'),
-      );
-    case 'McpToolCall':
-      return ran(
-        payload,
-        place,
-        `mcp__${text(item.server)}__${text(item.tool)}`,
-        item.arguments,
-        prose(object(item.result).content) ?? object(item.error).message,
-      );
+      return ran('Bash', { command: commandLine(item.command) }, item.aggregated_output);
+    case 'FileChange': {
+      const output = texts(item.stdout, item.stderr).join('\n');
+      return ran(PATCH_TOOL, changes && { changes }, output, changes ? changedLines(object(changes)) : undefined);
+    }
+    case 'McpToolCall': {
+      const output = prose(object(item.result).content) ?? object(item.error).message;
+      return ran(`mcp__${text(item.server)}__${text(item.tool)}`, item.arguments, output);
+    }
     case 'SubAgentActivity':
-      return item.kind === 'started' ? spawned(item.agent_thread_id) : [];
+      return item.kind === 'started' ? spawned(item.agent_thread_id, id, place) : [];
     case 'CollabAgentToolCall':
-      return item.tool === 'spawn_agent' ? spawned(list(item.receiver_thread_ids)[0]) : [];
-    case 'ContextCompaction':
-      return [
-        {
-          ...COMPACTION,
-          ...place,
-          phase: 'end',
-          id,
-          status: 'ok',
-          startedAt: time(payload.started_at_ms),
-          withoutHooks: true,
-        },
-      ];
+      return item.tool === 'spawn_agent' ? spawned(list(item.receiver_thread_ids)[0], id, place) : [];
     default:
       return [];
   }

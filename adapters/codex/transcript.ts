@@ -1,163 +1,196 @@
-// Codex's transcript, the "rollout": one file for the session, and one for each subagent.
+// Codex's transcript, the "rollout": one file for the session, and one for each subagent or reviewer.
+import { COMPACTION } from '../common.ts';
 import type { Event, Json, Place, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
-import { count, object, prose, text, texts, time, word } from '../values.ts';
-import { answered, completed, requested, type Pending } from './items.ts';
+import { amount, count, object, prose, text, texts, time, word } from '../values.ts';
+import { answered, completed, interrupted, requested } from './items.ts';
+import { itemIn } from './legacy.ts';
+import { describeThread, isCopy, type Thread } from './thread.ts';
+import { replyOf, skipTotal, tokenCount, usageRecord } from './usage.ts';
 
-interface Memory extends Json {
-  /** Set by the first row. */
-  thread?: string;
-  agent?: string;
-  parentAgent?: string;
-  provider?: string;
-  /** A forked subagent's file begins with a copy of its parent's rows, up to this ordinal. */
-  ownFrom?: number;
-  /** In a fork: its id's time. Copied rows get new times, but their turns keep ids that are older than this. */
-  forkedAt?: string;
-  copied?: boolean;
+interface Memory extends Thread, Json {
   /** The session's turn, also in a subagent's file. */
   turn?: string;
-  lastResponse?: string;
-  /** No row has a call's start, so it is when the model was last given something to answer. */
-  askedAt?: number;
-  replying?: boolean;
-  pending?: Pending[];
+  /** The file marks each turn's start and end. Up to 0.92 none does. */
+  marksTurns?: boolean;
+  /** The thread's own turn, as Codex names it. */
+  task?: string;
+  taskAt?: number;
+  /** What the turn has had so far. */
+  progress?: 'nothing' | 'work' | 'compaction' | 'prompt';
+  /** The last reply asked for no tool. */
+  isAnswer?: boolean;
+  /** The oldest versions write a reply's rows after its tokens. */
+  rowsFollow?: boolean;
+  /** A /review is under way. Its work is in the reviewer's file, which before 0.144 may be a session of its own. */
+  review?: 'here' | 'elsewhere';
 }
 
-const MAX_PENDING = 200;
 // Other rows say all that these do.
 const IGNORED =
-  /^\{[^{]*?"type":"(world_state|compacted|event_msg","payload":\{"type":"(token_count|thread_settings_applied|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
+  /^\{[^{]*?"type":"(world_state|compacted|event_msg","payload":\{"type":"(agent_(message|reasoning)|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
 
-/** The part of a version 7 UUID that is its time, and sorts as it does. */
-function timeIn(id: unknown): string | undefined {
-  return /^[\da-f]{8}-[\da-f]{4}(?=-7)/.exec(text(id) ?? '')?.[0];
-}
-
-function describeFile(payload: Json, memory: Memory): Report {
-  // The second one in a fork is the parent's.
-  if (memory.thread) return { events: [] };
-  const parent = text(payload.parent_thread_id);
-  memory.thread = text(payload.id);
-  memory.agent = parent && memory.thread;
-  const session = text(payload.session_id) ?? parent ?? memory.thread;
-  memory.parentAgent = parent === session ? undefined : parent;
-  memory.provider = word(payload.model_provider);
-  memory.ownFrom = count(payload.subagent_history_start_ordinal);
-  if (payload.forked_from_id) memory.forkedAt = timeIn(memory.thread);
-  return {
-    events: [],
-    session,
-    folders: texts(payload.cwd),
-    resource: {
-      'coding_agent.app.version': word(payload.cli_version),
-      'coding_agent.app.entrypoint': word(payload.originator),
-    },
-  };
-}
+const placeIn = ({ turn, agent }: Memory): Place => ({ turn, agent });
 
 /** The turn, or in a subagent's file the subagent. */
-function ownEvent({ turn, agent }: Place, memory: Memory, phase: Event['phase'], facts?: Partial<Event>): Event[] {
-  if (agent) return [{ type: 'subagent', phase, id: agent, turn, agent: memory.parentAgent, ...facts }];
-  return turn ? [{ type: 'turn', phase, id: turn, background: true, ...facts }] : [];
+function own(memory: Memory, phase: Event['phase'], facts?: Partial<Event>): Event[] {
+  const { turn, agent, model } = memory;
+  if (agent) return [{ type: 'subagent', phase, id: agent, turn, agent: memory.parentAgent, model, ...facts }];
+  const details = { 'turn.review': memory.isReviewer || undefined, ...facts?.details };
+  return turn ? [{ type: 'turn', phase, id: turn, background: true, model, ...facts, details }] : [];
 }
 
-/** A reply's rows come before the record that has its id, so they find it by the reply that went before. */
-function replyOf(memory: Memory, place: Place): Omit<Event, 'phase'> {
-  return { type: 'llm', ...place, match: [place.turn, place.agent, memory.lastResponse] };
+function beginTask(memory: Memory, task: string, rootTurn: unknown, at: number | undefined): Event[] {
+  const turn = memory.agent ? text(rootTurn) : task;
+  Object.assign(memory, { task, turn, taskAt: at, askedAt: at, repliedAt: undefined, progress: 'nothing' });
+  Object.assign(memory, { isAnswer: false, rowsFollow: false });
+  return memory.agent ? own(memory, 'start', { name: memory.role }) : [];
 }
 
-function usageRecord(payload: Json, memory: Memory, place: Place, at: number | undefined): Event[] {
-  const usage = object(payload.usage);
-  const call: Event = {
-    phase: 'end',
-    ...replyOf(memory, place),
-    id: text(payload.response_id) ?? `@${at}`,
-    model: text(payload.model),
-    provider: memory.provider,
-    status: 'ok',
-    startedAt: memory.askedAt,
-    usage: {
-      input: count(usage.input_tokens),
-      output: count(usage.output_tokens),
-      cacheRead: count(usage.cached_input_tokens),
-      cacheWrite: count(usage.cache_write_input_tokens),
-      reasoning: count(usage.reasoning_output_tokens),
-    },
-  };
-  Object.assign(memory, { lastResponse: call.id, askedAt: at, replying: false });
-  return [call];
+function prompted(memory: Memory, content: unknown, at: number | undefined): Event[] {
+  const begun = memory.marksTurns ? [] : beginTask(memory, `@${at}`, undefined, at);
+  // A message that is typed in the course of a turn joins it.
+  const phase = memory.agent || memory.progress === 'prompt' ? 'update' : 'start';
+  memory.progress = 'prompt';
+  // The approval reviewer's prompt quotes the whole conversation, with files and tool output.
+  const prompt = memory.isInternal ? undefined : prose(content);
+  return [...begun, ...own(memory, phase, { append: true, content: { prompt } })];
 }
 
-function responseItem(payload: Json, memory: Memory, place: Place, at: number | undefined): Event[] {
-  const said = (content: Event['content']): Event => {
-    memory.replying = true;
-    return { phase: 'note', append: true, content, ...replyOf(memory, place) };
-  };
-  if (payload.type === 'reasoning') return [said({ thinking: prose(payload.summary) ?? prose(payload.content) })];
-  if (payload.role === 'assistant') return [said({ response: prose(payload.content) })];
-  if (payload.type === 'function_call' || payload.type === 'custom_tool_call') {
-    const { call, pending } = requested(payload, place, at);
-    memory.pending = [...(memory.pending ?? []).slice(1 - MAX_PENDING), pending];
-    const asked = said({ toolCalls: [{ id: call.id, name: payload.name, input: call.content?.toolInput }] });
-    return pending.kind === 'script' || !call.id ? [asked] : [asked, call];
-  }
-
-  if (!memory.replying) memory.askedAt = at;
-  const pending = memory.pending?.find(({ id }) => id === payload.call_id);
-  memory.pending = memory.pending?.filter((other) => other !== pending);
-  if (pending) return answered(pending, payload, place, at);
-  const skill =
-    payload.role === 'user' ? /^<skill>\s*<name>([^<]*)/.exec(prose(payload.content) ?? '')?.[1] : undefined;
-  return skill ? ownEvent(place, memory, 'update', { skill: word(skill) }) : [];
+function endTask(memory: Memory, facts: Partial<Event>): Event[] {
+  const isAutomatic = !memory.agent && memory.progress === 'work';
+  const start = isAutomatic ? own(memory, 'start', { automatic: true, at: memory.taskAt }) : [];
+  return [...start, ...own(memory, 'end', facts)];
 }
 
-function taskEnd({ error, last_agent_message: response }: Json): Partial<Event> {
-  if (!error) return { status: 'ok', content: { response } };
+function outcomeOf({ error, last_agent_message: response, time_to_first_token_ms: waited }: Json): Partial<Event> {
+  const attributes = { 'coding_agent.time_to_first_token_ms': amount(waited) };
+  if (!error) return { status: 'ok', attributes, content: { response } };
   const { codex_error_info: info, message } = object(error);
   const [[kind, detail] = []] = Object.entries(object(info));
   const details = { 'api_error.status': count(object(detail).http_status_code) };
   return { status: 'error', errorType: word(kind ?? info), details, content: { error: message } };
 }
 
-function eventMessage(payload: Json, memory: Memory, place: Place, at: number | undefined): Event[] {
-  const item = object(payload.item);
+/** Where turns have no marked end, any answer may be the last. */
+function mayEnd(memory: Memory, response?: string): Event[] {
+  if (memory.marksTurns || !memory.isAnswer) return [];
+  return own(memory, 'end', { status: 'ok', provisional: true, content: { response } });
+}
+
+function responseItem(payload: Json, memory: Memory, at: number | undefined): Event[] {
+  const place = placeIn(memory);
+  const said = (content: Event['content']): Event => {
+    if (!memory.rowsFollow) memory.repliedAt = at;
+    const number = (memory.replies ?? 0) - (memory.rowsFollow ? 1 : 0);
+    return { phase: 'note', append: true, content, ...replyOf(memory, place, number) };
+  };
+  if (payload.type === 'reasoning') return [said({ thinking: prose(payload.summary) ?? prose(payload.content) })];
+  if (payload.role === 'assistant') {
+    const response = prose(payload.content);
+    memory.isAnswer = true;
+    return [said({ response }), ...mayEnd(memory, response)];
+  }
+  if (text(payload.type)?.endsWith('_call')) {
+    const [shown, events] = requested(payload, memory, place, at);
+    memory.isAnswer = false;
+    return [said({ toolCalls: [shown] }), ...events];
+  }
+
+  if (!memory.repliedAt) memory.askedAt = at;
+  if (payload.call_id) return answered(payload, memory, place, at);
+  const skill = payload.role === 'user' && /^<skill>\s*<name>([^<]*)/.exec(prose(payload.content) ?? '')?.[1];
+  return skill ? own(memory, 'update', { skill: word(skill) }) : [];
+}
+
+function itemEvents(item: Json, payload: Json, memory: Memory, at: number | undefined): Event[] {
+  const place = placeIn(memory);
+  if (item.type === 'UserMessage') return prompted(memory, item.content, at);
+  if (item.type === 'ContextCompaction') {
+    if (memory.progress !== 'prompt') memory.progress = 'compaction';
+    const id = text(item.id) ?? `${memory.thread}@${at}`;
+    const facts = { id, match: [COMPACTION.name, place.agent], startedAt: time(payload.started_at_ms) };
+    return [{ ...COMPACTION, ...place, ...facts, phase: 'end', status: 'ok' }];
+  }
+  // A command's item can come in the course of a later turn.
+  if (!place.agent && memory.marksTurns) place.turn = text(payload.turn_id) ?? place.turn;
+  return completed(item, payload, memory, place, at);
+}
+
+function eventMessage(payload: Json, memory: Memory, at: number | undefined): Event[] {
   switch (payload.type) {
     case 'task_started':
-      Object.assign(memory, { askedAt: at, replying: false, pending: [] });
-      // Some turns have no prompt.
-      return ownEvent(place, memory, place.agent ? 'start' : 'update');
+      memory.marksTurns = true;
+      memory.windowTokens = count(payload.model_context_window);
+      return beginTask(memory, text(payload.turn_id) ?? `@${at}`, payload.root_turn_id, at);
     case 'task_complete':
-      return ownEvent(place, memory, 'end', taskEnd(payload));
+      return endTask(memory, outcomeOf(payload));
     case 'turn_aborted':
-      return ownEvent(place, memory, 'end', { status: 'aborted' });
-    case 'item_completed':
-      if (item.type !== 'UserMessage') return completed(payload, place);
-      return ownEvent(place, memory, place.agent ? 'update' : 'start', {
-        append: true,
-        content: { prompt: prose(item.content) },
-      });
-    default:
+      return [...interrupted(memory, placeIn(memory)), ...endTask(memory, { status: 'aborted' })];
+    case 'token_count': {
+      const isAhead = !memory.marksTurns && !memory.repliedAt;
+      const calls = tokenCount(object(payload.info), memory, placeIn(memory), at);
+      if (calls.length === 0) return [];
+      memory.rowsFollow = isAhead;
+      return isAhead ? calls : [...calls, ...mayEnd(memory)];
+    }
+    case 'thread_settings_applied': {
+      const tier = word(object(payload.thread_settings).service_tier);
+      memory.tier = tier === 'default' || tier === 'auto' ? undefined : tier;
       return [];
+    }
+    case 'thread_name_updated':
+      return memory.agent ? [] : [{ type: 'session', phase: 'update', content: { title: payload.thread_name } }];
+    default: {
+      const item = itemIn(payload);
+      return item ? itemEvents(item, payload, memory, at) : [];
+    }
   }
 }
 
-function read(row: Json, memory: Memory, file: TranscriptFile, at?: number): Report {
+function turnContext(payload: Json, memory: Memory, at: number | undefined): Event[] {
+  const task = text(payload.turn_id);
+  Object.assign(memory, { model: text(payload.model), rowsFollow: false });
+  // The turn's first row may be damaged.
+  return memory.marksTurns && task && task !== memory.task ? beginTask(memory, task, payload.root_turn_id, at) : [];
+}
+
+function eventsOf({ type }: Json, payload: Json, memory: Memory, at: number | undefined): Event[] {
+  if (type === 'token_usage_record') return usageRecord(payload, memory, placeIn(memory), at);
+  if (type === 'response_item') return responseItem(payload, memory, at);
+  if (type === 'turn_context') return turnContext(payload, memory, at);
+  return type === 'event_msg' ? eventMessage(payload, memory, at) : [];
+}
+
+/** During a /review the session's file echoes some of the reviewer's rows. */
+function isEcho(row: Json, payload: Json, memory: Memory): boolean {
+  const { type } = payload;
+  const item = itemIn(payload)?.type;
+  if (item === 'EnteredReviewMode') memory.review = payload.turn_id ? 'here' : 'elsewhere';
+  // Only the session's own turns have this row, so the review was cut off.
+  if (row.type === 'turn_context') memory.review = undefined;
+  if (!memory.review || type === 'token_count' || type === 'thread_settings_applied') return false;
+  const ends = type === 'task_complete' || type === 'turn_aborted';
+  const isEchoed = memory.review === 'elsewhere' || !(ends || type === 'task_started' || item === 'UserMessage');
+  if (type === 'task_started') memory.marksTurns = true;
+  if (ends || (!memory.marksTurns && payload.role === 'assistant')) memory.review = undefined;
+  return isEchoed;
+}
+
+function read(row: Json, memory: Memory, _file: TranscriptFile, at?: number): Report {
   const payload = object(row.payload);
-  if (row.type === 'session_meta') return describeFile(payload, memory);
-  if ((count(row.ordinal) ?? Infinity) < (memory.ownFrom ?? 0)) return { events: [] };
-  const turnAt = memory.forkedAt && timeIn(payload.turn_id);
-  if (turnAt) memory.copied = turnAt < (memory.forkedAt ?? '');
-  if (memory.copied) return { events: [] };
-  const agent = file.agent ?? memory.agent;
-  const named = text(agent ? payload.root_turn_id : payload.turn_id);
-  // A command's item can come in the course of a later turn.
-  if (payload.type !== 'item_completed') memory.turn = named ?? memory.turn;
-  const place = { turn: named ?? memory.turn, agent };
-  if (row.type === 'token_usage_record') return { events: usageRecord(payload, memory, place, at) };
-  if (row.type === 'response_item') return { events: responseItem(payload, memory, place, at) };
-  if (row.type === 'turn_context')
-    return { events: ownEvent(place, memory, 'update', { model: text(payload.model) }), folders: texts(payload.cwd) };
-  return { events: row.type === 'event_msg' ? eventMessage(payload, memory, place, at) : [] };
+  if (row.type === 'session_meta') return describeThread(payload, memory, at);
+  if (isCopy(row, memory, at)) {
+    if (payload.type === 'token_count') skipTotal(object(payload.info), memory);
+    return { events: [] };
+  }
+  if (isEcho(row, payload, memory)) return { events: [] };
+  const events = eventsOf(row, payload, memory, at);
+  // A turn is announced with its first work, since only its prompt tells whether it may be traced.
+  if (memory.progress === 'nothing' && !memory.agent && events.some(({ turn }) => turn === memory.turn)) {
+    memory.progress = 'work';
+    events.unshift(...own(memory, 'update', { at: memory.taskAt }));
+  }
+  return { events, folders: row.type === 'turn_context' ? texts(payload.cwd) : undefined };
 }
 
 const reader: TranscriptReader = {

@@ -1,8 +1,9 @@
 import { callOf, ended, timed, type Call } from '../calls.ts';
 import { ignore } from '../common.ts';
-import type { Adapter, Event, Json } from '../contract.ts';
+import type { Adapter, Environment, Event, History, Json } from '../contract.ts';
 import { object, text, texts, unwrap, word } from '../values.ts';
 import { folder, setup } from './setup.ts';
+import { shellResult } from './shell.ts';
 import reader from './transcript.ts';
 
 // Copilot also runs a project's Claude Code hooks, and gives them snake_case fields and these names.
@@ -43,12 +44,8 @@ function postToolUse(payload: Json): Event[] {
   const start = call(payload);
   const result = object(field(payload, 'toolResult'));
   const output = field(result, 'textResultForLlm');
-  // A command that failed is a success here.
-  const code =
-    ['bash', 'powershell'].some((shell) => start.name.includes(shell)) &&
-    /exit code (-?\d{1,10})>$/.exec(text(output)?.slice(-40) ?? '');
   const errorType = (field(result, 'resultType') ?? 'success') === 'success' ? undefined : 'error';
-  return [ended(start, { output, errorType, exitCode: code ? Number(code[1]) : undefined })];
+  return [ended(start, { output, errorType, exitCode: shellResult(start.name, output).exitCode })];
 }
 
 function prompted(payload: Json): Event[] {
@@ -73,6 +70,20 @@ function subagent(payload: Json, facts: Pick<Event, 'phase' | 'content'>): Event
   const agent = parent === sessionOf(payload) ? undefined : parent;
   return id ? [{ ...facts, type: 'subagent', id, agent, thread: id, name: text(field(payload, 'agentType')) }] : [];
 }
+
+/** Before 1.0.102 a subagent's hooks have no `agentId`, but only a session id of their own: at first the call's id. */
+function mayBeSubagent(payload: Json, session: string, env: Environment): boolean {
+  const isOld = /^1\.0\.\d\d?$/.test(env.COPILOT_CLI_BINARY_VERSION ?? '');
+  return !agentOf(payload) && !payload.reason && (isOld || /^(call|toolu)_/.test(session));
+}
+
+const history: History = {
+  folders: ['session-state'],
+  identify(path) {
+    const session = /[\\/]([\w-]+)[\\/]events\.jsonl$/.exec(path)?.[1];
+    return session ? { session, file: { path } } : undefined;
+  },
+};
 
 const copilot: Adapter = {
   name: 'copilot',
@@ -108,13 +119,14 @@ const copilot: Adapter = {
     const session = sessionOf(payload);
     return {
       session,
+      maybeThread: mayBeSubagent(payload, session ?? '', env),
       folders: texts(env.COPILOT_PROJECT_DIR, payload.cwd),
       // Few payloads name it.
       transcripts: texts(word(session)).map((id) => ({ path: `session-state/${id}/events.jsonl` })),
       resource: { 'coding_agent.app.version': word(env.COPILOT_CLI_BINARY_VERSION) },
     };
   },
-  transcript: { folder, reader },
+  transcript: { folder, reader, history },
   setup,
 };
 

@@ -1,69 +1,119 @@
 // Copilot CLI's events.jsonl: one file for a session and all its subagents.
-import { callOf, ended, type Call } from '../calls.ts';
-import { replyContent } from '../common.ts';
-import type { Event, Json, Report, TranscriptReader } from '../contract.ts';
-import { beginCall, beginTurn, placeOf, takeCall, turnEvent, type Conversation } from '../replies.ts';
-import { amount, count, list, object, text, texts, time, word } from '../values.ts';
+import { beginCall, beginTurn, callOf, ended, joinTurn, takeCall, turnEvent, turnOrAgent } from '../calls.ts';
+import type { Call, Conversation } from '../calls.ts';
+import { COMPACTION, replyContent } from '../common.ts';
+import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
+import { lineCounts } from '../counts.ts';
+import { count, list, object, text, texts, time, word } from '../values.ts';
+import { shellResult } from './shell.ts';
+import { callFacts, correct, totalsAt, type Ledger } from './usage.ts';
 
-interface Memory extends Conversation {
-  /** The latest model calls: each one's subagent, if any, and its row's id. */
-  replies?: { agent?: string; id?: string }[];
+interface Reply {
+  agent?: string;
+  /** The id of the row that told of the call. */
+  id?: string;
+  /** What its messages share, once one has come. */
+  key?: string;
+  /** When the next call began. */
+  askedAt?: number;
 }
 
-const MAX_REPLIES = 32;
+interface Memory extends Conversation, Ledger {
+  /** A fork's copied rows keep their times, which are before this. Cleared at the first row of its own. */
+  ownFrom?: number;
+  /** The latest model call of the main agent and of each subagent. */
+  replies?: Reply[];
+  /** Commands that run on after their call. */
+  shells?: { shell: string; call: Call }[];
+}
 
-function modelCall(row: Json, usage: Json, memory: Memory, agent: string | undefined): Event {
+const MAX_KEPT = 32;
+
+function latestReply(memory: Memory, agent: string | undefined): Reply {
+  return memory.replies?.find((each) => each.agent === agent) ?? { agent };
+}
+
+function keepReply(memory: Memory, reply: Reply): void {
+  memory.replies = [...(memory.replies ?? []).filter(({ agent }) => agent !== reply.agent).slice(-MAX_KEPT), reply];
+}
+
+function modelCall(row: Json, memory: Memory, agent: string | undefined, facts: Partial<Event>): Event {
   const id = text(row.id);
-  memory.replies = [
-    ...(memory.replies ?? []).filter((each) => each.agent !== agent).slice(-MAX_REPLIES),
-    { agent, id },
-  ];
-  return {
-    ...placeOf(memory, agent),
-    type: 'llm',
-    phase: 'end',
-    id,
-    callId: text(usage.apiCallId) ?? '',
-    model: text(usage.model),
-    status: 'ok',
-    durationMs: amount(usage.duration),
-    usage: {
-      input: count(usage.inputTokens),
-      output: count(usage.outputTokens),
-      cacheRead: count(usage.cacheReadTokens),
-      cacheWrite: count(usage.cacheWriteTokens),
-      reasoning: count(usage.reasoningTokens),
-    },
-    attributes: { 'gen_ai.response.finish_reasons': word(usage.finishReason) && texts(usage.finishReason) },
-  };
+  keepReply(memory, { agent, id });
+  memory.requests = (memory.requests ?? 0) + 1;
+  return { ...facts, ...turnOrAgent(memory, agent), type: 'llm', phase: 'end', id, status: 'ok' };
 }
 
-function message(data: Json, memory: Memory, agent: string | undefined): Event[] {
+function message(row: Json, data: Json, memory: Memory, agent: string | undefined): Event[] {
+  // Copilot makes up a reply of its own, to fetch the result of what ran in the background.
+  if (!data.model && !data.apiCallId && data.outputTokens === undefined && list(data.toolRequests).length) return [];
   const calls = list(data.toolRequests)
     .map(object)
     .map((request): Call => ({ ...callOf(request.name, request.arguments), id: text(request.toolCallId) }));
-  const id = memory.replies?.find((each) => each.agent === agent)?.id;
-  memory.replies = memory.replies?.filter((each) => each.agent !== agent);
+  const last = latestReply(memory, agent);
+  const key = texts(data.interactionId, data.turnId, data.apiCallId ?? row.id).join();
+  const isKnown = last.id && (last.key ?? key) === key;
+  const { model, apiCallId, outputTokens } = data;
+  const facts = { ...callFacts({ model, apiCallId, outputTokens }), partial: true, startedAt: last.askedAt };
+  const events = isKnown ? [] : [modelCall(row, memory, agent, facts)];
+  const id = isKnown ? last.id : text(row.id);
+  keepReply(memory, { agent, id, key, askedAt: time(row.timestamp) });
   const content = replyContent(data.content, data.reasoningText, calls);
-  const reply: Event[] = id ? [{ ...placeOf(memory, agent), type: 'llm', phase: 'update', id, content }] : [];
-  if (agent) return reply;
+  events.push({ ...turnOrAgent(memory, agent), type: 'llm', phase: 'update', id, append: true, content });
+  if (agent) return events;
   memory.answered = calls.length === 0;
-  const answer = turnEvent(memory, 'update', { model: text(data.model), content: { response: data.content } });
-  return memory.answered ? [...reply, answer] : reply;
+  const answer = turnEvent(memory, 'update', { model: text(model), content: { response: data.content } });
+  return memory.answered ? [...events, answer] : events;
+}
+
+function shellEnd(memory: Memory, shell: unknown, exitCode: unknown): Event[] {
+  const running = memory.shells?.findLast((each) => each.shell === shell);
+  if (!running || !Number.isInteger(exitCode)) return [];
+  memory.shells = memory.shells?.filter((each) => each !== running);
+  return [ended(running.call, { output: undefined, exitCode: Number(exitCode) })];
 }
 
 function toolEnd(data: Json, memory: Memory, agent: string | undefined): Event[] {
-  const call = takeCall(memory, data.toolCallId);
-  if (!call) return [];
+  const taken = takeCall(memory, data.toolCallId);
+  if (!taken) return [];
+  const call = { ...taken, ...turnOrAgent(memory, agent) };
   const { code, message } = object(data.error);
-  const { exitCode } = object(data.shellExecution);
   const failure = code === 'denied' || code === 'rejected' ? 'permission_denied' : 'error';
+  const { linesAdded, linesRemoved } = object(object(data.toolTelemetry).metrics);
   const result = {
     output: object(data.result).content ?? message,
     errorType: data.success === false ? failure : undefined,
-    exitCode: Number.isInteger(exitCode) ? Number(exitCode) : undefined,
+    lines: lineCounts(count(linesAdded), count(linesRemoved)),
   };
-  return [ended({ ...call, ...placeOf(memory, agent) }, result)];
+  // Only newer versions have the code as a field.
+  const stated = object(data.shellExecution).exitCode;
+  const { shell, exitCode: noted } = shellResult(call.name, result.output);
+  const exitCode = Number.isInteger(stated) ? Number(stated) : noted;
+  // A look at a running command succeeds even if it finds that the command failed.
+  if (/^(read|write)_/.test(call.name)) return [ended(call, result), ...shellEnd(memory, shell, exitCode)];
+  const end = ended(call, { ...result, exitCode });
+  if (!shell || exitCode !== undefined || result.errorType) return [end];
+  memory.shells = [...(memory.shells ?? []).slice(-MAX_KEPT), { shell, call }];
+  return [{ ...end, status: undefined, background: true }];
+}
+
+function compaction(row: Json, data: Json, memory: Memory, agent: string | undefined): Event[] {
+  const status = data.success === false ? 'error' : 'ok';
+  const common = { id: text(row.id), agent, phase: 'end', status } as const;
+  const event = { ...COMPACTION, ...common, details: { 'compaction.trigger': word(data.trigger) } };
+  const usage = object(data.compactionTokensUsed);
+  if (count(usage.inputTokens) === undefined) return [event];
+  correct(memory, usage, 1);
+  return [event, { ...callFacts(usage), ...common, type: 'llm' }];
+}
+
+function userMessage(id: string | undefined, data: Json, memory: Memory): Event[] {
+  const isRunning = memory.turn !== undefined && !memory.answered;
+  // A skill's text, or the nudge to go on in autopilot.
+  if (data.source || data.isAutopilotContinuation) return isRunning ? [] : [beginTurn(memory, id)];
+  const prompt = text(data.content) ?? '';
+  const joins = data.delivery ? data.delivery === 'steering' : isRunning;
+  return [joins ? joinTurn(memory, prompt) : beginTurn(memory, id, prompt)];
 }
 
 /** Rows about the turn itself. */
@@ -74,12 +124,15 @@ function turnEvents(row: Json, data: Json, memory: Memory): Event[] {
   };
   switch (row.type) {
     case 'user.message':
-      return data.delivery === 'steering' ? [] : [beginTurn(memory, text(row.id), text(data.content) ?? '')];
+      return userMessage(text(row.id), data, memory);
     case 'system.notification':
     case 'assistant.turn_start':
       return memory.answered ? [beginTurn(memory, text(row.id))] : [];
     case 'assistant.turn_end':
       return memory.answered ? [end({ status: 'ok' })] : [];
+    case 'session.resume':
+      memory.answered = true;
+      return [];
     case 'abort':
       return [
         { type: 'tool', phase: 'end', turn: memory.turn, allSince: 0, status: 'error', errorType: 'interrupted' },
@@ -87,57 +140,74 @@ function turnEvents(row: Json, data: Json, memory: Memory): Event[] {
       ];
     case 'session.error': {
       const details = { 'api_error.status': count(data.statusCode) };
-      const failure = {
-        status: 'error',
-        errorType: word(data.errorType),
-        details,
-        content: { error: data.message },
-      } as const;
-      return memory.answered ? [] : [end(failure)];
+      const failure = { errorType: word(data.errorType), details, content: { error: data.message } };
+      return memory.answered ? [] : [end({ ...failure, status: 'error' })];
     }
     default:
       return [];
   }
 }
 
-function eventsOf(row: Json, data: Json, memory: Memory): Event[] {
+function eventsOf(row: Json, data: Json, memory: Memory, at: number | undefined): Event[] {
   const agent = word(row.agentId);
   const subagent = (phase: Event['phase'], facts: Partial<Event>): Event[] =>
     agent ? [{ ...facts, type: 'subagent', phase, id: agent, turn: memory.turn, model: text(data.model) }] : [];
+  if (/^(assistant.turn_start|tool.execution_complete|subagent.started)$/.test(String(row.type)))
+    keepReply(memory, { agent, askedAt: at });
   switch (row.type) {
     case 'session.usage_record':
-      return [modelCall(row, object(data.usage), memory, agent)];
+      return [modelCall(row, memory, agent, callFacts(object(data.usage)))];
     case 'assistant.message':
-      return message(data, memory, agent);
+      return message(row, data, memory, agent);
     case 'tool.execution_start': {
-      // Copilot makes up a call of its own to fetch a background subagent's answer.
-      if (data.toolName === 'read_agent' && !data.model) return [];
-      const call = { ...callOf(data.toolName, data.arguments), ...placeOf(memory, agent), id: text(data.toolCallId) };
-      return [beginCall(memory, call, time(row.timestamp))];
+      // The call of a reply that Copilot made up.
+      if (text(data.toolName)?.startsWith('read_') && !data.model) return [];
+      const call = { ...callOf(data.toolName, data.arguments), id: text(data.toolCallId) };
+      return [beginCall(memory, { ...call, ...turnOrAgent(memory, agent) }, at)];
     }
     case 'tool.execution_complete':
       return toolEnd(data, memory, agent);
-    case 'subagent.started':
-      return subagent('start', { name: text(data.agentType), spawnedBy: text(data.toolCallId) });
+    case 'session.compaction_complete':
+      return compaction(row, data, memory, agent);
+    case 'subagent.started': {
+      const name = text(data.agentType ?? data.agentName);
+      return subagent('start', { name, spawnedBy: text(data.toolCallId), thread: agent });
+    }
     case 'subagent.completed':
       return subagent('end', { status: data.cancelled === true ? 'aborted' : 'ok' });
     case 'subagent.failed':
       return subagent('end', { status: 'error', content: { error: data.error } });
-    default:
-      return agent ? [] : turnEvents(row, data, memory);
+    default: {
+      const { shellId, exitCode } = object(data.kind);
+      return [...shellEnd(memory, shellId, exitCode), ...(agent ? [] : turnEvents(row, data, memory))];
+    }
   }
 }
 
-function read(row: Json, memory: Memory): Report {
+function whereabouts({ cwd, repository, repositoryHost: host = 'github.com', branch }: Json): Partial<Report> {
+  const remote = text(repository) && `https://${String(host)}/${String(repository)}`;
+  return cwd ? { folders: texts(cwd), repo: { remote, branch: text(branch) } } : {};
+}
+
+function read(row: Json, memory: Memory, _file: TranscriptFile, at?: number): Report {
   const data = object(row.data);
-  if (row.type !== 'session.start') return { events: eventsOf(row, data, memory) };
-  const resource = { 'coding_agent.app.version': word(data.copilotVersion) };
-  return { events: [], resource, session: text(data.sessionId), folders: texts(object(data.context).cwd) };
+  if (row.type === 'session.start') {
+    memory.ownFrom = time(data.startTime);
+    const resource = { 'coding_agent.app.version': word(data.copilotVersion) };
+    return { events: [], resource, session: text(data.sessionId), ...whereabouts(object(data.context)) };
+  }
+  if (at && at >= (memory.ownFrom ?? 0)) memory.ownFrom = undefined;
+  const isCopy = memory.ownFrom !== undefined;
+  if (row.type === 'session.shutdown') return { events: [], totals: totalsAt(data, memory, isCopy) };
+  if (isCopy && row.type === 'session.usage_record') correct(memory, object(data.usage), -1);
+  if (isCopy) return { events: [] };
+  const context = row.type === 'session.context_changed' ? data : object(data.context);
+  return { events: eventsOf(row, data, memory, at), ...whereabouts(context) };
 }
 
 const reader: TranscriptReader = {
-  // Hook rows repeat every payload.
-  ignores: /^\{"type":"(hook\.|system\.message|session\.shutdown)/,
+  // Hook rows repeat every payload, and model rows a compaction's whole request.
+  ignores: /^\{"type":"(hook\.|model\.|system\.message)/,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read,

@@ -1,14 +1,15 @@
-import { callOf, ended, timed, shellResult, typedPrompt } from '../calls.ts';
+import { callOf, ended, timed, resultOf, typedPrompt } from '../calls.ts';
 import { ignore } from '../common.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
 import { object, text, texts, word } from '../values.ts';
+import history from './history.ts';
 import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';
 
 function afterTool(payload: Json): Event[] {
   const call = callOf(payload.tool_name, payload.tool_input);
   const { llmContent, returnDisplay, error } = object(payload.tool_response);
-  const result = shellResult(call.name, llmContent, returnDisplay);
+  const result = resultOf(call.name, llmContent, returnDisplay);
   return [{ ...ended(call, error ? { ...result, errorType: 'error' } : result), standIn: true }];
 }
 
@@ -42,7 +43,7 @@ const gemini: Adapter = {
     folders: texts(payload.cwd),
     transcripts: texts(payload.transcript_path).map((path) => ({ path })),
   }),
-  transcript: { folder, reader },
+  transcript: { folder, reader, history },
   setup,
 };
 

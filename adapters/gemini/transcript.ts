@@ -1,17 +1,17 @@
 // Gemini CLI's transcript. A reply's row is written again, under its first time, whenever its calls move on.
-import { callOf, ended, shellResult, typedPrompt, type Call } from '../calls.ts';
+import { beginTurn, callOf, ended, resultOf, turnEvent, turnOrAgent, typedPrompt } from '../calls.ts';
+import type { Call, Conversation } from '../calls.ts';
 import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
-import { beginTurn, placeOf, turnEvent, type Conversation } from '../replies.ts';
 import { count, list, object, prose, text, texts, time, total, word } from '../values.ts';
 
 interface Memory extends Conversation {
-  session?: string;
-  agent?: string;
   /** When the model was last given something to answer. */
   askedAt?: number;
   /** The last reply that was read. */
   reply?: string;
+  /** The history is being written again, as after a compression. It has the last row's id, if that looked typed. */
+  rewriting?: { prompt?: string; at?: number };
 }
 
 const ERROR_TYPES: Json = { error: 'error', cancelled: 'interrupted' };
@@ -20,7 +20,7 @@ function recordsIn(row: Json): Json[] {
   return list(row.toolCalls).map(object);
 }
 
-/** Only the end of the call that started a subagent names it, and so its file. */
+/** Only the end of the call that started a subagent names it. */
 function subagentOf(record: Json, end: Event): Event[] {
   const { terminateReason, result } = object(record.resultDisplay);
   const { agent_name, prompt } = object(record.args);
@@ -38,7 +38,7 @@ function progressOf(call: Call, record: Json, startedAt: number | undefined): Ev
   const errorType = text(ERROR_TYPES[word(record.status) ?? '']);
   if (!errorType && record.status !== 'success') return [{ ...call, phase: 'start', at: startedAt }];
   const { output, error } = object(object(object(list(record.result)[0]).functionResponse).response);
-  const result = shellResult(call.name, output ?? error, record.resultDisplay);
+  const result = resultOf(call.name, output ?? error, record.resultDisplay);
   const isDenied = /^(\[Operation Cancelled\] Reason: User denied|Tool execution .{0,200}denied by policy)/;
   const failure = errorType && isDenied.test(text(error) ?? '') ? 'permission_denied' : errorType;
   const end = ended(
@@ -50,7 +50,7 @@ function progressOf(call: Call, record: Json, startedAt: number | undefined): Ev
 
 function reply(row: Json, memory: Memory, agent: string | undefined): Event[] {
   const at = time(row.timestamp);
-  const place = placeOf(memory, agent);
+  const place = turnOrAgent(memory, agent);
   const callIn = (record: Json): Call => ({ ...callOf(record.name, record.args), ...place, id: text(record.id) });
   const records = recordsIn(row).filter(({ id }) => text(id));
   const tools = records.flatMap((record) => progressOf(callIn(record), record, at));
@@ -87,7 +87,17 @@ function reply(row: Json, memory: Memory, agent: string | undefined): Event[] {
   return response ? [call, stop] : [call];
 }
 
+/** Copied prompts get new ids and times. Only a real one is followed at once by a new `lastUpdated`. */
+function changed({ sessionId, lastUpdated, summary }: Json, memory: Memory, agent: string | undefined): Event[] {
+  const { prompt, at } = memory.rewriting ?? {};
+  memory.rewriting = sessionId ? {} : undefined;
+  if (prompt && lastUpdated) return [{ ...beginTurn(memory, prompt, ''), at }];
+  return summary && !agent ? [{ type: 'session', phase: 'update', content: { title: summary } }] : [];
+}
+
 function eventsOf(row: Json, memory: Memory, agent: string | undefined): Event[] {
+  if (row.$set || row.$patch) return changed(object(row.$set), memory, agent);
+  if (memory.rewriting) memory.rewriting = row.tokens ? undefined : {};
   if (row.type === 'gemini') return reply(row, memory, agent);
   if (row.type === 'user') memory.askedAt = time(row.timestamp);
   const said = typedPrompt(row.displayContent ?? row.content) ?? '';
@@ -95,29 +105,20 @@ function eventsOf(row: Json, memory: Memory, agent: string | undefined): Event[]
   if (row.type === 'user') {
     const isTyped =
       !said.startsWith('<session_context>') && !list(row.content).some((part) => object(part).functionResponse);
-    return isTyped ? [beginTurn(memory, text(row.id), said)] : [];
+    if (isTyped && memory.rewriting) memory.rewriting = { prompt: text(row.id), at: memory.askedAt };
+    return isTyped && !memory.rewriting ? [beginTurn(memory, text(row.id), said)] : [];
   }
   if (row.type === 'info' && said === 'Request cancelled.') return [turnEvent(memory, 'end', { status: 'aborted' })];
   if (row.type !== 'error' || !said.startsWith('[API Error')) return [];
   return [turnEvent(memory, 'end', { status: 'error', errorType: 'api_error', content: { error: said } })];
 }
 
-function read(row: Json, memory: Memory, file: TranscriptFile): Report {
+function read(row: Json, memory: Memory, { agent }: TranscriptFile): Report {
   // In a subagent's file the session id is the subagent's.
-  if (row.sessionId) memory[row.kind === 'subagent' ? 'agent' : 'session'] = word(row.sessionId);
-  const { path, agent = memory.agent } = file;
-  const events = eventsOf(row, memory, agent);
-  const folder = path.replace(/[^\\/]*$/, '') + (agent ? '' : `${memory.session}/`);
-  const agents = texts(...recordsIn(row).map(({ agentId }) => word(agentId)));
-  return {
-    events,
-    session: memory.session,
-    transcripts: agents.map((id) => ({ path: `${folder}${id}.jsonl`, agent: id })),
-  };
+  return { events: eventsOf(row, memory, agent), session: agent ? undefined : word(row.sessionId) };
 }
 
 const reader: TranscriptReader = {
-  ignores: /^\{"\$/,
   countsAllTokens: true,
   timeOf: (row) =>
     Math.max(...[row, ...recordsIn(row)].map(({ timestamp }) => time(timestamp) ?? 0)) || time(row.startTime),

@@ -1,6 +1,6 @@
-import { callOf, ended, timed, shellResult, typedPrompt, type Call } from '../calls.ts';
+import { callOf, ended, timed, resultOf, typedPrompt, type Call } from '../calls.ts';
 import { ignore } from '../common.ts';
-import type { Adapter, Event, Json } from '../contract.ts';
+import type { Adapter, Event, History, Json } from '../contract.ts';
 import { amount, object, text, texts, word } from '../values.ts';
 import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';
@@ -15,7 +15,7 @@ function call(payload: Json): Call {
 function callEnd(payload: Json, errorType?: string): Event[] {
   const start = call(payload);
   const { llmContent = payload.error, returnDisplay } = object(payload.tool_response);
-  const result = shellResult(start.name, llmContent, returnDisplay);
+  const result = resultOf(start.name, llmContent, returnDisplay);
   return [ended(start, { ...result, errorType: errorType ?? result.errorType })];
 }
 
@@ -43,6 +43,15 @@ function subagent(payload: Json, facts: Omit<Event, 'type'>): Event[] {
 function ifUsers(read: (payload: Json) => Event[]): (payload: Json) => Event[] {
   return (payload) => (text(payload.agent_id)?.startsWith('managed-') ? [] : read(payload));
 }
+
+// Subagents have files too, but the session's own file reports their work.
+const history: History = {
+  folders: ['projects'],
+  identify(path) {
+    const session = /[\\/]chats[\\/](?:archive[\\/])?([\w-]+)\.jsonl$/.exec(path)?.[1];
+    return session ? { session, file: { path } } : undefined;
+  },
+};
 
 const qwen: Adapter = {
   name: 'qwen',
@@ -85,6 +94,7 @@ const qwen: Adapter = {
   transcript: {
     folder: (env, home) => text(env.QWEN_RUNTIME_DIR) ?? folder(env, home),
     reader,
+    history,
   },
   setup,
 };

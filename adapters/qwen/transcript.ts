@@ -1,15 +1,22 @@
 // Qwen Code's transcript: the main conversation, with telemetry rows that also cover its subagents.
-import { callOf, ended, shellResult, typedPrompt, type Call } from '../calls.ts';
-import { replyContent } from '../common.ts';
-import type { Event, Json, Report, TranscriptReader } from '../contract.ts';
-import { beginCall, beginTurn, placeOf, takeCall, turnEvent, type Conversation } from '../replies.ts';
+import { beginCall, beginTurn, callOf, editedLines, ended, joinTurn, resultOf, takeCall } from '../calls.ts';
+import { turnEvent, turnOrAgent, typedPrompt, type Call, type Conversation } from '../calls.ts';
+import { COMPACTION, replyContent } from '../common.ts';
+import type { Attributes, Event, Json, Report, TranscriptReader } from '../contract.ts';
 import { amount, count, list, object, prose, text, texts, time, total, word } from '../values.ts';
 
 interface Memory extends Conversation {
   /** The main agent's last model call. */
   reply?: string;
+  /** The failed tries of the main agent's next model call: how many, the waits between them, and the last one's end. */
+  failures?: { count: number; waitMs: number; at: number };
 }
 
+const PROVIDERS = new Map([
+  ['gemini', 'gcp.gemini'],
+  ['vertex-ai', 'gcp.vertex_ai'],
+  ['qwen-oauth', 'qwen'],
+]);
 const MAIN_PROMPT_ID = /########|^[\da-f]+$/;
 // Qwen Code answers these by waiting or compacting, and then tries again.
 const MAY_BE_RETRIED = /context|token|too (long|large)|quota/i;
@@ -30,7 +37,8 @@ function failureOf(status: unknown, errorType: unknown, hasRun: boolean): string
   return errorType === 'tool_not_registered' || errorType === 'invalid_tool_params' ? 'invalid_call' : 'error';
 }
 
-function modelCall(event: Json): Event {
+function modelCall(event: Json, attributes?: Attributes): Event {
+  const login = word(event.auth_type);
   // As Gemini's API does, unlike OpenAI's.
   const leavesOutThoughts =
     total(event.input_token_count, event.output_token_count, event.thoughts_token_count) === event.total_token_count;
@@ -39,6 +47,8 @@ function modelCall(event: Json): Event {
     phase: 'end',
     callId: text(event.response_id) ?? '',
     model: text(event.model),
+    provider: PROVIDERS.get(login ?? '') ?? login,
+    attributes: { ...attributes, 'coding_agent.time_to_first_token_ms': amount(event.ttft_ms) },
     status: 'ok',
     durationMs: amount(event.duration_ms),
     usage: {
@@ -66,9 +76,14 @@ function mainTelemetry(id: string | undefined, kind: string, event: Json, memory
   if (kind !== 'api_response' && kind !== 'api_error') return [];
   // No row marks that another hook refused the stop.
   const begun = memory.answered ? [beginTurn(memory, id)] : [];
-  if (kind === 'api_error') return [...begun, apiError(event, memory)];
+  const at = time(event['event.timestamp']) ?? 0;
+  const { count: tries = 0, waitMs: waited = 0, at: failedAt = at } = memory.failures ?? {};
+  const waitMs = waited + Math.max(0, at - (amount(event.duration_ms) ?? 0) - failedAt);
+  memory.failures = kind === 'api_error' ? { count: tries + 1, waitMs, at } : undefined;
+  if (memory.failures) return [...begun, apiError(event, memory)];
   memory.reply = id;
-  return [...begun, { ...modelCall(event), id, turn: memory.turn }];
+  const retries = tries > 0 ? { 'coding_agent.retry.count': tries, 'coding_agent.retry.wait_ms': waitMs } : undefined;
+  return [...begun, { ...modelCall(event, retries), id, turn: memory.turn }];
 }
 
 function telemetry(id: string | undefined, event: Json, memory: Memory): Event[] {
@@ -78,7 +93,7 @@ function telemetry(id: string | undefined, event: Json, memory: Memory): Event[]
 
   const agent = agentOf(event, memory);
   // Side calls, such as the memory extractor's, can come after the turn has gone out.
-  const place = agent || !memory.answered ? placeOf(memory, agent) : {};
+  const place = agent || !memory.answered ? turnOrAgent(memory, agent) : {};
   if (kind === 'api_response') {
     const call = { ...modelCall(event), ...place, id, content: { response: event.response_text } };
     const name = text(event.subagent_type ?? event.subagent_name);
@@ -91,7 +106,8 @@ function telemetry(id: string | undefined, event: Json, memory: Memory): Event[]
   const call = { ...callOf(event.function_name, event.function_args), ...place, id: text(event.call_id) ?? id };
   const errorType = failureOf(event.status, event.error_type, event.execution_status !== 'not_started');
   const startedAt = (time(event['event.timestamp']) ?? NaN) - (amount(event.duration_ms) ?? 0) || undefined;
-  return [ended({ ...call, startedAt, callId: text(event.call_id) ?? '' }, { output: event.error, errorType })];
+  const result = { output: event.error, errorType, lines: editedLines(event.metadata) };
+  return [ended({ ...call, startedAt, callId: text(event.call_id) ?? '' }, result)];
 }
 
 function assistant(row: Json, parts: Json[], memory: Memory): Event[] {
@@ -102,7 +118,8 @@ function assistant(row: Json, parts: Json[], memory: Memory): Event[] {
     .map((call): Call => ({ ...callOf(call.name, call.args), id: text(call.id), turn }));
   const response = prose(parts.filter(({ thought }) => !thought));
   const content = replyContent(response, prose(parts.filter(({ thought }) => thought)), calls);
-  const reply: Event[] = id ? [{ type: 'llm', phase: 'update', id, turn, content }] : [];
+  const windowTokens = count(row.contextWindowSize);
+  const reply: Event[] = id ? [{ type: 'llm', phase: 'update', id, turn, windowTokens, content }] : [];
   memory.reply = undefined;
   memory.answered = calls.length === 0;
   if (!memory.answered) return [...reply, ...calls.map((call) => beginCall(memory, call, time(row.timestamp)))];
@@ -117,7 +134,7 @@ function toolResult(
   const call = takeCall(memory, callId);
   if (!call) return [];
   const { output, error } = object(object(parts[0]?.functionResponse).response);
-  const result = shellResult(call.name, output ?? error, resultDisplay);
+  const result = resultOf(call.name, output ?? error, resultDisplay);
   const failure = failureOf(status, errorType, executionStatus !== 'not_started') ?? result.errorType;
   const end = ended({ ...call, turn: memory.turn }, { ...result, errorType: failure });
   // An interrupt fires no Stop.
@@ -127,19 +144,25 @@ function toolResult(
 function eventsOf(row: Json, memory: Memory): Event[] {
   const id = text(row.uuid);
   const parts = list(object(row.message).parts).map(object);
-  if (row.subtype === 'ui_telemetry') return telemetry(id, object(object(row.systemPayload).uiEvent), memory);
+  const { uiEvent, customTitle: title } = object(row.systemPayload);
+  if (row.subtype === 'ui_telemetry') return telemetry(id, object(uiEvent), memory);
+  if (row.subtype === 'custom_title') return [{ type: 'session', phase: 'update', content: { title } }];
+  if (row.subtype === 'chat_compression') return [{ ...COMPACTION, phase: 'end', id, status: 'ok' }];
   if (row.type === 'assistant') return assistant(row, parts, memory);
   if (row.type === 'tool_result') return toolResult(object(row.toolCallResult), parts, memory);
   if (row.type !== 'user') return [];
+  memory.failures = undefined;
   if (!row.subtype) return [beginTurn(memory, id, typedPrompt(parts) ?? '')];
-  return memory.answered ? [beginTurn(memory, id)] : [];
+  if (memory.answered) return [beginTurn(memory, id)];
+  return row.subtype === 'mid_turn_user_message' ? [joinTurn(memory, typedPrompt(parts))] : [];
 }
 
 function read(row: Json, memory: Memory): Report {
   // A fork begins with the other session's rows.
   const events = row.forkedFrom ? [] : eventsOf(row, memory);
   const resource = { 'coding_agent.app.version': word(row.version) };
-  return { events, resource, session: text(row.sessionId), folders: texts(row.cwd) };
+  const repo = row.gitBranch ? { branch: text(row.gitBranch) } : undefined;
+  return { events, resource, repo, session: text(row.sessionId), folders: texts(row.cwd) };
 }
 
 const reader: TranscriptReader = { countsAllTokens: true, timeOf: (row) => time(row.timestamp), read };

@@ -1,0 +1,70 @@
+// How a call ended, as told by the text that Codex gives the model.
+import { amount, isObject, object, text, unwrap } from '../values.ts';
+
+export interface Result {
+  /** Absent if the text does not say. */
+  status?: 'ok' | 'error';
+  errorType?: string;
+  exitCode?: number;
+  /** The command's own output, where the text wraps it in JSON. */
+  output?: string;
+  ranMs?: number;
+  /** It runs on, and later calls name it by this. */
+  handle?: string;
+}
+
+const OK = { status: 'ok' } as const;
+const failed = (errorType: string): Result => ({ status: 'error', errorType });
+
+function exited(exitCode: number): Result {
+  return { ...(exitCode === 0 ? OK : failed('error')), exitCode };
+}
+
+/** What Codex says in place of any tool's result. */
+function refusal(output: string): Result | undefined {
+  if (/^(Wall time.*\n)?aborted/.test(output)) return failed('interrupted');
+  if (/^(unsupported (custom tool )?call|failed to parse function arguments)/.test(output))
+    return failed('invalid_call');
+  if (/^(exec command|patch) rejected/.test(output)) return failed('permission_denied');
+  if (!/^[\w/]+ (\w+ )?failed(:| for )/.test(output)) return undefined;
+  return failed(output.includes('message: "Rejected(') ? 'permission_denied' : 'error');
+}
+
+/** The `shell` tool, and patches up to 0.130. */
+function jsonResult(output: string): Result | undefined {
+  const { output: own, metadata } = object(output.startsWith('{"') && unwrap(output));
+  const { exit_code: code, duration_seconds: seconds } = object(metadata);
+  if (!Number.isInteger(code)) return undefined;
+  return { ...exited(Number(code)), output: text(own) ?? '', ranMs: (amount(seconds) ?? 0) * 1000 };
+}
+
+/** `shell_command` begins with the code. `exec_command` has it after the wall time, and in 0.118 after the command. */
+function headedResult(output: string): Result | undefined {
+  const [, code, handle] =
+    /^Exit code: (-?\d{1,10})\n/.exec(output) ??
+    /^Wall time: .*\nProcess (?:exited with code (-?\d{1,10})|running with session ID (\d{1,10}))$/m.exec(output) ??
+    [];
+  if (handle) return { handle };
+  return code ? exited(Number(code)) : undefined;
+}
+
+/** For a command, a patch, or a look at a running command. */
+export function processResult(output: string): Result {
+  const known = refusal(output) ?? jsonResult(output) ?? headedResult(output);
+  if (known) return known;
+  if (/^(error:|execution error|failed in sandbox|command timed out)/.test(output)) return failed('error');
+  return output.startsWith('Success') ? OK : {};
+}
+
+export function scriptResult(output: string): Result {
+  const [, state, cell] = /^Script (\w+)(?: with cell ID (\w{1,20}))?/.exec(output) ?? [];
+  if (cell) return { handle: `cell ${cell}` };
+  if (state === 'failed') return failed('error');
+  if (state === 'terminated') return failed('interrupted');
+  return state === 'completed' ? OK : (refusal(output) ?? {});
+}
+
+/** Most other tools answer in plain text whether or not they failed. */
+export function otherResult(output: string): Result {
+  return refusal(output) ?? (output === 'Plan updated' || isObject(unwrap(output)) ? OK : {});
+}
