@@ -21,10 +21,12 @@ function titleOf(rows: WorkRow[]): string | undefined {
 
 /** The session's prompts, its subagents' tasks and its errors, where they were captured. */
 export function searchTextOf(rows: WorkRow[]): string {
-  const found = rows.flatMap(({ span: { attributes }, own }) =>
+  const found = rows.flatMap(({ span: { attributes, failed }, own }) =>
     texts(
       (own.turns || own.subagents) && attributes['input.value'],
       attributes['exception.message'],
+      // Claude Code's Edit and MCP tools give their error as their result.
+      failed && attributes['output.value'],
       attributes['error.type'],
     ),
   );

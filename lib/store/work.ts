@@ -103,10 +103,13 @@ function labelsOf(span: StoredSpan, above: Labels, [firstModel, secondModel]: It
   const scope = scopeOf(span);
   const isMixed = secondModel && hasTokens(usageOf(span));
   const named = (key: string): string | undefined => text(attributes[key] ?? resource[key]);
+  // A turn that makes a branch counts for it as a whole.
+  const place = (own?: string, outer?: string): string | undefined =>
+    scope === 'turn' ? (own ?? outer) : (outer ?? own);
   const model = scope === 'tool' ? (above.model ?? modelOf(span)) : (firstModel ?? modelOf(span) ?? above.model);
   return {
-    repo: named('vcs.repository.name') ?? above.repo,
-    branch: named('vcs.ref.head.name') ?? above.branch,
+    repo: place(named('vcs.repository.name'), above.repo),
+    branch: place(named('vcs.ref.head.name'), above.branch),
     model: scope === 'llm' ? modelOf(span) : isMixed ? '(several)' : model,
     tool: scope === 'tool' ? (named('gen_ai.tool.name') ?? span.name) : undefined,
     mcp: named('coding_agent.mcp.server'),

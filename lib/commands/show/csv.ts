@@ -1,7 +1,7 @@
 // Rows of `show` for a spreadsheet.
 import { printable } from '../ui/terminal.ts';
 import { time } from '../view/format.ts';
-import type { Group, Grouping, SessionRow } from '../view/groups.ts';
+import { isOfTools, type Group, type Grouping, type SessionRow } from '../view/groups.ts';
 
 type Row = Partial<Group & SessionRow>;
 
@@ -47,7 +47,7 @@ function namingKeys(by: Grouping | undefined): (keyof Row)[] {
 
 /** The headings are the keys of `--json`. An unknown figure is an empty cell. */
 export function csvLines(rows: Row[], by: Grouping | undefined): string[] {
-  const timings = by === 'tool' || by === 'mcp' ? (['medianMs', 'p95Ms'] as const) : [];
+  const timings = isOfTools(by) ? (['medianMs', 'p95Ms'] as const) : [];
   const keys = [...namingKeys(by), ...FIGURES, ...timings];
   const valueOf = (row: Row, key: keyof Row): string | number | undefined =>
     key === 'start' || key === 'end' ? time(Number(row[key])) : row[key];

@@ -87,7 +87,11 @@ function approvalWait({ approvalMs = 0 }: Totals, tools: Group[]): Lead | undefi
 }
 
 /** `totals` is `totalOf(summaries)`. */
-export function findingsOf(summaries: Summary[], totals: Totals, tools = groupBy(summaries, 'tool')): Finding[] {
+export function findingsOf(
+  summaries: Summary[],
+  totals: Totals,
+  tools = groupBy(summaries, 'tool', { withTimings: false }),
+): Finding[] {
   return [lostCache(totals), failingTool(tools), largeResult(tools), approvalWait(totals, tools)].flatMap((lead) => {
     if (!lead) return [];
     const { weigh, ...finding } = lead;

@@ -7,7 +7,7 @@ export interface Group extends Totals {
   name: string;
   /** For a branch, since many repositories have a `main`. */
   repo?: string;
-  /** These three for a tool or an MCP server. */
+  /** These two for a tool or an MCP server. */
   medianMs?: number;
   p95Ms?: number;
   largestResultChars?: number;
@@ -59,42 +59,46 @@ export function rowOf(summary: Summary): SessionRow {
   return { app, id, repo, branch, title, start, end, ...totalOf([summary]), sessions: undefined };
 }
 
-function toolFigures(facts: Fact[]): Pick<Group, 'medianMs' | 'p95Ms' | 'largestResultChars'> {
-  const sorted = Float64Array.from(facts.flatMap(({ durations = [] }) => durations)).sort();
-  const at = (rank: number): number => sorted[Math.ceil(rank) - 1] ?? 0;
+function timingsOf(durations: number[]): Pick<Group, 'medianMs' | 'p95Ms'> {
+  const sorted = new Float64Array(durations).sort();
   const { length } = sorted;
-  return {
-    medianMs: length ? (at(length / 2) + at((length + 1) / 2)) / 2 : undefined,
-    p95Ms: length ? at((length * 95) / 100) : undefined,
-    largestResultChars: facts.reduce((most, fact) => Math.max(most, fact.largestResultChars ?? 0), 0) || undefined,
-  };
+  const at = (rank: number): number => sorted[Math.ceil(rank) - 1] ?? 0;
+  return length ? { medianMs: (at(length / 2) + at((length + 1) / 2)) / 2, p95Ms: at((length * 95) / 100) } : {};
+}
+
+const isLabel = (by: Grouping): by is Label => Object.hasOwn(LABELS, by);
+
+export const isOfTools = (by: Grouping | undefined): boolean => by === 'tool' || by === 'mcp';
+
+function namer(by: Grouping): (summary: Summary, fact: Fact) => string {
+  if (isLabel(by)) return (summary, fact) => nameOf(by, summary, fact);
+  const periods = new Map<number, string>();
+  return (_, { at }) => entryOf(periods, Math.floor(at / SLICE_MS), () => PERIODS[by](at));
 }
 
 /** Every fact goes to one group, so groups add up to the total. Periods come in order, and the rest largest first. */
-export function groupBy(summaries: Summary[], by: Grouping): Group[] {
-  const isLabel = (key: Grouping): key is Label => Object.hasOwn(LABELS, key);
-  const isOfTools = by === 'tool' || by === 'mcp';
-  const periods = new Map<number, string>();
-  const found = new Map<string, { group: Group; facts: Fact[]; sessions: Set<Summary> }>();
+export function groupBy(summaries: Summary[], by: Grouping, { withTimings = isOfTools(by) } = {}): Group[] {
+  const groupNameOf = namer(by);
+  const found = new Map<string, { group: Group; durations: number[]; sessions: Set<Summary> }>();
   for (const summary of summaries) {
     for (const fact of summary.facts) {
-      const name = isLabel(by)
-        ? nameOf(by, summary, fact)
-        : entryOf(periods, Math.floor(fact.at / SLICE_MS), () => PERIODS[by](fact.at));
+      const name = groupNameOf(summary, fact);
       const repo = by === 'branch' ? nameOf('repo', summary, fact) : undefined;
-      const { group, facts, sessions } = entryOf(found, repo ? `${repo}\x1f${name}` : name, () => ({
-        group: { name, repo, ...noTotals() },
-        facts: [],
+      const { group, durations, sessions } = entryOf(found, repo ? `${repo}\x1f${name}` : name, () => ({
+        group: { name, repo, ...noTotals() } as Group,
+        durations: [] as number[],
         sessions: new Set<Summary>(),
       }));
       add(group, fact.totals);
       sessions.add(summary);
-      if (isOfTools) facts.push(fact);
+      if (Number(fact.largestResultChars) > (group.largestResultChars ?? 0))
+        group.largestResultChars = fact.largestResultChars;
+      if (withTimings) fact.durations?.forEach((ms) => durations.push(ms));
     }
   }
   const groups = [...found.values()]
-    .map(({ group, facts, sessions }) => ({ ...group, sessions: sessions.size, ...toolFigures(facts) }))
+    .map(({ group, durations, sessions }) => ({ ...group, sessions: sessions.size, ...timingsOf(durations) }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
   if (!isLabel(by)) return groups;
-  return isOfTools ? sortRows(groups, 'tools') : sortRows(groups, 'cost', 'input', 'tools');
+  return isOfTools(by) ? sortRows(groups, 'tools') : sortRows(groups, 'cost', 'input', 'tools');
 }
