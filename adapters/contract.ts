@@ -116,7 +116,7 @@ export interface Event extends Facts {
    * On a tool's end: the command runs on, so its span waits for a second end from the transcript, or the session's.
    */
   background?: boolean;
-  /** On an end with no id: it ends all running work of its type, turn and subagent that began at this time or later. */
+  /** On an end with no id: it ends all running work of its type, name, turn and subagent that began since this time. */
   allSince?: number;
   /** @deprecated Give the hook's `match` instead. */
   withoutHooks?: boolean;
@@ -205,6 +205,8 @@ export interface PastFile {
   file: TranscriptFile;
   /** A JSON document that describes the file's subagent. */
   description?: TranscriptFile;
+  /** A file whose text is the working folder, where no row names it. */
+  folderIn?: string;
 }
 
 /** Where transcripts are, for live tracing and for `import` alike. */
@@ -215,8 +217,8 @@ export interface History {
   identify(path: string): PastFile | undefined;
   /** A running session's other files are looked for beside one that a hook named, and anywhere below these folders. */
   near?(path: string, now: number): string[];
-  /** What a file's `description` says. */
-  describe?(document: Json, file: TranscriptFile): Event[];
+  /** What a file's `description` says. It is asked before the rows are read, if it is there by then. */
+  describe?(document: Json, file: TranscriptFile, memory: Json): Event[];
   /** An id that a row keeps when a fork copies it with no other sign of that. */
   rowId?(row: Json): string | undefined;
 }

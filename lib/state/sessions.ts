@@ -1,17 +1,20 @@
 // One state file for each live session. An ended session keeps a small one, without content, in case it is resumed.
+import { findApp } from '../../adapters/index.ts';
 import { isObject } from '../../adapters/values.ts';
 import { namesIn, readJson, remove, removeOlderThan } from '../system/files.ts';
 import { path } from '../system/node.ts';
-import { isOver } from '../trace/finish.ts';
-import { dropContent } from '../trace/remember.ts';
-import { keyOf, type Session, type Work } from '../trace/session.ts';
-import { hashOf } from '../trace/span.ts';
+import { isOver, spansSoFar } from '../trace/finish.ts';
+import { dropContent } from '../trace/lifecycle.ts';
+import { HOOK_LAG_MS, keyOf, newSession, type Session, type Work } from '../trace/session.ts';
+import { hashOf, type Batch } from '../trace/span.ts';
 import type { Changes } from './commit.ts';
 
 const RESUMABLE_MS = 90 * 24 * 60 * 60 * 1000;
 
+const FORMAT = 2;
+
 type Shelf = 'sessions' | 'ended';
-type Saved = Omit<Session, 'open' | 'sent'> & Record<'open' | 'sent', Record<string, Work>>;
+type Saved = Omit<Session, 'open' | 'sent'> & Record<'open' | 'sent', Record<string, Work>> & { format?: number };
 
 function fileOf(shelf: Shelf, app: string, id: string): string {
   return `${shelf}/${hashOf(app, id).slice(0, 32)}.json`;
@@ -19,6 +22,28 @@ function fileOf(shelf: Shelf, app: string, id: string): string {
 
 function isWork(work: Work | undefined): work is Work {
   return [work?.start, work?.end, work?.dueAt ?? 0].every(Number.isFinite);
+}
+
+/** Format 1 had no named states, and its readers remembered other things, so they read their files again. */
+function migrate(session: Session): void {
+  const states = { provisional: 'stopped', reported: 'ended', incomplete: 'abandoned' } as const;
+  type Earlier = Work & { ended?: keyof typeof states; unpriced?: boolean };
+  for (const work of [session.root, ...session.open.values(), ...session.sent.values()] as Earlier[]) {
+    const { ended, unpriced, transcribed, type, id } = work;
+    Object.assign(work, {
+      state: ended ? states[ended] : 'running',
+      ended: undefined,
+      lacks: unpriced ? ['cost'] : undefined,
+    });
+    work.transcribed = transcribed && (ended === 'reported' ? 'ended' : 'begun');
+    const first = type === 'subagent' ? id.replace(/\++$/, '') : id;
+    if (first !== id) session.reruns[keyOf({ type, id: first })] = id.length - first.length;
+  }
+  session.transcripts = session.transcripts
+    .filter(({ path }) => path.endsWith('.jsonl'))
+    .map(({ path, agent, folder, offset }) => ({ path, agent, folder, memory: {}, tracedUntil: { offset } }));
+  // It forgot the files of subagents that had been over for this long.
+  session.tracedUntil = session.root.end - HOOK_LAG_MS;
 }
 
 /** Checks what other sessions look at, and what decides when work is done: a fault there would hold up the route. */
@@ -29,11 +54,21 @@ function readSession(routeFolder: string, shelf: Shelf, name: string): Session |
     fileOf(shelf, session.app, session.id) === `${shelf}/${name}` &&
     [session.open, session.sent, session.threads].every(isObject) &&
     Array.isArray(session.options?.content) &&
+    Array.isArray(session.transcripts) &&
+    session.transcripts.every((file) => typeof file?.path === 'string') &&
     isWork(session.root) &&
     Number.isFinite(session.waitUntil ?? 0) &&
     [session.open, session.sent].flatMap(Object.entries).every(([key, work]) => isWork(work) && keyOf(work) === key);
   if (!isSound) return undefined;
-  return { ...session, open: new Map(Object.entries(session.open)), sent: new Map(Object.entries(session.sent)) };
+  const { format, open, sent, ...rest } = session;
+  const read = {
+    ...newSession(session, 0),
+    ...rest,
+    open: new Map(Object.entries(open)),
+    sent: new Map(Object.entries(sent)),
+  };
+  if (format === undefined) migrate(read);
+  return read;
 }
 
 export function readLiveSessions(routeFolder: string, complain: (problem: string) => void): Session[] {
@@ -47,6 +82,17 @@ export function readLiveSessions(routeFolder: string, complain: (problem: string
   });
 }
 
+/** The work that has not been sent, as it stands. Changes no file. */
+export function openWorkIn(routeFolder: string): Batch[] {
+  return namesIn(path.join(routeFolder, 'sessions')).flatMap((name) => {
+    const session = readSession(routeFolder, 'sessions', name);
+    const app = session && findApp(session.app);
+    if (!session || !app) return [];
+    const { id, scope, options, resource } = session;
+    return { app: app.name, session: id, scope, options, resource, spans: spansSoFar(session, app) };
+  });
+}
+
 export function recallSession(routeFolder: string, app: string, id: string): Session | undefined {
   return readSession(routeFolder, 'ended', path.basename(fileOf('ended', app, id)));
 }
@@ -55,7 +101,12 @@ export function recallSession(routeFolder: string, app: string, id: string): Ses
 export function saveSession(session: Session, changes: Changes): boolean {
   const live = !isOver(session);
   if (!live) dropContent(session);
-  const saved: Saved = { ...session, open: Object.fromEntries(session.open), sent: Object.fromEntries(session.sent) };
+  const saved: Saved = {
+    ...session,
+    format: FORMAT,
+    open: Object.fromEntries(session.open),
+    sent: Object.fromEntries(session.sent),
+  };
   changes.set(fileOf(live ? 'sessions' : 'ended', session.app, session.id), JSON.stringify(saved));
   changes.set(fileOf(live ? 'ended' : 'sessions', session.app, session.id), null);
   return live;

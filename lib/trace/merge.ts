@@ -1,10 +1,24 @@
-// Folds one event into the work that it reports on.
+// Folds one event's facts and times into the work that it reports on.
 import type { ContentSlot } from '../../adapters/contract.ts';
 import { cut, type StoredEvent } from '../privacy/content.ts';
-import { CONFIRM_MS, SETTLE_MS, type Work } from './session.ts';
+import type { Work } from './session.ts';
 
 /** A longer duration is some other number, such as a time of day. */
 const MAX_DURATION_MS = 365 * 24 * 60 * 60 * 1000;
+/** The last report of each of these stands. */
+const PLAIN_FACTS = [
+  'name',
+  'callId',
+  'model',
+  'provider',
+  'exitCode',
+  'costUsd',
+  'outputAtLeast',
+  'windowTokens',
+  'skill',
+  'mcpServer',
+  'ranMs',
+] as const;
 
 /** Copies the fields that have a value. */
 export function assignKnown<T extends object>(target: T, fields: T | undefined): T {
@@ -13,23 +27,17 @@ export function assignKnown<T extends object>(target: T, fields: T | undefined):
 }
 
 export function mergeFacts(work: Work, event: StoredEvent, maxChars: number): void {
-  if (event.name !== undefined) work.name = event.name;
-  if (event.callId !== undefined) work.callId = event.callId;
-  if (event.model !== undefined) work.model = event.model;
-  if (event.provider !== undefined) work.provider = event.provider;
-  if (event.exitCode !== undefined) work.exitCode = event.exitCode;
-  if (event.costUsd !== undefined) work.costUsd = event.costUsd;
-  if (event.skill !== undefined) work.skill = event.skill;
-  if (event.mcpServer !== undefined) work.mcpServer = event.mcpServer;
-  if (event.ranMs !== undefined) work.ranMs = event.ranMs;
+  for (const key of PLAIN_FACTS) if (event[key] !== undefined) Object.assign(work, { [key]: event[key] });
   // One source can miss a failure that another saw, but none invents one.
   if (event.status && (work.status ?? 'ok') === 'ok') work.status = event.status;
   if (event.approvalAsked) work.approvalAskedAt = event.at;
   if (event.usage) assignKnown((work.usage ??= {}), event.usage);
   work.errorType ??= event.errorType;
   if (event.details) assignKnown((work.details ??= {}), event.details);
+  if (event.automatic) (work.details ??= {})['turn.automatic'] = true;
   if (event.attributes) assignKnown((work.attributes ??= {}), event.attributes);
-  if (!event.content) return;
+  if (event.withheld) Object.assign(work, { withheld: true, content: undefined });
+  if (!event.content || work.withheld) return;
   for (const [slot, text] of Object.entries(event.content) as [ContentSlot, string][]) {
     const earlier = event.append && work.content?.[slot];
     if (earlier && earlier.includes(text)) continue;
@@ -47,9 +55,8 @@ function offerStart(work: Work, start: number, rank: number): void {
   }
 }
 
-/** `clock` is the time from which an end waits. */
-export function mergeTimes(work: Work, event: StoredEvent, at: number, clock: number): void {
-  const hadEnded = work.ended === 'provisional' || work.ended === 'reported';
+export function mergeTimes(work: Work, event: StoredEvent, at: number): void {
+  const hadEnded = work.state === 'stopped' || work.state === 'ended';
   const ends = event.phase === 'end';
   // The first end says when a call ended; later ones are echoes. A turn lasts until its last stop.
   if (ends && !hadEnded && work.type !== 'turn') work.end = at;
@@ -61,10 +68,5 @@ export function mergeTimes(work: Work, event: StoredEvent, at: number, clock: nu
     work.durationMs = event.durationMs;
     work.end = at;
     offerStart(work, at - event.durationMs, 3);
-  }
-
-  if (ends && work.ended !== 'reported') {
-    work.ended = event.provisional ? 'provisional' : 'reported';
-    work.dueAt = clock + (event.provisional ? CONFIRM_MS : SETTLE_MS);
   }
 }

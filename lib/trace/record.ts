@@ -2,6 +2,7 @@
 import type { Attributes, TranscriptFile } from '../../adapters/contract.ts';
 import type { StoredEvent } from '../privacy/content.ts';
 import type { Options } from '../settings/options.ts';
+import type { Saved } from './session.ts';
 
 export interface HookRecord {
   /** When the hook process started. */
@@ -20,7 +21,7 @@ export interface HookRecord {
   replayed?: boolean;
   options: Options;
   resource?: Attributes;
-  transcripts?: { folder: string; files: TranscriptFile[] };
+  transcripts?: { folder: string; files: TranscriptFile[]; saved?: Saved };
   events: StoredEvent[];
 }
 

@@ -1,86 +1,138 @@
 // A session's state: the work that is still open, and just enough about sent work to place late events.
-import type { Attributes, Facts, Json, TranscriptFile, Usage, WorkType } from '../../adapters/contract.ts';
+// docs/tracing.md explains the life cycle and the words.
+import type { Attributes, Facts, Json, Totals, TranscriptFile, Usage, WorkType } from '../../adapters/contract.ts';
 import type { Content, ContentKind, StoredEvent } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
 
 /** Hooks overlap and start out of order, so events wait this long, and ended work waits as long again. */
 export const SETTLE_MS = 250;
-/** How long a provisional end waits to be confirmed. */
+/** How long an end waits to be confirmed by the other source. */
 export const CONFIRM_MS = 2000;
 /** A transcript row can be written this long before we have the hook that reports the same thing. */
 export const HOOK_LAG_MS = 5000;
 export const IDLE_MS = 24 * 60 * 60 * 1000;
 
+/** `stopped` is an end that may yet be taken back. `abandoned` work never reported an end. */
+export type State = 'running' | 'stopped' | 'ended' | 'abandoned';
+
 export interface Work extends Facts {
   type: WorkType;
   id: string;
+  state: State;
   start: number;
-  /** Its last activity, or its end once it has ended. */
+  /** Its last activity, or its end once it has one. */
   end: number;
   /** How sure the start is: 0 first seen, 1 a start event, 2 stated by the app, 3 from a stated duration. */
   startRank?: number;
   durationMs?: number;
   approvalAskedAt?: number;
-  ended?: 'provisional' | 'reported' | 'incomplete';
-  /** When to make its span, if it has ended. */
+  content?: Content;
+  withheld?: boolean;
+
+  /** When to make its span, once it is not running. */
   dueAt?: number;
+  /** It waits for an event and not for a time, so nobody should wait for it. */
+  parked?: boolean;
+  /** A later prompt or the session's end means that it cannot go on. */
+  superseded?: boolean;
   /** It went out as incomplete, and may be corrected. */
   sentBefore?: boolean;
-  /** The time of the last event about it. */
-  seenAt?: number;
-  hook?: string;
-  match?: string;
-  content?: Content;
 
+  hook?: string;
+  /** The times of the hooks in it, and whether its own start and end had one. */
+  heard?: { first: number; last: number; start?: boolean; end?: boolean };
+  /** A transcript has spoken of it, or has given its end. */
+  transcribed?: 'begun' | 'ended';
+
+  match?: string;
+  link?: string;
   turn?: string;
   turnInferred?: boolean;
   agent?: string;
   spawnedBy?: string;
-
-  /** On the session, a turn or a subagent: the times of the hooks in it, and whether its own start and end had one. */
-  heard?: { first: number; last: number; start?: boolean; end?: boolean };
-  /** On a turn or subagent: a transcript has spoken of it. */
-  transcribed?: boolean;
-  /** On a turn or subagent: its calls up to this time were sent, and are no longer remembered one by one. */
-  forgottenUntil?: number;
-  /** On a turn or subagent: an end with `allSince`. */
-  cutOff?: StoredEvent;
-  /** On a turn: a later prompt or the session's end means that it cannot go on. */
-  superseded?: boolean;
-  /** On a turn: some of its model calls are unknown to us. */
-  partial?: boolean;
-  /** On a turn: the ids that a transcript has for it. */
-  aliases?: string[];
-  /** On a turn: its place in the session, from 1. */
-  number?: number;
-  /** On a turn: the app reported no prompt and will report no stop. */
-  implied?: boolean;
   background?: boolean;
+
+  // Turns and subagents.
+  /** An end with `allSince`. */
+  cutOff?: StoredEvent;
+  /** What its next model call will be the first to see. */
+  unanswered?: { prompt?: string; results: ToolResult[] };
+  /** The models that have read from their cache. The session holds those of the main conversation. */
+  cachedModels?: string[];
+  toolCount?: number;
+
+  // Turns.
+  /** Its place in the session, from 1. */
+  number?: number;
+  /** The ids that a transcript has for it. */
+  aliases?: string[];
+  /** Cursor reported no prompt and will report no stop. */
+  implied?: boolean;
   totals?: Usage;
   totalCostUsd?: number;
-  /** On a turn: one of its calls has tokens and no cost, so a total would be too low. */
-  unpriced?: boolean;
+  /** The figures that one of its model calls lacks. `partial` says that whole calls may be missing. */
+  lacks?: (keyof Usage | 'cost')[];
   /** Its cost, or a part of its total, comes from a price list. */
   estimated?: boolean;
   skills?: string[];
-  /** On a subagent. */
-  toolCount?: number;
 }
 
-export interface Followed extends TranscriptFile {
+export interface ToolResult {
+  id: string;
+  callId?: string;
+  name?: string;
+  start: number;
+  isFile: boolean;
+  response: string;
+}
+
+/** For `replay`: the copy of each transcript by the path that it had, and what to add to its times. */
+export interface Saved {
   folder: string;
-  /** Absent until the file has been seen. */
+  copies: Record<string, string>;
+  shiftMs: number;
+}
+
+/** One of the session's transcripts, and how far it has been read. */
+export interface Followed extends TranscriptFile {
+  /** The agent's own folder. */
+  folder: string;
+  /** No hook named it. */
+  isFound?: boolean;
+  /** The path of a description that has yet to be read. */
+  description?: string;
+  folderIn?: string;
   offset?: number;
   inode?: number;
-  refused?: boolean;
   memory: Json;
+  /** The time of the last row that was read, or else of the first. */
+  at?: number;
+  promptAt?: number;
+  /** Rows up to this time or offset were traced before, and only inform the reader. */
+  tracedUntil?: { at?: number; offset?: number };
+  /** Its own model calls have begun, so no copied history can follow. */
+  isOwn?: boolean;
+  /** What the settings allow in the rows' folder. The folder is kept only with content on, which needs it. */
+  allowed?: { denied: ContentKind[]; folders?: string[] } | 'nothing';
+  /** The last reading stopped at a row that was newer than the hooks taken in. */
+  isAhead?: boolean;
+  /** Why the last attempt to read it failed. */
+  error?: string;
 }
 
-/** A hook that ended a call which the transcript reports. */
-export interface StandIn {
-  at: number;
-  hook: string;
-  match?: string;
+/** Our count of the session's tokens, by model, to set against the agent's own. */
+export interface Ledger {
+  /** Up to the agent's last totals, and since. */
+  settled: Record<string, Usage>;
+  fresh: Record<string, Usage>;
+  /** The latest calls, since a reply's every row repeats its usage. */
+  recent: { id?: string; usage: Usage }[];
+  /** Some work since the last totals was not traced. */
+  hasGap?: boolean;
+  /** Totals have no time of their own, so they wait for other files' rows from before their own file's next work. */
+  pending?: { totals: Totals; at: number; path: string };
+  since?: number;
+  settlements: number;
 }
 
 export interface Session {
@@ -96,22 +148,33 @@ export interface Session {
   /** By `keyOf`, oldest first. */
   open: Map<string, Work>;
   sent: Map<string, Work>;
+  /** By `keyOf`: how often an id has been used again. */
+  reruns: Record<string, number>;
   /** Notes that came before the work they describe. */
   notes: StoredEvent[];
   /** Recent events without an id, to recognise a second delivery. */
   recent: { signature: string; at: number; copy?: string }[];
   /** Subagents' own session ids, each with its subagent's id, or '' if that could not be told. */
   threads: Record<string, string>;
-  /** An id that came on a stop before its turn had begun. */
+  /** An id that Cursor put on a stop before its turn had begun. */
   earlyTurnId?: string;
+
   transcripts: Followed[];
-  standIns?: StandIn[];
+  saved?: Saved;
+  ledger: Ledger;
+  /** Hooks that ended a call which the transcript reports under another id. */
+  standIns?: { at: number; hook: string; match?: string; isTaken?: boolean }[];
   /** Where turns are told by time: the latest stop, whose prompt's hook may be yet to come. */
   lastStop?: Pick<StoredEvent, 'status' | 'provisional'> & { at: number };
-  /** When a setting was last widened. Earlier transcript rows stay under the narrower one. */
+  /** Rows are traced from this time on. Absent since `untracedAt`, the time of a prompt that had no hook. */
+  tracedSince?: number;
+  untracedAt?: number;
+  /** When a setting was last widened. Earlier rows stay under the narrower one. */
   allowedSince: Partial<Record<ContentKind | 'transcripts', number>>;
   /** A transcript is ahead of a hook that may be late, so nothing is finished before this time. */
   waitUntil?: number;
+  /** Rows up to this time were traced under a state that has since been migrated or lost. */
+  tracedUntil?: number;
 }
 
 export function newSession(
@@ -121,24 +184,22 @@ export function newSession(
   return {
     ...identity,
     resource: {},
-    root: { type: 'session', id: '', start: at, end: at },
+    root: { type: 'session', id: '', state: 'running', start: at, end: at },
     turnCount: 0,
     open: new Map(),
     sent: new Map(),
+    reruns: {},
     notes: [],
     recent: [],
     threads: {},
     transcripts: [],
+    ledger: { settled: {}, fresh: {}, recent: [], settlements: 0 },
     allowedSince: {},
   };
 }
 
-/** The same work is asked for many times in a row, and V8 would hash each new copy of its key. */
-const lastKeys: Partial<Record<WorkType, { id: string; key: string }>> = {};
-
 export function keyOf({ type, id }: Pick<Work, 'type' | 'id'>): string {
-  const last = lastKeys[type];
-  return last && last.id === id ? last.key : (lastKeys[type] = { id, key: `${type}:${id}` }).key;
+  return `${type}:${id}`;
 }
 
 /** Prefixed, so that no id can be mistaken for a property that every object has. */
@@ -146,8 +207,13 @@ export function threadKey(sessionId: string | undefined): string {
   return `#${sessionId}`;
 }
 
-export function isParent({ type }: Work): boolean {
+export function isParent({ type }: Pick<Work, 'type'>): boolean {
   return type === 'turn' || type === 'subagent';
+}
+
+/** The app gave it no id, so it has one from its time. */
+export function hasOwnId({ id }: Work): boolean {
+  return !id.startsWith('@');
 }
 
 export function find(session: Session, type: WorkType, id: string | undefined): Work | undefined {
@@ -165,7 +231,7 @@ export function isOpen(session: Session, work: Work): boolean {
 }
 
 export function addWork(session: Session, type: WorkType, id: string, at: number): Work {
-  const work: Work = { type, id, start: at, end: at };
+  const work: Work = { type, id, state: 'running', start: at, end: at };
   if (type === 'turn') work.number = ++session.turnCount;
   session.open.set(keyOf(work), work);
   return work;
@@ -175,47 +241,22 @@ export function everyOf(session: Session, type: WorkType): Work[] {
   return [...session.sent.values(), ...session.open.values()].filter((work) => work.type === type);
 }
 
-/** Work of this type that has not ended, oldest first. */
+/** Oldest first. */
 export function running(session: Session, type?: WorkType): Work[] {
-  return allOpen(session).filter((work) => !work.ended && (type === undefined || work.type === type));
+  return allOpen(session).filter((work) => work.state === 'running' && (type === undefined || work.type === type));
 }
 
-/** Running work, then work that was given up on but not yet sent: hooks are taken in before the rows beside them. */
-export function unended(session: Session, type: WorkType): Work[] {
-  const givenUp = allOpen(session).filter((work) => work.type === type && work.ended === 'incomplete');
-  return [...running(session, type), ...givenUp];
-}
-
-/** The turn of the moment, for events that name none. */
-export function turnAt(session: Session, at: number): Work | undefined {
-  const latest = running(session, 'turn').findLast((turn) => turn.start <= at + SETTLE_MS);
-  return latest ?? everyOf(session, 'turn').findLast((turn) => turn.start <= at && at <= turn.end);
-}
-
-export const NEXT_RUN = '+';
-
-/** A subagent that is given more to do after its end has a span for each run. This is the one under way at a time. */
-export function runAt(session: Session, id: string | undefined, at: number): Work | undefined {
-  const run = find(session, 'subagent', id);
-  return (run && at > run.end && runAt(session, run.id + NEXT_RUN, at)) || run;
+export function parentOf(session: Session, { spawnedBy, agent, turn }: Work): Work | undefined {
+  return find(session, 'tool', spawnedBy) ?? find(session, 'subagent', agent) ?? find(session, 'turn', turn);
 }
 
 /** From its parent up to its turn. The session is not included. */
 export function ancestorsOf(session: Session, work: Work): Work[] {
   const chain: Work[] = [];
-  for (let child = work; ;) {
-    const parent =
-      find(session, 'tool', child.spawnedBy) ??
-      find(session, 'subagent', child.agent) ??
-      find(session, 'turn', child.turn);
-    if (!parent) return chain;
-    if (parent === work || chain.includes(parent)) {
-      // Events that name each other as parents would otherwise leave the tree.
-      child.spawnedBy = child.agent = undefined;
-      return ancestorsOf(session, work);
-    }
-    chain.push((child = parent));
-  }
+  let parent = parentOf(session, work);
+  // `place` makes no cycle, but a damaged state file may hold one.
+  for (; parent && parent !== work && !chain.includes(parent); parent = parentOf(session, parent)) chain.push(parent);
+  return chain;
 }
 
 export function turnOf(session: Session, work: Work): Work | undefined {

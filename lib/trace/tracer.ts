@@ -1,19 +1,24 @@
 // Turns hook records into batches of spans, for every live session of one route.
+import type { Adapter } from '../../adapters/contract.ts';
 import { findApp } from '../../adapters/index.ts';
-import type { Privacy, StoredEvent } from '../privacy/content.ts';
+import type { Privacy } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
-import { noteWidening } from './admit.ts';
-import { applyEvent } from './apply.ts';
-import { abandon } from './close.ts';
+import { applyEvent } from './apply-event.ts';
+import { eventsInHost, findHome } from './find-session.ts';
 import { finish, nextDue, type Pricer } from './finish.ts';
+import { abandon } from './lifecycle.ts';
 import { assignKnown } from './merge.ts';
-import { placeHook } from './pairing.ts';
 import type { HookRecord } from './record.ts';
 import { allOpen, isOpen, newSession, type Session, type Work } from './session.ts';
 import type { Batch } from './span.ts';
-import { eventsInHost, findHome } from './threads.ts';
-import { follow, hasTranscript, readTranscripts } from './transcripts.ts';
+import { noteWidening } from './transcripts/consent.ts';
+import { Finder, type Format } from './transcripts/files.ts';
+import { catchUp, hasTranscript } from './transcripts/follow.ts';
+import { besideTranscript, placeHook, takeHookTimes } from './transcripts/match-by-time.ts';
+import { isPrompt } from './transcripts/read.ts';
+
+const UNREADABLE = 'coding_agent.transcript.unreadable';
 
 export interface Surroundings {
   defaultScope: TraceScope;
@@ -30,6 +35,9 @@ export interface Surroundings {
 export class Tracer {
   /** Sessions whose state has changed since the caller last cleared this. */
   readonly changed = new Set<Session>();
+  private readonly finder = new Finder();
+  /** Sessions whose files have been looked for since they were last finished. */
+  private readonly searched = new Set<Session>();
 
   constructor(
     readonly sessions: Set<Session>,
@@ -63,8 +71,12 @@ export class Tracer {
     } catch (error) {
       this.report(session, "a session's open work", error);
       const { app, id, scope, workspace, options, root } = session;
-      Object.assign(session, newSession({ app, id, scope, workspace, options }, root.start), { waitUntil: undefined });
-      session.root.ended = 'incomplete';
+      Object.assign(session, newSession({ app, id, scope, workspace, options }, root.start), {
+        waitUntil: undefined,
+        tracedSince: undefined,
+        tracedUntil: root.end,
+      });
+      session.root.state = 'abandoned';
       this.changed.add(session);
       return undefined;
     }
@@ -85,33 +97,95 @@ export class Tracer {
     this.surroundings.complain(options, app, `${what} could not be traced, and is lost (${(error as Error).name})`);
   }
 
+  private formatOf({ transcript }: Adapter, session: Session): Format | undefined {
+    return transcript && session.transcripts.length > 0 ? { ...transcript, saved: session.saved } : undefined;
+  }
+
+  private flagUnreadable({ resource, options, app }: Session, reason: string): void {
+    if (!resource[UNREADABLE]) this.surroundings.complain(options, app, `a transcript could not be read: ${reason}`);
+    resource[UNREADABLE] = true;
+  }
+
+  private readTranscripts(session: Session, app: Adapter, now: number, isBeforePrompt = false): void {
+    const format = this.formatOf(app, session);
+    if (!format) return;
+    const { settings, privacy } = this.surroundings;
+    if (!this.searched.has(session)) this.finder.search(session, format, now);
+    this.searched.add(session);
+    const complain = (reason: string): void => this.flagUnreadable(session, reason);
+    const following = {
+      session,
+      app,
+      format,
+      settings,
+      privacy: () => privacy(session.options),
+      now,
+      isBeforePrompt,
+      complain,
+    };
+    if (catchUp(following)) this.changed.add(session);
+    takeHookTimes(session, !!app.turnsByTime);
+  }
+
   private finishOne(session: Session, now: number): Batch[] {
     const app = findApp(session.app);
     if (!app) return [];
     const { id, scope, options, resource, root } = session;
-    const before = [root.ended, root.dueAt, nextDue(session)].join();
-    session.waitUntil = undefined;
-    const complain = (reason: string): void => {
-      if (!resource['coding_agent.transcript.unreadable']) {
-        this.surroundings.complain(options, app.name, `a transcript could not be read: ${reason}`);
-      }
-      resource['coding_agent.transcript.unreadable'] = true;
-    };
-    if (app.transcript && session.transcripts.length > 0) {
-      const privacy = this.surroundings.privacy(options);
-      if (readTranscripts(session, app.transcript.reader, privacy, now, complain)) this.changed.add(session);
-    }
-    const counted = app.transcript?.reader.countsAllTokens && session.transcripts.length > 0 ? allOpen(session) : [];
-    const spans = finish(session, app, now, this.surroundings.pricer?.(options));
-    const lacksCalls = (work: Work): boolean =>
-      work.type === 'turn' && work.status === 'ok' && !work.totals && !work.partial && !isOpen(session, work);
-    if (counted.some(lacksCalls)) complain('an answered turn has no model call');
-    if (spans.length > 0 || before !== [root.ended, root.dueAt, nextDue(session)].join()) this.changed.add(session);
+    const stateNow = (): string => [root.state, root.dueAt, nextDue(session)].join();
+    const before = stateNow();
+    // Between turns the next hook catches up.
+    if (session.open.size > 0 || nextDue(session) !== undefined || this.searched.has(session))
+      this.readTranscripts(session, app, now);
+    this.searched.delete(session);
+
+    const turns = this.formatOf(app, session) ? allOpen(session).filter(({ type }) => type === 'turn') : [];
+    const { pricer, tokensOnTurn } = this.surroundings;
+    const spans = finish(session, { app, price: pricer?.(options), tokensOnTurn }, now);
+    const sentTurns = turns.filter((turn) => !isOpen(session, turn));
+    const error = session.transcripts.find((file) => file.error)?.error;
+    const lacksCalls = ({ status, totals, partial, heard }: Work): boolean =>
+      status === 'ok' && !totals && !partial && !!heard?.start;
+    if (error && sentTurns.length > 0) this.flagUnreadable(session, error);
+    else if (app.transcript?.reader.countsAllTokens && sentTurns.some(lacksCalls))
+      this.flagUnreadable(session, 'an answered turn has no model call');
+    if (spans.length > 0 || before !== stateNow()) this.changed.add(session);
     return spans.length > 0 ? [{ app: app.name, session: id, scope, options, resource: { ...resource }, spans }] : [];
   }
 
+  /** The rows from before a hook come first, so that both sources tell the story in one order. */
+  private applyHook(session: Session, app: Adapter, record: HookRecord): void {
+    const { at, hook, copy, transcripts } = record;
+    if (!record.options.transcripts)
+      Object.assign(session, { transcripts: [], tracedSince: undefined, waitUntil: undefined });
+    if (transcripts && app.transcript) {
+      session.saved = transcripts.saved;
+      // Hooks of an earlier version also named the documents that describe subagents.
+      const named = transcripts.files.map(({ path }) => path).filter((path) => !path.endsWith('.meta.json'));
+      this.finder.follow(session, app.transcript, transcripts.folder, named);
+    }
+    let events = (record.session ?? session.id) === session.id ? record.events : eventsInHost(record, session);
+    this.readTranscripts(
+      session,
+      app,
+      at,
+      events.some((event) => isPrompt(event) || (event.type === 'session' && event.phase === 'start')),
+    );
+
+    const format = this.formatOf(app, session);
+    if (app.turnsByTime) events = events.flatMap((event) => placeHook(session, { ...event, at: event.at ?? at }));
+    for (const given of events) {
+      // With no transcript, nothing will confirm an end.
+      const event = app.transcript && !format ? { ...given, provisional: false } : given;
+      const isTranscribed =
+        event.type === 'tool' && (event.standIn || app.turnsByTime) && format && hasTranscript(session, format);
+      for (const each of isTranscribed ? besideTranscript(session, event, event.at ?? at, hook) : [event]) {
+        applyEvent(session, each, { clock: at, hook, copy, isHandedOff: record.order !== undefined });
+      }
+    }
+  }
+
   private addOne(record: HookRecord, now: number): boolean {
-    const { app, session: id, workspace, options, at, hook, copy } = record;
+    const { app, session: id, workspace, options, at, hook } = record;
     const live = [...this.sessions].filter((session) => session.app === app);
     const known =
       id === undefined ? undefined : (live.find((session) => session.id === id) ?? this.surroundings.recall(app, id));
@@ -129,17 +203,9 @@ export class Tracer {
     noteWidening(session, options, at);
     session.options = { ...options, parent, seed };
     assignKnown(session.resource, record.resource);
-    if (!options.transcripts) session.transcripts = [];
-    if (record.transcripts) follow(session, record.transcripts.folder, record.transcripts.files);
-    const { transcript, turnsByTime } = findApp(app) ?? {};
-    const isOnItsOwn = transcript && session.transcripts.length === 0;
-    const placed = (event: StoredEvent): StoredEvent[] =>
-      placeHook(session, event, event.at ?? at, hook, () => hasTranscript(session));
-    const events = session.id === id ? record.events : eventsInHost(record, session);
-    for (const event of turnsByTime ? events.flatMap(placed) : events) {
-      // With no transcript, nothing will confirm an end.
-      applyEvent(session, isOnItsOwn ? { ...event, provisional: false } : event, { clock: at, hook, copy });
-    }
+    const adapter = findApp(app);
+    if (adapter) this.applyHook(session, adapter, record);
+    else for (const event of record.events) applyEvent(session, event, { clock: at, hook, copy: record.copy });
     this.sessions.add(session);
     this.changed.add(session);
     return true;

@@ -1,107 +1,92 @@
-// Finds an app's past sessions, reading only the first rows of each file.
-import type { History, Json, PastFile, TranscriptReader } from '../../../adapters/contract.ts';
+// Finds an app's past sessions, reading only the first rows of each file that has changed.
+import type { History, PastFile } from '../../../adapters/contract.ts';
 import { errorCode, errorMessage, fs, path } from '../../system/node.ts';
-import { openTranscript, rowsOf, seek } from '../../trace/rows.ts';
+import { filesIn, openingOf, rowsOf, withFile, type Format, type Opening } from '../../trace/transcripts/files.ts';
+import type { Memo } from './memo.ts';
+
+const TAIL_BYTES = 64 * 1024;
 
 /** One app's transcripts. */
-export interface Archive {
+export interface Archive extends Format {
   folder: string;
   history: History;
-  reader: TranscriptReader;
   warn(problem: string): void;
 }
 
-export interface Found extends PastFile {
-  session: string;
-  size: number;
+export interface Found extends Omit<PastFile, 'session'>, Opening {
+  /** Differs once the file has changed. */
+  stamp: string;
   createdAt: number;
-  firstAt: number;
-  firstRowId?: string;
-  /** It has a row from the time that was asked for. */
-  isRecent: boolean;
 }
 
 export interface PastSession {
   id: string;
   files: Found[];
-  /** Shared by sessions that begin with the same row: the ids of the rows that they have had so far. */
-  family?: Set<string>;
+  /** A session and its forks begin with the same row, and are imported together. The oldest is first. */
+  family: PastSession[];
 }
 
-export function warnUnreadable({ warn }: Archive, file: string, error: unknown): void {
-  warn(`skipped ${file}: ${errorCode(error) ?? errorMessage(error)}`);
-}
-
-/** Undefined if the file is missing, or cannot be read, in which case it is named. */
-export function withFile<T>(archive: Archive, file: string, read: (descriptor: number) => T): T | undefined {
-  let descriptor: number | undefined;
+/** Undefined if the file cannot be read, in which case it is named. */
+function tryFile<T>(archive: Archive, file: string, read: () => T): T | undefined {
   try {
-    descriptor = openTranscript(file, archive.folder);
-    return descriptor === undefined ? undefined : read(descriptor);
+    return read();
   } catch (error) {
-    warnUnreadable(archive, file, error);
+    archive.warn(`skipped ${file}: ${errorCode(error) ?? errorMessage(error)}`);
     return undefined;
-  } finally {
-    if (descriptor !== undefined) fs.closeSync(descriptor);
   }
 }
 
-function* filesBelow(archive: Archive, folder: string): Generator<string> {
-  try {
-    for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
-      const file = path.join(folder, entry.name);
-      if (entry.isDirectory()) yield* filesBelow(archive, file);
-      else yield file;
-    }
-  } catch (error) {
-    if (errorCode(error) !== 'ENOENT') warnUnreadable(archive, folder, error);
+function inspect(archive: Archive, past: PastFile, memo: Memo): Found | undefined {
+  const { path: file } = past.file;
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  const stamp = `${file} ${stats.size} ${stats.ctimeMs}`;
+  const opening = memo.opening(stamp, () =>
+    withFile(archive, archive.folder, file, (descriptor) => openingOf(archive, past, descriptor)),
+  );
+  return opening && { ...past, ...opening, stamp, createdAt: stats.birthtimeMs };
+}
+
+/** Steps back from the end in growing strides, to the last row that has a time. */
+function lastTimeIn(descriptor: number, { reader }: Archive): number {
+  const { size } = fs.fstatSync(descriptor);
+  for (let stride = TAIL_BYTES; ; stride *= 4) {
+    let last = 0;
+    for (const { row } of rowsOf(descriptor, Math.max(size - stride, 0), reader, true))
+      last = Math.max(last, reader.timeOf(row ?? {}) ?? 0);
+    if (last > 0 || stride >= size) return last;
   }
 }
 
-function hasRowSince(descriptor: number, reader: TranscriptReader, since: number): boolean {
-  const position = { path: '', folder: '', memory: {}, offset: 0 };
-  const size = seek(descriptor, position, since, reader);
-  for (const { row } of rowsOf(descriptor, position.offset, size, reader)) {
-    if ((reader.timeOf(row ?? {}) ?? 0) >= since) return true;
-  }
-  return false;
+export function isActiveSince(archive: Archive, { files }: PastSession, since: number): boolean {
+  const lastTimeOf = (file: string): number =>
+    tryFile(archive, file, () =>
+      withFile(archive, archive.folder, file, (descriptor) => lastTimeIn(descriptor, archive)),
+    ) ?? 0;
+  return files.some(({ firstAt, file }) => firstAt >= since || lastTimeOf(file.path) >= since);
 }
 
-function inspect({ reader, history }: Archive, past: PastFile, descriptor: number, since: number): Found | undefined {
-  const { size, birthtimeMs } = fs.fstatSync(descriptor);
-  const memory: Json = {};
-  let { session } = past;
-  let isText = size === 0;
-  for (const { row } of rowsOf(descriptor, 0, size, reader)) {
-    if (!row) continue;
-    isText = true;
-    const [firstAt, firstRowId] = [reader.timeOf(row), history.rowId?.(row)];
-    session ??= reader.read(row, memory, past.file, firstAt).session;
-    if (!session || !firstAt || (history.rowId && !firstRowId)) continue;
-    const isRecent = firstAt >= since || hasRowSince(descriptor, reader, since);
-    return { ...past, session, size, createdAt: birthtimeMs, firstAt, firstRowId, isRecent };
-  }
-  if (size > 0 && !(isText && session)) throw new Error('it is not a transcript in a known format');
-  return undefined;
-}
-
-/** The oldest first, so that a session comes before its forks. */
-export function findSessions(archive: Archive, since: number): PastSession[] {
-  const files = archive.history.folders.flatMap((name) => [...filesBelow(archive, path.join(archive.folder, name))]);
-  const found = files.flatMap((file) => {
-    const past = archive.history.identify(file);
-    return (past && withFile(archive, file, (descriptor) => inspect(archive, past, descriptor, since))) ?? [];
-  });
+/** The oldest first. */
+export function findSessions(archive: Archive, memo: Memo): PastSession[] {
+  const { folder, history, warn } = archive;
+  const unlisted = (below: string, error: unknown): void => warn(`skipped ${below}: ${errorCode(error)}`);
+  const found = history.folders
+    .flatMap((name) => [...filesIn(path.join(folder, name), Infinity, unlisted)])
+    .flatMap((file) => {
+      const past = history.identify(file);
+      return (past && tryFile(archive, file, () => inspect(archive, past, memo))) ?? [];
+    });
 
   const sessions = new Map<string, PastSession>();
-  const founders = new Map<string, PastSession>();
+  const families = new Map<string | undefined, PastSession[]>();
   for (const file of found.sort((a, b) => a.firstAt - b.firstAt || a.createdAt - b.createdAt)) {
-    const session = sessions.get(file.session) ?? { id: file.session, files: [] };
+    const known = sessions.get(file.session);
+    known?.files.push(file);
+    if (known) continue;
+    const session: PastSession = { id: file.session, files: [file], family: families.get(file.firstRowId) ?? [] };
+    session.family.push(session);
     sessions.set(session.id, session);
-    if (session.files.push(file) > 1 || !file.firstRowId) continue;
-    const founder = founders.get(file.firstRowId);
-    if (founder) session.family = founder.family ??= new Set();
-    else founders.set(file.firstRowId, session);
+    if (file.firstRowId) families.set(file.firstRowId, session.family);
   }
   return [...sessions.values()];
 }

@@ -1,5 +1,5 @@
 import type { Command } from '../ui/command.ts';
-import { parseSince } from '../view/selection.ts';
+import { parseTime } from '../view/filter.ts';
 import { runImport } from './run.ts';
 
 export const importCommand: Command = {
@@ -9,7 +9,7 @@ export const importCommand: Command = {
     since: { value: 'WHEN', help: 'Only sessions active since a date (2026-03-01), today, or a time ago (12h, 7d)' },
   },
   run(named, flags) {
-    const since = flags.since === undefined ? 0 : parseSince(String(flags.since));
+    const since = flags.since === undefined ? 0 : parseTime(String(flags.since), 'since');
     const apps = named.map((name) => name.toLowerCase());
     runImport(apps, since);
     return 0;

@@ -1,16 +1,19 @@
 // Fills the local store from the transcripts on this machine. It has no way to send anything.
 import { APPS } from '../../../adapters/index.ts';
 import { loadSettings, type Settings } from '../../settings/settings.ts';
+import { sourceName } from '../../settings/sources.ts';
 import { routesOf, type Route } from '../../state/routes.ts';
+import { sessionFile, storeFolder } from '../../store/layout.ts';
+import { fs } from '../../system/node.ts';
 import { plural, print, printable, warn } from '../ui/terminal.ts';
-import { findSessions } from './find.ts';
+import { findSessions, isActiveSince, type PastSession } from './find.ts';
+import { Memo } from './memo.ts';
 import { importSession, type Job } from './session.ts';
-import { stepsOf } from './steps.ts';
 
 const REDRAW_BYTES = 4 * 1024 * 1024;
 
 function whyNot({ disabledBy, dryRun, options, policy, sources }: Settings, routes: Route[]): string | undefined {
-  const place = (name: string): string => sources.sourceOf(name)?.file ?? 'the environment';
+  const place = (name: string): string => sourceName(sources.sourceOf(name));
   if (disabledBy) return `FI_HOOK_DISABLED is set in ${disabledBy}`;
   if (!options.transcripts) return `FI_HOOK_TRANSCRIPTS is off in ${place('FI_HOOK_TRANSCRIPTS')}`;
   if (dryRun) return `FI_HOOK_DRY_RUN is on in ${place('FI_HOOK_DRY_RUN')}`;
@@ -23,33 +26,47 @@ function draw(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
+function stampsOf({ id, family }: PastSession): string[] {
+  return [id, ...family.flatMap(({ files }) => files.map(({ stamp }) => stamp))];
+}
+
 /** Returns what to tell the user. */
 function importApp(given: Omit<Job, 'progress'>, since: number): string {
-  const { title } = given.app;
-  draw(`${title}: looking for sessions`);
-  const all = findSessions(given, since);
-  const sessions = new Set(all.filter(({ files }) => files.some(({ isRecent }) => isRecent)));
-  if (sessions.size === 0) return `${title}: no sessions${all[0] ? ' since then' : ''} in ${given.folder}`;
+  const { app, settings } = given;
+  draw(`${app.title}: looking for sessions`);
+  const memo = new Memo(settings, app.name);
+  const all = findSessions(given, memo);
+  const wanted = new Set(all.filter((session) => isActiveSince(given, session, since)));
+  if (wanted.size === 0) return `${app.title}: no sessions${all[0] ? ' since then' : ''} in ${given.folder}`;
+
+  const storedBytes = ({ id }: PastSession): number =>
+    fs.statSync(sessionFile(storeFolder(settings), app.name, id), { throwIfNoEntry: false })?.size ?? 0;
+  const toDo = new Set(
+    all.filter((session) => !memo.isDone(stampsOf(session), storedBytes(session)) && wanted.has(session)),
+  );
   let [done, grown, spans, leftOut, read, drawnAt] = [0, 0, 0, 0, 0, -Infinity];
   const progress = (bytes: number): void => {
     if ((read += bytes) - drawnAt < REDRAW_BYTES) return;
-    draw(`${title}: session ${done + 1} of ${sessions.size}, ${Math.round((drawnAt = read) / 1e6)} MB read`);
+    draw(
+      `${app.title}: session ${Math.min(done + 1, toDo.size)} of ${toDo.size}, ${Math.round((drawnAt = read) / 1e6)} MB read`,
+    );
   };
-  const job = { ...given, progress };
-  for (const session of all) {
-    if (!sessions.has(session)) {
-      // Its rows are not its forks' own, whether or not it is imported.
-      if (session.family) for (const { bytes } of stepsOf(job, session)) progress(bytes);
-      continue;
+  for (const family of new Set([...toDo].map((session) => session.family))) {
+    const rowIds = family.flatMap(({ files }) => files).length > 1 ? new Set<string>() : undefined;
+    for (const session of family) {
+      const imported = importSession({ ...given, progress }, session, rowIds, toDo.has(session));
+      if (!toDo.has(session)) continue;
+      if (!imported.mayGrow)
+        memo.markDone(stampsOf(session), { storedBytes: storedBytes(session), staleAt: imported.staleAt });
+      done++;
+      spans += imported.spans;
+      if (imported.spans > 0) grown++;
+      if (imported.isLeftOut) leftOut++;
     }
-    const imported = importSession(job, session);
-    done++;
-    spans += imported.spans;
-    if (imported.spans > 0) grown++;
-    if (imported.isLeftOut) leftOut++;
   }
+  memo.save();
   const ruledOut = leftOut > 0 ? `; ${leftOut} left out by your settings, in whole or in part` : '';
-  return `${title}: ${plural(done, 'session')} found, ${grown} with new work, ${plural(spans, 'span')} stored${ruledOut}`;
+  return `${app.title}: ${plural(wanted.size, 'session')} found, ${grown} with new work, ${plural(spans, 'span')} stored${ruledOut}`;
 }
 
 export function runImport(named: string[], since: number): void {

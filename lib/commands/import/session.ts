@@ -1,35 +1,28 @@
-// Runs one past session through the tracer, and stores what is new.
-import type { Adapter, Event } from '../../../adapters/contract.ts';
+// Traces one past session, and stores what is new.
+import type { Adapter, Event, Report } from '../../../adapters/contract.ts';
 import local from '../../destinations/local.ts';
 import { pricer } from '../../prices/pricer.ts';
 import { toStored, type Privacy } from '../../privacy/content.ts';
 import { resolveUser } from '../../sender/identity.ts';
-import { describeRepo } from '../../settings/repo.ts';
+import type { Options } from '../../settings/options.ts';
+import { describeRepo, localRepoAttributes } from '../../settings/repo.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { privacyRules } from '../../state/privacy-rules.ts';
 import type { Route } from '../../state/routes.ts';
 import { sessionFile, storeFolder } from '../../store/layout.ts';
+import { damageIn } from '../../store/summaries.ts';
 import { appendBatch } from '../../store/write.ts';
-import { applyEvent } from '../../trace/apply.ts';
-import { abandon, STOP_HOOKS_MS } from '../../trace/close.ts';
 import { finish } from '../../trace/finish.ts';
+import { abandon, stopWaiting } from '../../trace/lifecycle.ts';
 import { assignKnown } from '../../trace/merge.ts';
-import {
-  allOpen,
-  CONFIRM_MS,
-  find,
-  IDLE_MS,
-  keyOf,
-  newSession,
-  runAt,
-  running,
-  type Session,
-  type Work,
-} from '../../trace/session.ts';
+import { CONFIRM_MS, IDLE_MS, newSession, SETTLE_MS, type Followed, type Session } from '../../trace/session.ts';
 import type { Span } from '../../trace/span.ts';
+import { toSpan } from '../../trace/to-span.ts';
+import { toFollow } from '../../trace/transcripts/files.ts';
+import { isPrompt, optionsIn, traceRows, type Reading, type Verdict } from '../../trace/transcripts/read.ts';
+import type { Row } from '../../trace/transcripts/rows.ts';
 import type { Archive, PastSession } from './find.ts';
-import { stepsOf } from './steps.ts';
 import { IMPORTED, Stored } from './stored.ts';
 
 /** Ended work is written out this often, which bounds memory. */
@@ -44,116 +37,177 @@ export interface Job extends Archive {
 
 export interface Imported {
   spans: number;
-  /** A setting left out all of it, or the rest of it. */
+  /** A setting left out all of it, or a part. */
   isLeftOut: boolean;
+  /** Another import may find more in the same files, since a folder's settings or a file's trouble may change. */
+  mayGrow: boolean;
+  /** When the work that was left open will count as abandoned. */
+  staleAt?: number;
 }
 
 class Importer {
-  written = 0;
   private readonly session: Session;
   private readonly stored: Stored;
-  private readonly folders: string[] = [];
-  private privacy?: Privacy;
-  private root?: Span;
-  private unwritten = 0;
+  private readonly reading: Reading;
+  private readonly outcome: Imported = { spans: 0, isLeftOut: false, mayGrow: false };
+  /** The ids that live tracing gave to turns, by the transcript's. */
+  private readonly turnIds = new Map<string | undefined, string>();
+  private readonly damaged = new Map<Followed, number[]>();
+  private home?: { folder: string; isLeftOut: boolean };
+  private repo?: Report['repo'];
+  private hasPrompt = false;
+  private hasWork = false;
 
+  /** `rowIds` are those of the rows that this session and its family have had. */
   constructor(
     private readonly job: Job,
     { id, files }: PastSession,
+    private readonly rowIds: Set<string> | undefined,
+    private readonly isWanted: boolean,
   ) {
     const { app, settings } = job;
-    const { options } = settings;
     this.stored = new Stored(sessionFile(storeFolder(settings), app.name, id));
-    const scope = this.stored.scope ?? options.scope ?? local.scope;
+    const scope = this.stored.scope ?? settings.options.scope ?? local.scope;
     // The first work moves the start back to its own.
-    this.session = newSession({ app: app.name, id, scope, workspace: '', options }, Infinity);
-    this.session.root.end = 0;
-    this.session.resource[IMPORTED] = true;
-    this.session.transcripts = files.map(({ file }) => ({ ...file, folder: job.folder, memory: {} }));
+    const session = (this.session = newSession(
+      { app: app.name, id, scope, workspace: '', options: settings.options },
+      Infinity,
+    ));
+    session.root.end = 0;
+    session.resource[IMPORTED] = true;
+    const allowed = optionsIn(settings, settings.options, []) ? undefined : 'nothing';
+    session.transcripts = files.map((file) => ({ ...toFollow(file, job.folder, file.firstAt), allowed }));
+    this.reading = {
+      session,
+      format: job,
+      settings,
+      now: Infinity,
+      privacy: this.use(settings.options),
+      judge: (row) => this.judge(row),
+    };
   }
 
-  /** Narrows the settings to every folder that the session has been in. Returns whether it may still be traced. */
-  enter(folders: string[] = []): boolean {
-    const { job, session } = this;
-    const added = folders.filter((folder) => !this.folders.includes(folder));
-    if (this.privacy && added.length === 0) return true;
-    this.folders.push(...added);
-    const { options, disabledBy, problems } = narrowToWorkspace(job.settings, this.folders);
-    problems.forEach((problem) => job.warn(problem));
-    if (disabledBy || !options.transcripts) return false;
-    // This shell's trace context has nothing to do with a past session.
-    const labels = { ...options.labels, user: resolveUser(options.labels.user) };
-    session.options = { ...options, labels, parent: undefined, link: undefined, seed: undefined };
-    this.privacy = { ...privacyRules(job.settings, options, job.routes), salt: () => '' };
-    // The branch and the commit are today's, so they are left out.
-    const [home] = options.content.includes('repo') ? this.folders : [];
-    const { repoName, repoRemote } = (home && describeRepo(home, job.settings.home)) || {};
-    const repo: Event = { type: 'session', phase: 'update', content: { repoName, repoRemote } };
-    session.root.content = toStored(repo, this.privacy).content;
-    return true;
-  }
-
-  take(events: Event[], resource: Session['resource'] | undefined, at: number): void {
-    const { session } = this;
-    assignKnown(session.resource, resource);
-    for (const event of events) {
-      const onlyAddsText = event.phase === 'note' && event.append;
-      if (onlyAddsText && session.options.content.length === 0) continue;
-      event.at ??= at;
-      if (event.withoutHooks && event.type === 'turn') event.id = this.stored.liveTurnAt(at) ?? event.id;
-      applyEvent(session, toStored(event, this.privacy as Privacy), { clock: at });
-      if (event.spawnedBy || (event.type !== 'turn' && event.type !== 'subagent')) continue;
-      const owner = event.type === 'turn' ? find(session, 'turn', event.id) : runAt(session, event.id, at);
-      if (owner) owner.transcribed = true;
+  run(): Imported {
+    const { job, session, outcome } = this;
+    let unwritten = 0;
+    for (const row of traceRows(this.reading, session.transcripts)) {
+      job.progress(row.bytes);
+      this.noteRow(row);
+      // Its forks must still learn which rows are its own.
+      if (this.home?.isLeftOut && !this.rowIds) break;
+      if ((unwritten += row.events.length) < EVENTS_PER_WRITE) continue;
+      unwritten = 0;
+      this.write(row.at);
     }
-    if ((this.unwritten += events.length) < EVENTS_PER_WRITE) return;
-    this.unwritten = 0;
-    const mayGoOn = (work: Work): boolean =>
-      work.ended === 'provisional' && !work.superseded && at - work.end < STOP_HOOKS_MS;
-    if (!allOpen(session).some(mayGoOn)) this.write(at);
+    for (const [file, lines] of this.damaged) damageIn(file.path, lines).forEach((problem) => job.warn(problem));
+    for (const { path, error } of session.transcripts.filter((file) => file.error)) {
+      job.warn(`skipped ${path}: ${error}`);
+      outcome.mayGrow = true;
+    }
+    if (session.root.end > 0) this.end();
+    return outcome;
+  }
+
+  private use(options: Options): Privacy {
+    const labels = { ...options.labels, user: resolveUser(options.labels.user) };
+    // This shell's trace context has nothing to do with a past session.
+    this.session.options = { ...options, labels, parent: undefined, link: undefined, seed: undefined };
+    return { ...privacyRules(this.job.settings, options, this.job.routes), salt: () => '' };
+  }
+
+  /** The settings of the folder that a session began in hold for all of it, as they do for its hooks. */
+  private enter(folders: string[] = []): void {
+    const [folder] = folders;
+    if (this.home || folder === undefined) return;
+    const { settings, warn } = this.job;
+    const { options, disabledBy, problems } = narrowToWorkspace(settings, folders);
+    problems.forEach((problem) => warn(problem));
+    this.home = { folder, isLeftOut: !!disabledBy || !options.transcripts };
+    this.outcome.mayGrow ||= options.content.length < settings.options.content.length;
+    this.reading.privacy = this.use(options);
+    // The branch and the commit are today's, so they are left out.
+    const { repoName, repoRemote } = (options.content.includes('repo') && describeRepo(folder, settings.home)) || {};
+    const repo: Event = { type: 'session', phase: 'update', content: { repoName, repoRemote } };
+    this.session.root.content = toStored(repo, this.reading.privacy).content;
+  }
+
+  private noteRow({ folders, repo, file, damagedLine, events }: Row): void {
+    const { outcome, session } = this;
+    this.enter(folders);
+    if (damagedLine)
+      this.damaged
+        .set(file, this.damaged.get(file) ?? [])
+        .get(file)
+        ?.push(damagedLine);
+    if (this.home?.isLeftOut || (file.allowed === 'nothing' && events.length > 0))
+      outcome.isLeftOut = outcome.mayGrow = true;
+    else if (typeof file.allowed === 'object' && file.allowed.denied.length > 0) outcome.mayGrow = true;
+    const isNew = !this.repo || (!file.agent && repo?.branch && repo.branch !== this.repo.branch);
+    if (!this.home || !isNew || file.allowed === 'nothing') return;
+    this.repo = assignKnown({ ...this.repo }, repo);
+    assignKnown(
+      session.resource,
+      localRepoAttributes({ ...this.job.settings, options: session.options }, this.home.folder, this.repo),
+    );
+  }
+
+  private judge({ folders, rowId, events, at }: Row): Verdict {
+    const { rowIds, turnIds } = this;
+    if (rowId && rowIds && rowIds.size === rowIds.add(rowId).size) return 'copied';
+    this.enter(folders);
+    if (this.home?.isLeftOut || !this.isWanted) return 'untraced';
+    for (const event of events) {
+      const liveId = isPrompt(event) && this.stored.liveTurnAt(at, this.job.app.turnsByTime ? 0 : SETTLE_MS);
+      if (liveId) turnIds.set(event.id, liveId);
+      const key = event.type === 'turn' ? 'id' : 'turn';
+      event[key] = turnIds.get(event[key]) ?? event[key];
+      this.hasPrompt ||= isPrompt(event);
+    }
+    return 'traced';
   }
 
   /** Work that is open in a session of the last day may still be running, and is left for a later import. */
-  end(isLeftOut: boolean): void {
-    const { session } = this;
+  private end(): void {
+    const { session, outcome } = this;
     const { end } = session.root;
-    if (end === 0) return;
-    // A turn can be announced before the row that says in which folder it runs.
-    for (const turn of running(session, 'turn')) if (isLeftOut && !turn.startRank) session.open.delete(keyOf(turn));
     if (Math.abs(Date.now() - end) > IDLE_MS) abandon(session, end);
-    for (const work of allOpen(session)) if (work.ended) work.dueAt = end;
+    stopWaiting(session, end);
     this.write(end + CONFIRM_MS);
-    if (this.root) this.store([this.root]);
+    if (this.hasWork && session.scope === 'session') this.store([toSpan(session, session.root, this.job.app)]);
+    if (session.open.size > 0) outcome.staleAt = end + IDLE_MS;
+    if (this.hasPrompt && !outcome.isLeftOut && !session.transcripts.some(({ error }) => error))
+      this.stored.removeWrongSpans();
   }
 
   private write(now: number): void {
     const { job, session } = this;
-    const spans = finish(session, job.app, now, pricer(session.options.pricesFile, job.warn));
-    if (spans[0]?.type === 'session') this.root = spans.shift();
-    // Its span is written once, at the end, so its start can still move.
+    const spans = finish(session, { app: job.app, price: pricer(session.options.pricesFile, job.warn) }, now);
+    // The session's span is written once, at the end, so its start can still move.
     session.rootSent = false;
-    this.store(spans);
+    this.hasWork ||= spans.length > 0;
+    this.store(spans.filter(({ type }) => type !== 'session'));
   }
 
   private store(finished: Span[]): void {
     const { app, id, scope, options, resource } = this.session;
-    const spans = this.stored.news(finished, options.content.length > 0);
-    if (spans.length > 0)
-      appendBatch(storeFolder(this.job.settings), { app, session: id, scope, options, resource, spans }, local);
-    this.written += spans.length;
+    const folder = storeFolder(this.job.settings);
+    const batch = { app, session: id, scope, options, resource, spans: finished };
+    const spans = this.stored.news(batch);
+    if (spans.length > 0) appendBatch(folder, { ...batch, spans }, local);
+    this.outcome.spans += spans.length;
+    for (const { attributes } of finished) {
+      const agent = attributes['gen_ai.agent.id'];
+      if (typeof agent === 'string' && agent !== id) new Stored(sessionFile(folder, app, agent)).removeIfImported();
+    }
   }
 }
 
-export function importSession(job: Job, past: PastSession): Imported {
-  const importer = new Importer(job, past);
-  let isLeftOut = false;
-  for (const { events, folders, resource, at, bytes } of stepsOf(job, past)) {
-    job.progress(bytes);
-    isLeftOut ||= !importer.enter(folders);
-    if (!isLeftOut) importer.take(events, resource, at);
-    // Its forks must still learn which rows are its own.
-    else if (!past.family) break;
-  }
-  importer.end(isLeftOut);
-  return { spans: importer.written, isLeftOut };
+/** A session that is not wanted is only read, so that its forks do not take its rows for their own. */
+export function importSession(
+  job: Job,
+  past: PastSession,
+  rowIds: Set<string> | undefined,
+  isWanted: boolean,
+): Imported {
+  return new Importer(job, past, rowIds, isWanted).run();
 }

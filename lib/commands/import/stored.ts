@@ -1,90 +1,159 @@
-// What the store already holds of a session, and so which imported spans are news.
+// What the store already holds of a session: live spans, which stand, and imported ones, which an import corrects.
+import { encodeJson, type OtlpRequest } from '../../delivery/otlp.ts';
+import local from '../../destinations/local.ts';
 import type { TraceScope } from '../../settings/options.ts';
-import { scopeOf, spansInFile } from '../../store/read.ts';
+import { scopeOf, spansIn, spansInFile, type StoredSpan } from '../../store/read.ts';
 import { usageOf } from '../../store/usage.ts';
-import { fs } from '../../system/node.ts';
+import { PRIVATE_FILE, randomName, remove } from '../../system/files.ts';
+import { fingerprint } from '../../system/fingerprint.ts';
+import { linesOf } from '../../system/lines.ts';
+import { attempt, fs } from '../../system/node.ts';
 import { HOOK_LAG_MS } from '../../trace/session.ts';
-import type { Span } from '../../trace/span.ts';
-import { Marks } from './marks.ts';
+import type { Batch, Span } from '../../trace/span.ts';
 
 /** The resource attribute of imported spans. */
 export const IMPORTED = 'coding_agent.imported';
 
-const TRAITS = 8;
-const LIVE = Infinity;
-
-interface Twin {
+/** Live work that a transcript may know under another id, or none. */
+interface Twin extends Pick<Span, 'spanId' | 'name' | 'start' | 'end' | 'turnId'> {
   type: string;
-  name: string;
-  start: number;
-  end: number;
-  spanId: string;
-  turnId?: string;
+  hasId: boolean;
 }
 
-/** An imported copy's end and traits in one number, since a session can have a million spans. */
-function markOf(end: number, isComplete: boolean, hasCost: boolean, hasContent: boolean): number {
-  return Math.round(end) * TRAITS + Number(isComplete) + 2 * Number(hasCost) + 4 * Number(hasContent);
+/** The last imported copy of a span. */
+interface Copy {
+  facts: string;
+  attributeCount: number;
+  isComplete: boolean;
+  parentSpanId?: string;
 }
+
+function copyOf(span: StoredSpan): Copy {
+  const { parentSpanId, name, start, end, failed, attributes, resource } = span;
+  const isComplete = !attributes['coding_agent.incomplete'];
+  const facts = fingerprint(
+    JSON.stringify([parentSpanId, name, start, end, failed, isComplete, attributes['error.type'], usageOf(span)]),
+  );
+  const attributeCount = Object.keys({ ...attributes, ...resource }).length;
+  return { facts, attributeCount, isComplete, parentSpanId };
+}
+
+const hasId = (type: string, attributes: Span['attributes']): boolean =>
+  type !== 'event' && (type !== 'tool' || !!attributes['gen_ai.tool.call.id']);
 
 export class Stored {
   /** The scope in which it was stored, if it was. */
   scope?: TraceScope;
-  private readonly marks = new Marks();
+  private readonly live = new Set<string>();
+  private readonly twins = new Map<string, Twin>();
+  /** Those that this import has not made again. */
+  private readonly copies = new Map<string, Copy>();
+  private readonly subagents = new Set<string | undefined>();
+  /** The spans that this import has given a child. */
+  private readonly parents = new Set<string | undefined>();
   /** Trace ids by turn id, and under no turn the session's. A seed or a parent may have chosen them. */
   private readonly traces = new Map<unknown, string>();
-  /** Live work that a transcript may know under another id, or none. */
-  private readonly twins = new Map<string, Twin>();
 
-  constructor(file: string) {
+  constructor(private readonly file: string) {
     for (const span of fs.existsSync(file) ? spansInFile(file) : []) {
       const { spanId, name, start, end, attributes, resource } = span;
       const [type, turnId] = [scopeOf(span), attributes['coding_agent.turn.id'] as string | undefined];
       if (type === 'session') this.scope = 'session';
+      if (type === 'subagent') this.subagents.add(spanId);
       if (resource[IMPORTED]) {
-        const hasCost = usageOf(span).costUsd !== undefined;
-        const hasContent = resource['coding_agent.content_captured'] === true;
-        this.marks.set(spanId, markOf(end, !attributes['coding_agent.incomplete'], hasCost, hasContent));
+        this.copies.set(spanId, copyOf(span));
         continue;
       }
       this.scope ??= 'turn';
-      this.marks.set(spanId, LIVE);
+      this.live.add(spanId);
       if (turnId !== undefined || type === 'session') this.traces.set(turnId, span.traceId);
-      if (type !== 'llm') this.twins.set(spanId, { type, name, start, end, spanId, turnId });
+      if (type !== 'llm')
+        this.twins.set(spanId, { type, name, start, end, spanId, turnId, hasId: hasId(type, attributes) });
     }
+    for (const spanId of this.live) this.copies.delete(spanId);
   }
 
-  /** The id that the hooks made up for a turn that began at this time, where the app gave it none. */
-  liveTurnAt(at: number): string | undefined {
-    const isSame = ({ type, turnId }: Twin): boolean => type === 'turn' && !!turnId?.startsWith('@');
-    return this.claim(at, at, isSame)?.turnId;
+  /** The id that hooks made up for the turn whose prompt has this time. `lagMs` is how late their times can be. */
+  liveTurnAt(at: number, lagMs: number): string | undefined {
+    return this.claim(
+      at,
+      ({ type, turnId, start, end }) =>
+        type === 'turn' && !!turnId?.startsWith('@') && start <= at + lagMs && at <= end,
+    )?.turnId;
   }
 
-  /** A live span is never replaced. An imported one is, by a copy that ends later or tells more. */
-  news(spans: Span[], withContent: boolean): Span[] {
-    for (const { spanId } of spans) this.twins.delete(spanId);
-    return spans.filter((span) => {
+  /** The spans that are not stored, or whose imported copy is wrong or tells less. */
+  news(batch: Batch): Span[] {
+    for (const { spanId, parentSpanId } of batch.spans) {
+      this.twins.delete(spanId);
+      if (this.copies.size > 0) this.parents.add(parentSpanId);
+    }
+    return batch.spans.filter((span) => {
       const { spanId, type, name, start, end, attributes } = span;
-      const known = this.marks.get(spanId);
-      const hasSharedId = type !== 'event' && (type !== 'tool' || attributes['gen_ai.tool.call.id']);
-      const isSame = (twin: Twin): boolean => twin.type === type && twin.name === name;
-      if (known === LIVE || (!hasSharedId && this.claim(start, end, isSame))) return false;
-      const hasCost = type === 'llm' && span.costUsd !== undefined;
-      const mark = markOf(end, !attributes['coding_agent.incomplete'], hasCost, withContent);
-      if (known !== undefined && mark <= known && !((mark % TRAITS) & ~(known % TRAITS))) return false;
-      this.marks.set(spanId, mark);
+      const isSame = (twin: Twin): boolean =>
+        twin.type === type &&
+        twin.name === name &&
+        !(twin.hasId && hasId(type, attributes)) &&
+        twin.start < end + HOOK_LAG_MS &&
+        start < twin.end + HOOK_LAG_MS;
+      if (this.live.has(spanId) || (type !== 'llm' && this.claim(start, isSame))) return false;
       span.traceId = this.traces.get(span.turnId) ?? this.traces.get(undefined) ?? span.traceId;
-      return true;
+      const known = this.copies.get(spanId);
+      if (!known) return true;
+      this.copies.delete(spanId);
+      const [copy = known] = spansIn(JSON.parse(encodeJson([{ ...batch, spans: [span] }], local))).map(copyOf);
+      // The rows that ended it may have been deleted since.
+      if (known.isComplete && !copy.isComplete) return false;
+      return copy.facts !== known.facts || copy.attributeCount > known.attributeCount;
     });
   }
 
-  /** The nearest live span that may be this work. Each stands for one piece of work only. */
-  private claim(start: number, end: number, isSame: (twin: Twin) => boolean): Twin | undefined {
-    const near = [...this.twins.values()].filter(
-      (twin) => isSame(twin) && twin.start < end + HOOK_LAG_MS && start < twin.end + HOOK_LAG_MS,
+  /** Removes what an earlier import made and this one has not, except the work of subagents whose files have gone. */
+  removeWrongSpans(): void {
+    const orphans = [...this.copies.values()]
+      .map(({ parentSpanId }) => parentSpanId)
+      .filter((id) => this.subagents.has(id) && !this.parents.has(id));
+    const kept = new Set(orphans);
+    const wrong = new Set(
+      [...this.copies].filter(([id, { parentSpanId }]) => !kept.has(id) && !kept.has(parentSpanId)).map(([id]) => id),
     );
-    const [nearest] = near.sort((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start));
+    if (wrong.size > 0) rewriteWithout(this.file, wrong);
+  }
+
+  /** An earlier import may have taken a subagent's transcript for a session's. */
+  removeIfImported(): void {
+    if (this.live.size === 0 && this.copies.size > 0) remove(this.file);
+  }
+
+  /** The nearest live span that may be this work. Each stands for one piece of work only. */
+  private claim(at: number, isSame: (twin: Twin) => boolean): Twin | undefined {
+    const [nearest] = [...this.twins.values()]
+      .filter(isSame)
+      .sort((a, b) => Math.abs(a.start - at) - Math.abs(b.start - at));
     if (nearest) this.twins.delete(nearest.spanId);
     return nearest;
   }
+}
+
+/** Gives up if a sender appends to the file meanwhile, since its spans would be lost. */
+function rewriteWithout(file: string, spanIds: Set<string>): void {
+  const draft = `${file}.${randomName()}.tmp`;
+  const descriptor = fs.openSync(file, 'r');
+  let read = 0;
+  try {
+    for (const { text, next } of linesOf(descriptor, 0, fs.fstatSync(descriptor).size)) {
+      const kept = attempt(() => {
+        const request = JSON.parse(text) as OtlpRequest;
+        for (const scope of request.resourceSpans.flatMap(({ scopeSpans }) => scopeSpans))
+          scope.spans = scope.spans.filter(({ spanId }) => !spanIds.has(spanId));
+        return spansIn(request).length > 0 ? `${JSON.stringify(request)}\n` : '';
+      });
+      fs.appendFileSync(draft, kept instanceof Error ? `${text}\n` : kept, { mode: PRIVATE_FILE });
+      read = next;
+    }
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  if (fs.statSync(file).size === read) fs.renameSync(draft, file);
+  else remove(draft);
 }

@@ -7,6 +7,7 @@ import type { Privacy } from '../../privacy/content.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { errorMessage, fs, path } from '../../system/node.ts';
 import type { HookRecord } from '../../trace/record.ts';
+import type { Saved } from '../../trace/session.ts';
 import { readNamed } from '../ui/command.ts';
 import { warn } from '../ui/terminal.ts';
 
@@ -38,20 +39,25 @@ export function appOf(file: string, rows: Row[], named: string | undefined): Ada
   return app;
 }
 
-/** Swaps the paths that the payloads name for the copies saved beside the recording. No other file is opened. */
-function useSavedTranscripts(records: HookRecord[], file: string, start: number): void {
+/** The copies of its transcripts that are saved beside a recording, by the paths that they had. */
+function savedTranscripts(file: string, start: number): Saved {
   const truthFile = file.replace(/(\.jsonl)?$/, '.truth.json');
   const truth = fs.existsSync(truthFile) ? unwrap(textOf(truthFile)) : {};
   if (!isObject(truth)) warn(`${truthFile} is not a JSON object, so no transcript is used`);
   const { files, first_hook_at } = object(object(truth).recording);
   const folder = path.dirname(path.resolve(file));
-  const shiftMs = start - (time(first_hook_at) ?? start);
+  const copies = Object.entries(object(files)).map(([named, copy]) => [
+    path.resolve(folder, named),
+    path.resolve(folder, String(copy)),
+  ]);
+  return { folder, copies: Object.fromEntries(copies), shiftMs: start - (time(first_hook_at) ?? start) };
+}
+
+/** No other file is opened than the saved copies. */
+function useSavedTranscripts(records: HookRecord[], saved: Saved): void {
   for (const record of records) {
-    const saved = record.transcripts?.files.flatMap((named) => {
-      const copy = text(object(files)[named.path]);
-      return copy ? { ...named, path: path.join(folder, copy), shiftMs } : [];
-    });
-    record.transcripts = saved && { folder, files: saved };
+    const files = record.transcripts?.files.filter((named) => path.resolve(saved.folder, named.path) in saved.copies);
+    record.transcripts = files && { folder: saved.folder, files, saved };
   }
 }
 
@@ -77,6 +83,6 @@ export function recordsOf(file: string, rows: Row[], app: Adapter, settings: Set
     }
   }
   moveStatedTimes(records);
-  useSavedTranscripts(records, file, start);
+  useSavedTranscripts(records, savedTranscripts(file, start));
   return records;
 }

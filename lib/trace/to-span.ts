@@ -1,25 +1,10 @@
 // From ended work to its span: ids, name and the attributes that every destination shares.
 import type { Adapter, Attributes } from '../../adapters/contract.ts';
-import type { Options } from '../settings/options.ts';
 import { assignKnown } from './merge.ts';
-import type { Session, Work } from './session.ts';
-import { hashOf, type Span } from './span.ts';
+import { ancestorsOf, everyOf, hasOwnId, type Session, type Work } from './session.ts';
+import { hashOf, spanIdOf, type Span } from './span.ts';
 
 type Naming = Pick<Adapter, 'title' | 'prefix'>;
-
-function spanIdOf(session: Session, work: Work): string {
-  return hashOf('span', session.app, session.id, work.type, work.id).slice(0, 16);
-}
-
-/** Children are described one after another, and all need the same two hashes. */
-function lastOf(hash: (session: Session, work: Work) => string): typeof hash {
-  let last: { work: Work; options: Options; id: string } | undefined;
-  return (session, work) => {
-    const { options } = session;
-    if (last?.work !== work || last.options !== options) last = { work, options, id: hash(session, work) };
-    return last.id;
-  };
-}
 
 /** `top` is the span at the top of this trace. */
 function traceIdOf({ app, id, options }: Session, top: Work): string {
@@ -29,9 +14,6 @@ function traceIdOf({ app, id, options }: Session, top: Work): string {
   return (top.type === 'session' ? hashOf('trace', app, id) : hashOf('trace', app, id, top.id)).slice(0, 32);
 }
 
-const traceIdFor = lastOf(traceIdOf);
-const parentIdFor = lastOf(spanIdOf);
-
 function nameOf({ type, name, model, attributes }: Work, { title }: Naming): string {
   if (type === 'session' || type === 'turn') return `${title} ${type}`;
   if (type === 'subagent') return name ? `Subagent: ${name}` : 'Subagent';
@@ -40,7 +22,7 @@ function nameOf({ type, name, model, attributes }: Work, { title }: Naming): str
 }
 
 function shownId(work: Work): string | undefined {
-  return (work.callId ?? (work.id.startsWith('@') ? '' : work.id)) || undefined;
+  return (work.callId ?? (hasOwnId(work) ? work.id : '')) || undefined;
 }
 
 /** Only where the app says how long the call itself ran. */
@@ -72,15 +54,22 @@ function ownAttributes(work: Work): { details?: Attributes; shared?: Attributes 
         shared: { 'gen_ai.agent.name': work.name, 'gen_ai.agent.id': shownId(work) },
       };
     case 'llm':
-      return { shared: { 'gen_ai.response.id': shownId(work) } };
+      return {
+        shared: {
+          'gen_ai.response.id': shownId(work),
+          'coding_agent.context.window_tokens': work.windowTokens,
+          'coding_agent.usage.output_tokens_at_least':
+            work.usage?.output === undefined ? work.outputAtLeast : undefined,
+        },
+      };
     case 'turn':
       return {
         details: {
-          'usage.input_tokens': work.totals?.input,
-          'usage.output_tokens': work.totals?.output,
-          'usage.cache_read_tokens': work.totals?.cacheRead,
-          'usage.cache_write_tokens': work.totals?.cacheWrite,
-          'usage.reasoning_tokens': work.totals?.reasoning,
+          'usage.input_tokens': work.usage?.input,
+          'usage.output_tokens': work.usage?.output,
+          'usage.cache_read_tokens': work.usage?.cacheRead,
+          'usage.cache_write_tokens': work.usage?.cacheWrite,
+          'usage.reasoning_tokens': work.usage?.reasoning,
         },
         shared: { 'coding_agent.skills': work.skills },
       };
@@ -89,14 +78,24 @@ function ownAttributes(work: Work): { details?: Attributes; shared?: Attributes 
   }
 }
 
-/** `ancestors` runs from the parent up to the turn. */
-export function describe(session: Session, work: Work, ancestors: Work[], app: Naming): Span {
-  const lineage = [work, ...ancestors];
-  if (session.scope === 'session' && work !== session.root) lineage.push(session.root);
+/** What is above work that has no turn. With no session span, a compaction or a model call joins the turn before it. */
+function homeOf(session: Session, top: Work): Work[] {
+  if (session.scope === 'session') return top === session.root ? [] : [session.root];
+  if (top.type !== 'event' && top.type !== 'llm') return [];
+  const turns = everyOf(session, 'turn').sort((a, b) => a.start - b.start);
+  const turn = turns.findLast(({ start }) => start <= top.start) ?? turns[0];
+  return turn ? [turn] : [];
+}
+
+/** A turn's `usage` and `costUsd` are its totals. */
+export function toSpan(session: Session, work: Work, app: Naming): Span {
+  const lineage = [work, ...ancestorsOf(session, work)];
+  lineage.push(...homeOf(session, lineage.at(-1) ?? work));
   const parent = lineage[1];
   const turn = lineage.find(({ type }) => type === 'turn');
-  const isTurn = work === turn;
-  const costUsd = !isTurn ? work.costUsd : work.unpriced ? undefined : work.totalCostUsd;
+  const { costUsd } = work;
+  const { repoName, repoBranch, repoCommit, repoRemote } = session.root.content ?? {};
+  const repo = assignKnown({}, { repoName, repoBranch, repoCommit, repoRemote });
   const errorType = work.status === 'error' ? (work.errorType ?? '_OTHER') : undefined;
 
   const own = ownAttributes(work);
@@ -108,7 +107,7 @@ export function describe(session: Session, work: Work, ancestors: Work[], app: N
     'coding_agent.hook.event': work.hook,
     'coding_agent.turn.id': turn?.id,
     'coding_agent.turn.inferred': (work.spawnedBy === undefined && work.turnInferred) || work.implied || undefined,
-    'coding_agent.incomplete': work.ended === 'incomplete' || undefined,
+    'coding_agent.incomplete': work.state === 'abandoned' || undefined,
     'coding_agent.aborted': work.status === 'aborted' || undefined,
     'coding_agent.cost.estimated': costUsd === undefined ? undefined : work.estimated,
     'coding_agent.skill': work.skill,
@@ -120,9 +119,9 @@ export function describe(session: Session, work: Work, ancestors: Work[], app: N
   }
 
   return {
-    traceId: traceIdFor(session, lineage.at(-1) ?? work),
-    spanId: spanIdOf(session, work),
-    parentSpanId: parent ? parentIdFor(session, parent) : session.options.parent?.spanId,
+    traceId: traceIdOf(session, lineage.at(-1) ?? work),
+    spanId: spanIdOf(session.app, session.id, work.type, work.id),
+    parentSpanId: parent ? spanIdOf(session.app, session.id, parent.type, parent.id) : session.options.parent?.spanId,
     link: parent ? undefined : session.options.link,
     type: work.type,
     name: nameOf(work, app),
@@ -134,11 +133,10 @@ export function describe(session: Session, work: Work, ancestors: Work[], app: N
     turnId: turn?.id,
     model: work.model,
     provider: work.provider,
-    usage: isTurn ? work.totals : work.usage,
+    usage: work.usage,
     costUsd,
     attributes,
     // The session holds the repository's description, and each turn repeats it.
-    content:
-      isTurn && session.root.content ? { ...session.root.content, error: undefined, ...work.content } : work.content,
+    content: work === turn && Object.keys(repo).length > 0 ? { ...repo, ...work.content } : work.content,
   };
 }

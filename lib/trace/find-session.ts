@@ -1,4 +1,4 @@
-// Which session a hook belongs to, when its own session id is missing or may be a subagent's. Pure.
+// Which session a hook belongs to, when its own session id is missing or may be a subagent's, as in Cursor and Copilot.
 import type { StoredEvent } from '../privacy/content.ts';
 import type { HookRecord } from './record.ts';
 import { everyOf, find, running, SETTLE_MS, threadKey, type Session, type Work } from './session.ts';
@@ -20,7 +20,7 @@ function unlinkedSubagents(session: Session, at: number): Work[] {
     (work) =>
       !linked.includes(work.id) &&
       work.start <= at + SETTLE_MS &&
-      (at <= work.end || (work.ended ?? 'incomplete') === 'incomplete'),
+      (at <= work.end || work.state === 'running' || work.state === 'abandoned'),
   );
 }
 
