@@ -215,6 +215,9 @@ function otherReport(
 export function findWork(session: Session, event: StoredEvent, at: number, hook: string | undefined): Work | undefined {
   const { type, id, match } = event;
   if (type === 'session') return session.root;
+  // A row can end a turn or a reply whose own rows were copied history, or were not traced.
+  const onlyEnds = !hook && event.phase === 'end' && (type === 'turn' || (type === 'llm' && !event.status));
+  if (onlyEnds && id !== undefined) return find(session, type, id);
   if (type === 'turn') return findTurn(session, event, at);
   const known =
     id === undefined && event.phase !== 'start'

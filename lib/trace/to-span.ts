@@ -25,10 +25,17 @@ function shownId(work: Work): string | undefined {
   return (work.callId ?? (hasOwnId(work) ? work.id : '')) || undefined;
 }
 
-/** Only where the app says how long the call itself ran. */
-function approvalWaitMs({ approvalAskedAt, end, durationMs, ranMs = durationMs }: Work): number | undefined {
-  if (approvalAskedAt === undefined || ranMs === undefined) return undefined;
-  return Math.max(Math.round(end - ranMs - approvalAskedAt), 0);
+/** Only where the app says how long the call itself ran. One that was refused did nothing but wait. */
+function approvalWaitMs({
+  approvalAskedAt,
+  start,
+  end,
+  durationMs,
+  ranMs = durationMs,
+  errorType,
+}: Work): number | undefined {
+  const askedAt = approvalAskedAt ?? (errorType === 'permission_denied' && ranMs === 0 ? start : undefined);
+  return askedAt === undefined || ranMs === undefined ? undefined : Math.max(Math.round(end - ranMs - askedAt), 0);
 }
 
 function ownAttributes(work: Work): { details?: Attributes; shared?: Attributes } {
