@@ -13,7 +13,7 @@ const author = { name };
 const agents = agentsOf(loadSettings({ HOME: '/nonexistent' }));
 
 /** A desktop app's PATH lacks these, and no `install` has noted where Node is. */
-const WITH_NODE = 'PATH="$PATH:/opt/homebrew/bin:/usr/local/bin"';
+const WITH_NODE = 'PATH="$PATH":/opt/homebrew/bin:/usr/local/bin';
 
 const SKILLS = {
   status: ['Say whether this agent is being traced', 'Show what it prints. It exits 1 when it has found a problem.'],

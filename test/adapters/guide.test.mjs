@@ -3,13 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { blocksIn, treeOf } from '../support/examples.mjs';
-import { read } from '../support/installed.mjs';
+import { hooksHaveEnded, read } from '../support/installed.mjs';
 import { ROOT, tracedMachine, write } from '../support/machine.mjs';
 import { outcomeOf } from '../support/truth.mjs';
 
 test('following docs/adapters.md in a copy of the source gives a working app', async (t) => {
   const [recorded, adapter, line, commands, tree] = blocksIn('adapters.md').map(({ code }) => code);
-  const { machine, receiver } = await tracedMachine(t);
+  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_DESTINATION: 'futureagi' });
   const cwd = path.join(machine.folder, 'source');
   for (const name of ['adapters', 'lib', '.ci', 'emit.ts', 'package.json', 'tsconfig.json']) {
     fs.cpSync(path.join(ROOT, name), path.join(cwd, name), { recursive: true });
@@ -30,6 +30,7 @@ test('following docs/adapters.md in a copy of the source gives a working app', a
     const { event, payload } = JSON.parse(row);
     await machine.exec('sh', ['-c', hooks[event][0].command], { input: JSON.stringify(payload) });
   }
+  await hooksHaveEnded(machine);
   for (const command of ['flush', 'status', 'uninstall']) {
     assert.equal((await machine.exec(process.execPath, ['dist/emit.js', command], { cwd })).code, 0, command);
   }

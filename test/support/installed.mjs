@@ -85,8 +85,9 @@ export async function playInstalled(machine, rows, { shell = '/bin/sh', folders 
 }
 
 export async function assertTracesATurn(machine, receiver, options) {
-  await playInstalled(machine, cursorSession().turn('turn-1'), options);
-  await until('the turn', () => receiver.spans('turn').length === 1 && receiver.spans('tool').length === 1);
+  const count = receiver.spans('turn').length + 1;
+  await playInstalled(machine, cursorSession(`chat-${count}`).turn('turn-1'), options);
+  await until('the turn', () => receiver.spans('turn').length === count && receiver.spans('tool').length === count);
 }
 
 /** Runs the script on a terminal, and types each answer once its question has appeared. */

@@ -6,7 +6,6 @@ import type { Site } from './agents.ts';
 import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
 import { isPortable, portableQuote, shQuote, wordsOf } from './shell-words.ts';
 
-export { shQuote };
 export const SYNTAXES: Syntax[] = ['sh', 'fish', 'powershell'];
 /** Relative to the home folder. A shared file cannot know where else a user keeps it. */
 const USUAL_NODE_FOLDER = '.local/share/fi-hook-to-otlp/node-link';

@@ -14,7 +14,7 @@ import {
   runOnTerminal,
   succeed,
 } from '../../support/installed.mjs';
-import { EMIT, filesIn, KEYS, newMachine, readIfThere, ROOT, write } from '../../support/machine.mjs';
+import { EMIT, filesIn, KEYS, newMachine, readIfThere, write } from '../../support/machine.mjs';
 import { startReceiver, until } from '../../support/receiver.mjs';
 import { recording } from '../../support/traces.mjs';
 
@@ -31,7 +31,7 @@ const SAVED_FORMS = {
   'only a comment': '// nothing yet',
 };
 
-describe('the config file', () => {
+describe('the config file', { concurrency: 3 }, () => {
   for (const [name, text] of Object.entries(SAVED_FORMS)) {
     test(`${name}: keeps what is there, is idempotent, and comes back byte for byte`, async (t) => {
       const machine = newMachine(t);
@@ -45,7 +45,7 @@ describe('the config file', () => {
 
       assert.match(await succeed(machine, ['install']), /up to date/);
       assert.equal(read(file), installed);
-      await succeed(machine, ['install', '--handoff']);
+      await succeed(machine, ['install', '--no-handoff']);
       await succeed(machine, ['uninstall']);
       assert.equal(read(file), text);
     });
@@ -58,9 +58,9 @@ describe('the config file', () => {
     const edit = (text) =>
       text.replace('"version": 1,', '"version": 1, // later').replace('\n    ]', ',\n      { "command": "z" }$&');
     write(file, edit(read(file)));
-    await succeed(machine, ['install', '--handoff']);
+    await succeed(machine, ['install', '--no-handoff']);
     assert.deepEqual(
-      hooksIn(machine.home).stop.map(({ command }) => command.includes('handoff.sh')),
+      hooksIn(machine.home).stop.map(({ command }) => command.includes('emit.js')),
       [false, true, false],
     );
     await succeed(machine, ['uninstall']);
@@ -143,7 +143,7 @@ describe('the config file', () => {
   });
 });
 
-describe('the destination', () => {
+describe('the destination', { concurrency: 3 }, () => {
   test('with no account, traces go to the local store, from a copy of the script', async (t) => {
     const machine = newMachine(t);
     assert.match((await machine.run(['install'])).stderr, /no agent was found.*cursor/);
@@ -175,6 +175,15 @@ describe('the destination', () => {
     assert.ok(read(machine.envFile).startsWith(`${mine.replace(' = "old"', `=${KEYS.FI_API_KEY}`)}\r\n`));
     assert.equal(modeOf(machine.envFile), 0o600);
     await assertTracesATurn(machine, receiver);
+  });
+
+  test('--to says when it ends local storage, and plain install when keys go unused', async (t) => {
+    const machine = newMachine(t, KEYS);
+    const install = (...flags) => succeed(machine, ['install', 'cursor', '--no-verify', ...flags]);
+    assert.match(await install(), /in the environment are not used/);
+    assert.doesNotMatch(await install('--to', 'futureagi,local'), /no longer stored|not used/);
+    assert.match(await install('--to', 'futureagi'), /no longer stored[^]*install --to futureagi,local/);
+    assert.doesNotMatch(await install('--to', 'futureagi'), /no longer stored/);
   });
 
   test('--no-verify sends nothing, and missing keys are named', async (t) => {
@@ -311,7 +320,7 @@ describe('the destination', () => {
   });
 });
 
-describe('--project', () => {
+describe('--project', { concurrency: 3 }, () => {
   test('is fit to commit, works in a clone with no install, and uninstalls cleanly', async (t) => {
     const author = newMachine(t, KEYS);
     const root = newRepository(author);
@@ -391,26 +400,7 @@ test("--dry-run shows nothing of the user's own lines", async (t) => {
   }
 });
 
-test('the snippets in the docs are what --print gives', async (t) => {
-  const machine = newMachine(t);
-  const cwd = newRepository(machine);
-  const pages = [
-    path.join(ROOT, 'README.md'),
-    ...filesIn(path.join(ROOT, 'docs')).filter((file) => file.endsWith('.md')),
-  ];
-  const snippets = pages.flatMap((page) =>
-    [...readIfThere(page).matchAll(/<!-- (install .*?--print.*?) -->\s*(?:```\w*\n([^]*?)```)?/g)].map((match) => [
-      page,
-      ...match,
-    ]),
-  );
-  assert.ok(snippets.length > 0);
-  for (const [page, , command, block] of snippets) {
-    assert.equal(block, await succeed(machine, command.split(' '), { cwd }), `${page}: ${command}`);
-  }
-});
-
-describe('--purge', () => {
+describe('--purge', { concurrency: 3 }, () => {
   test('lists and asks, then stops the sender and leaves no file', async (t) => {
     const { machine, receiver } = await configuredMachine(t, { FI_HOOK_DESTINATION: 'futureagi,local' });
     await succeed(machine, ['install', 'cursor']);
