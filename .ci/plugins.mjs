@@ -31,7 +31,9 @@ function handlerFor({ app, setup }, event) {
   const words = `${app.name} ${event} --plugin`;
   const inRoot = (file) => `"\${${rootVariable}}/${file}"`;
   const launch = `/bin/sh ${inRoot(LAUNCHER)} ${words}`;
-  const windows = windowsCommand('node', inRoot(SCRIPT), words);
+  // PowerShell reads the braces only once the agent has put the folder in their place, which Copilot CLI may not.
+  const script = windowsKey === 'powershell' ? `"$env:${rootVariable}/${SCRIPT}"` : inRoot(SCRIPT);
+  const windows = windowsCommand('node', script, words);
   // The user's own shell may be fish, and a here-document may follow.
   const command = setup.shell
     ? `${WITH_NODE} ${launch} 2>/dev/null || true`

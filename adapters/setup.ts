@@ -76,6 +76,8 @@ export interface Marketplace {
   windowsKey?: string;
   /** The folders in which the app keeps its copy, as MARKETPLACE/NAME or MARKETPLACE/NAME/VERSION. */
   stores: string[];
+  /** The clone from which the app runs the plugin without a copy, if any. */
+  clone?(files: AppFiles): string | undefined;
   /** Whether the plugin NAME@MARKETPLACE is switched on. A copy can outlast its removal. */
   isOn?(id: string, files: AppFiles): boolean;
 }

@@ -7,6 +7,7 @@ export function folder(env: Environment, home: string): string {
 }
 
 export function setup(env: Environment, home: string): Setup {
+  const settingsFiles = [`${folder(env, home)}/settings.json`];
   return {
     folder: folder(env, home),
     userFile: `${folder(env, home)}/hooks/hook-to-otlp.json`,
@@ -31,7 +32,8 @@ export function setup(env: Environment, home: string): Setup {
       rootVariable: 'PLUGIN_ROOT',
       windowsKey: 'powershell',
       stores: [`${folder(env, home)}/installed-plugins`],
-      isOn: (id, { lookUp }) => lookUp(`enabledPlugins.${id}`, [`${folder(env, home)}/settings.json`])?.value !== false,
+      clone: ({ lookUp }) => text(lookUp('extraKnownMarketplaces.hook-to-otlp.source.path', settingsFiles)?.value),
+      isOn: (id, { lookUp }) => lookUp(`enabledPlugins.${id}`, settingsFiles)?.value === true,
     },
     diagnose: (installed) => switchedOff(installed, folder(env, home), '.github/copilot', 'disableAllHooks', true),
   };

@@ -44,6 +44,16 @@ describe('the plugin', { concurrency: 3 }, () => {
     assert.deepEqual(receiver.requests, []);
   });
 
+  test('status knows the clone that Copilot CLI runs in place, while it is enabled', async (t) => {
+    const machine = newMachine(t);
+    const extraKnownMarketplaces = { 'hook-to-otlp': { source: { source: 'directory', path: ROOT } } };
+    for (const isOn of [true, false]) {
+      const settings = { extraKnownMarketplaces, enabledPlugins: { 'hook-to-otlp@hook-to-otlp': isOn } };
+      write(path.join(machine.home, '.copilot/settings.json'), JSON.stringify(settings));
+      assert.equal((await machine.run(['status'])).stdout.includes('copilot.json, self-test passed'), isOn);
+    }
+  });
+
   test('no command exits 2 or prints anything once its folder has gone', async (t) => {
     const machine = newMachine(t);
     const commands = filesIn(path.join(DIST, 'hooks')).flatMap((file) => {

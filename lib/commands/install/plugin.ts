@@ -12,20 +12,24 @@ export const pluginHooksFile = ({ app }: Agent): string => `hooks/${app.name}.js
 /** The newest copy, if the plugin is switched on. */
 export function pluginSite(agent: Agent): Site | undefined {
   const { marketplace } = agent.setup;
-  const sites = (marketplace?.stores ?? []).flatMap((store) =>
-    namesIn(store).flatMap((market) => {
-      const folder = path.join(store, market, name);
-      const id = `${name}@${market}`;
-      if (!fs.existsSync(folder) || marketplace?.isOn?.(id, appFiles(projectRoot(agent.settings))) === false) return [];
-      return ['', ...namesIn(folder)].flatMap((version) => {
+  if (!marketplace) return undefined;
+  const files = appFiles(projectRoot(agent.settings));
+  const copies = marketplace.stores.flatMap((store) =>
+    namesIn(store).map((market) => ({ id: `${name}@${market}`, folder: path.join(store, market, name) })),
+  );
+  const clone = marketplace.clone?.(files);
+  if (clone) copies.push({ id: `${name}@${name}`, folder: path.join(clone, 'dist') });
+  const sites = copies
+    .filter(({ id, folder }) => fs.existsSync(folder) && (marketplace.isOn?.(id, files) ?? true))
+    .flatMap(({ id, folder }) =>
+      ['', ...namesIn(folder)].flatMap((version) => {
         const scriptFolder = path.join(folder, version);
         const file = path.join(scriptFolder, pluginHooksFile(agent));
         return fs.existsSync(file)
           ? { ...agent, file, scriptFolder, plugin: { id, at: fs.statSync(file).ctimeMs } }
           : [];
-      });
-    }),
-  );
+      }),
+    );
   return sites.sort((a, b) => b.plugin.at - a.plugin.at)[0];
 }
 
