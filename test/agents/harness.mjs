@@ -55,7 +55,7 @@ async function runInHome(agent, nameOrScenario, { home, env, args = [], closeTer
 
   const { bin } = locateProgram(agent);
   const script = new Script(scenario.turns, app.finishingTool);
-  const model = await startModel(script);
+  const model = await startModel(script, project);
   let processes;
   try {
     const extraArgs = [...(scenario.args ?? []), ...args];

@@ -5,6 +5,7 @@ import path from 'node:path';
 const VARYING = [
   /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g,
   /\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?/g,
+  /\b[A-Z][a-z]+day, [A-Z][a-z]+ \d\d?, \d{4}/g,
   /(?<=127\.0\.0\.1:)\d+/g,
   // The scripted model's ids, and its token counts, which follow the order of concurrent calls.
   /(?<=_mock)[0-9a-f]{11}/g,
@@ -43,9 +44,13 @@ function scrub(value, home) {
   return Object.fromEntries(entries.map(([key, item]) => [key, scrub(item, home)]));
 }
 
-/** Takes the result of `runScenario`. Subagents and side calls run concurrently, so each gets a list of its own. */
+/**
+ * Takes the result of `runScenario`. Subagents run concurrently, so each gets a list of its own. Side calls, such as for
+ * a title, race each other and the agent's exit, and are left out: a hook's text shows in the scripted requests, and a
+ * reply that a hook caused is a model call that the truth lacks.
+ */
 export function normalRequests({ requests, home }) {
   const lists = {};
-  for (const { agent, path, body } of requests) (lists[agent ?? 'side'] ??= []).push(scrub({ path, body }, home));
+  for (const { agent, path, body } of requests) if (agent) (lists[agent] ??= []).push(scrub({ path, body }, home));
   return lists;
 }

@@ -5,7 +5,7 @@
 // older model that calls the tools itself.
 import fs from 'node:fs';
 import path from 'node:path';
-import { httpError, say, turn, use } from '../steps.mjs';
+import { httpError, say, turn, untilMark, use } from '../steps.mjs';
 
 export const terminal = { ready: /›/, quit: '/quit' };
 
@@ -28,6 +28,11 @@ const waitForSubagent = { namespace: 'collaboration', name: 'wait_agent', input:
 const escalated = (cmd, outcome) =>
   shell(cmd, outcome, { sandbox_permissions: 'require_escalated', justification: 'May I write a file?' });
 const askingOf = (who) => ['sandbox_mode="read-only"', 'approval_policy="on-request"', `approvals_reviewer="${who}"`];
+
+// The command runs on until the model has been asked again, and the reply waits for its end.
+const outliving = (cmd, outcome) =>
+  shell(`${untilMark('asked')}; touch .git/ended; ${cmd}`, outcome, { yield_time_ms: 250 });
+const afterOutliving = (text) => ({ text, creates: 'asked', awaits: 'ended', delayMs: 1000 });
 
 function code(...nested) {
   const calls = nested.map(({ name, input }) => `tools.${name}(${JSON.stringify(input)})`);
@@ -107,7 +112,13 @@ export function scenarios() {
     ]),
   ];
   const serverError = turn('Hit a server error.', [code(shell('echo before')), httpError(500)], { outcome: 'error' });
-  const inspect = [code(shell('wc -l notes.txt')), code(shell('cat notes.txt')), say('One line.')];
+  // A subagent that ended before its parent's next request would be in that request.
+  const inspect = [
+    { ...code(shell('wc -l notes.txt')), awaits: 'asked' },
+    code(shell('cat notes.txt')),
+    say('One line.'),
+  ];
+  const wait = { ...use(waitForSubagent), creates: 'asked' };
   const asking = askingOf('user');
 
   return {
@@ -120,18 +131,13 @@ export function scenarios() {
     parallel: { turns: parallel(code) },
     'parallel-direct': { config: direct, turns: parallel(use) },
     'long-command': {
-      turns: [
-        turn('Start a slow command.', [
-          code(shell('sleep 1; echo late', 'ok', { yield_time_ms: 250 })),
-          { text: 'Started it.', delayMs: 2000 },
-        ]),
-      ],
+      turns: [turn('Start a slow command.', [code(outliving('echo late', 'ok')), afterOutliving('Started it.')])],
     },
     subagent: {
       turns: [
         turn('Delegate the inspection.', [
           use(spawn('inspect', 'Inspect notes.txt and report.', inspect)),
-          use(waitForSubagent),
+          wait,
           say('The subagent found one line.'),
         ]),
       ],
@@ -146,10 +152,13 @@ export function scenarios() {
             input: { message: 'Inspect notes.txt and report.' },
             subagent: {
               prompt: 'Inspect notes.txt and report.',
-              steps: [use(shell('wc -l notes.txt')), say('One line.')],
+              steps: [
+                { ...use(shell('wc -l notes.txt')), awaits: 'asked' },
+                { text: 'One line.', creates: 'ended' },
+              ],
             },
           }),
-          { text: 'Delegated.', delayMs: 2000 },
+          { text: 'Delegated.', creates: 'asked', awaits: 'ended', delayMs: 2000 },
           say('The subagent found one line.'),
         ]),
       ],
@@ -159,7 +168,7 @@ export function scenarios() {
         first,
         turn('Delegate with history.', [
           use(spawn('inspect', 'Inspect notes.txt and report.', inspect, 'all')),
-          use(waitForSubagent),
+          wait,
           say('The subagent found one line.'),
         ]),
       ],
@@ -247,7 +256,6 @@ export function scenarios() {
   };
 }
 
-const failsLater = shell('sleep 1; exit 4', 'failed', { yield_time_ms: 250 });
 const throws = use({ name: 'exec', input: 'throw new Error("no such thing");', outcome: 'failed' });
 const review = (step) => turn('Check the notes for typos.', [step, say('No typos.')], { command: 'review' });
 const again = (step) => turn('Look once more.', [step, say('Looked again.')]);
@@ -261,7 +269,7 @@ export const reported = {
   },
   'fast-tier': { config: ['model="gpt-5.5"', 'service_tier="fast"'], turns: [turn('Say hi to me.', [say('Hi.')])] },
   'late-failures': {
-    turns: [turn('Fail in two ways.', [throws, code(failsLater), { text: 'Both will fail.', delayMs: 1500 }])],
+    turns: [turn('Fail in two ways.', [throws, code(outliving('exit 4', 'failed')), afterOutliving('Both failed.')])],
   },
   fork: {
     turns: [
@@ -270,6 +278,14 @@ export const reported = {
     ],
   },
 };
+
+/** The approval reviewer is a subagent that no call spawned. */
+export function revealReviewer({ modelCalls, subagents }) {
+  for (const call of modelCalls.filter(({ purpose }) => purpose === 'approval')) {
+    call.agent = 'reviewer';
+    subagents.push({ agent: call.agent, turn: call.turn });
+  }
+}
 
 /** One turn with a command and a patch that work, and one of each that fails. */
 const tour = (run, change, ...more) =>

@@ -1,7 +1,7 @@
 // The scenarios that OpenCode, Gemini CLI, Copilot CLI and Qwen Code share, each with its own tools.
 import { httpError, say, turn } from '../steps.mjs';
 
-export function commonScenarios({ use, shell, read, edit, subagent }, { escapesToInterrupt = 1 } = {}) {
+export function commonScenarios({ use, shell, read, edit, subagent }, { escapesToInterrupt = 1, hasBackground } = {}) {
   const first = turn('First question: run a command.', [use(shell('echo one')), say('The first answer is ready.')]);
   const second = turn('Second question: read the notes.', [use(read('notes.txt')), say('The second answer is ready.')]);
   const oneTurn = (...args) => ({ turns: [turn(...args)] });
@@ -68,11 +68,11 @@ export function commonScenarios({ use, shell, read, edit, subagent }, { escapesT
       use(
         subagent(
           'Child task: work in the background.',
-          [use(shell('sleep 1.5; echo child')), say('The child has finished.')],
+          [{ ...use(shell('sleep 1; echo child')), awaits: hasBackground && 'asked' }, say('The child has finished.')],
           { background: true },
         ),
       ),
-      say('The job is running.'),
+      { text: 'The job is running.', creates: 'asked' },
     ]),
     'api-error': oneTurn('Run a command, then hit an API error.', [use(shell('echo before')), httpError(400)], {
       outcome: 'error',

@@ -29,7 +29,7 @@ export const tools = (project) => ({
   }),
 });
 
-export const scenarios = (project) => commonScenarios(tools(project), { escapesToInterrupt: 2 });
+export const scenarios = (project) => commonScenarios(tools(project), { escapesToInterrupt: 2, hasBackground: true });
 
 export function prepare({ home, project, env }) {
   const configDir = env.COPILOT_HOME ?? path.join(home, '.copilot');

@@ -23,7 +23,7 @@ export const tools = (project) => ({
   }),
 });
 
-export const scenarios = (project) => commonScenarios(tools(project));
+export const scenarios = (project) => commonScenarios(tools(project), { hasBackground: true });
 
 export function prepare({ home, env }) {
   writeIfMissing(path.join(env.QWEN_HOME ?? path.join(home, '.qwen'), 'settings.json'), {

@@ -3,6 +3,7 @@
 //   serves(path)
 //   parse({ path, headers, body }) -> { model, stream, purpose, userTexts, toolResults, offeredTools? }
 //   errorBody(status), wholeBody(reply), events(reply) -> [{ name?, data, pauseMs? }]
+import fs from 'node:fs';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -29,7 +30,13 @@ async function sendEvents(res, events, requestId) {
   res.end();
 }
 
-export async function startModel(script) {
+/** Puts a reply in order with other replies and with commands, however slow the machine is. */
+async function keepOrder({ creates, awaits }, project, res) {
+  if (creates) fs.writeFileSync(`${project}/.git/${creates}`, '');
+  while (awaits && !res.destroyed && !fs.existsSync(`${project}/.git/${awaits}`)) await sleep(20);
+}
+
+export async function startModel(script, project) {
   const requests = [];
   const errors = [];
   let inFlight = 0;
@@ -46,6 +53,7 @@ export async function startModel(script) {
     const reply = script.answer(request, api);
     requests.push({ purpose: reply.purpose, turn: reply.turn, agent: reply.agent, path, body });
 
+    await keepOrder(reply, project, res);
     await sleep(reply.delayMs ?? LATENCY_MS);
     if (reply.status !== 200) return sendJson(res, reply.status, api.errorBody(reply.status));
     if (!request.stream) return sendJson(res, 200, api.wholeBody(reply));
