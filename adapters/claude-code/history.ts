@@ -1,14 +1,24 @@
-import type { History } from '../contract.ts';
-import { text } from '../values.ts';
+// A session is projects/FOLDER/ID.jsonl. Its subagents' files are below ID/subagents, and in 2.0 beside it.
+import type { History, Json } from '../contract.ts';
+import { text, word } from '../values.ts';
 
 const history: History = {
   folders: ['projects'],
   identify(path) {
-    const agent = /[\\/]agent-([\w-]+)\.jsonl$/.exec(path)?.[1];
-    if (agent)
-      return { file: { path, agent }, description: { path: path.replace(/jsonl$/, 'meta.json'), agent, whole: true } };
-    const session = /[\\/]([\da-f-]{36})\.jsonl$/.exec(path)?.[1];
-    return session ? { session, file: { path } } : undefined;
+    const agent = /[\\/]agent-([^\\/]+)\.jsonl$/.exec(path)?.[1];
+    if (!agent) {
+      const session = /[\\/]([\da-f-]{36})\.jsonl$/.exec(path)?.[1];
+      return session ? { session, file: { path } } : undefined;
+    }
+    const session = /[\\/]([\da-f-]{36})[\\/]subagents[\\/]/.exec(path)?.[1];
+    return { session, file: { path, agent }, description: { path: path.replace(/jsonl$/, 'meta.json'), agent } };
+  },
+  near: (path) => [path.replace(/\.jsonl$/, '/subagents')],
+  describe(document, { path, agent }, memory: Json = {}) {
+    if (document.isFork === true) memory.awaitsTask = true;
+    const spawner = { spawnedBy: text(document.toolUseId), agent: word(document.parentAgentId) };
+    const link = /[\\/]workflows[\\/]([\w-]+)[\\/][^\\/]*$/.exec(path)?.[1];
+    return [{ type: 'subagent', phase: 'update', id: agent, name: text(document.agentType), link, ...spawner }];
   },
   rowId: (row) => text(row.uuid),
 };

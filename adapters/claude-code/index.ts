@@ -1,24 +1,32 @@
 import { COMPACTION, ignore } from '../common.ts';
 import type { Adapter, Event, Json, Place } from '../contract.ts';
-import { amount, object, prose, text, texts, word } from '../values.ts';
-import { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } from './calls.ts';
+import { amount, count, object, prose, text, texts, word } from '../values.ts';
+import { callOf, isFileTool, outcomeOf, spawnedIn } from './calls.ts';
 import history from './history.ts';
 import { hostOf } from './host.ts';
+import { promptOf } from './prompts.ts';
 import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';
 
-function placeOf(payload: Json): Place {
+function hookPlace(payload: Json): Place {
   return { turn: text(payload.prompt_id), agent: word(payload.agent_id) };
 }
 
+function windowOf(payload: Json): number | undefined {
+  return count(object(payload.context_window).context_window_size);
+}
+
+/** Hooks have had call ids since 2.0.43. */
 function call(payload: Json): Omit<Event, 'phase'> {
   const name = text(payload.tool_name) ?? 'Unknown tool';
-  return { ...callOf(name, payload.tool_input, placeOf(payload)), id: text(payload.tool_use_id) };
+  const id = text(payload.tool_use_id);
+  const facts = { id, standIn: id ? undefined : true, windowTokens: windowOf(payload) };
+  return { ...callOf(name, payload.tool_input, hookPlace(payload)), ...facts };
 }
 
 function callEnd(payload: Json, output: unknown, errorType?: string): Event {
   const start = call(payload);
-  const outcome = outcomeOf(isFileTool(start.name ?? ''), output, errorType);
+  const outcome = outcomeOf(isFileTool(start.name ?? ''), object(payload.tool_response), output, errorType);
   const content = { ...start.content, ...outcome.content };
   return { ...start, ...outcome, phase: 'end', durationMs: amount(payload.duration_ms), content };
 }
@@ -31,18 +39,25 @@ function postToolUse(payload: Json): Event[] {
   const other = result.agentId ? prose(result.content) : (prose(response) ?? response);
   const output = 'stdout' in result ? texts(result.stdout, result.stderr).join('\n') : other;
   const end = callEnd(payload, output, result.interrupted === true ? 'interrupted' : undefined);
-  return [end, ...spawnedIn(result, end.id, placeOf(payload))];
+  return [end, ...(end.id ? spawnedIn(result, end.id, hookPlace(payload)) : [])];
 }
 
 function turn(payload: Json, phase: Event['phase'], facts: Partial<Event>): Event[] {
-  const { agent, turn: id } = placeOf(payload);
+  const { agent, turn: id } = hookPlace(payload);
   const details = {
     permission_mode: word(payload.permission_mode),
     effort: word(object(payload.effort).level),
     ...facts.details,
   };
   // The last reply, and whether another hook refused the stop, are written after the hook.
-  const common = { ...facts, phase, provisional: phase === 'end', model: text(payload.model), details };
+  const common = {
+    ...facts,
+    phase,
+    provisional: phase === 'end',
+    model: text(payload.model),
+    windowTokens: windowOf(payload),
+    details,
+  };
   return [
     agent ? { ...common, type: 'subagent', id: agent, turn: id } : { ...common, type: 'turn', id, background: true },
   ];
@@ -51,7 +66,7 @@ function turn(payload: Json, phase: Event['phase'], facts: Partial<Event>): Even
 // Compaction and other side calls end with a SubagentStop that has no type.
 function subagent(payload: Json, phase: Event['phase'], facts?: Partial<Event>): Event[] {
   const name = text(payload.agent_type);
-  return name && placeOf(payload).agent ? turn(payload, phase, { ...facts, name }) : [];
+  return name && hookPlace(payload).agent ? turn(payload, phase, { ...facts, name }) : [];
 }
 
 function stopped(payload: Json): Partial<Event> {
@@ -62,7 +77,7 @@ function stopped(payload: Json): Partial<Event> {
 // Its prompt id is no turn's.
 function sessionStart(payload: Json): Event[] {
   if (payload.source !== 'compact') return [{ type: 'session', phase: 'start', model: text(payload.model) }];
-  const { agent } = placeOf(payload);
+  const { agent } = hookPlace(payload);
   return [{ ...COMPACTION, phase: 'end', agent, match: [COMPACTION.name, agent], status: 'ok', provisional: true }];
 }
 
@@ -75,10 +90,13 @@ const claudeCode: Adapter = {
   hooks: {
     SessionStart: sessionStart,
     SessionEnd: (payload) => [{ type: 'session', phase: 'end', details: { 'session.reason': word(payload.reason) } }],
-    UserPromptSubmit: (payload) => turn(payload, 'start', { content: { prompt: promptOf(payload.prompt) } }),
+    // It comes again, with the same id, for a message in mid-turn.
+    UserPromptSubmit: (payload) => turn(payload, 'start', { ...promptOf(text(payload.prompt) ?? ''), append: true }),
     UserPromptExpansion: (payload) => turn(payload, 'update', { skill: word(payload.command_name) }),
     PreToolUse: (payload) => [{ ...call(payload), phase: 'start' }],
-    PermissionRequest: (payload) => [{ type: 'tool', phase: 'note', match: call(payload).match, approvalAsked: true }],
+    PermissionRequest: (payload) => [
+      { type: 'tool', phase: 'note', match: call(payload).match, agent: word(payload.agent_id), approvalAsked: true },
+    ],
     PostToolUse: postToolUse,
     PostToolUseFailure: (payload) => [
       callEnd(payload, payload.error, payload.is_interrupt === true ? 'interrupted' : 'error'),
@@ -102,13 +120,12 @@ const claudeCode: Adapter = {
   },
   envelope(payload, env) {
     const path = text(payload.transcript_path);
-    const { agent } = placeOf(payload);
     const [program, version] = env.AI_AGENT?.split('_') ?? [];
     return {
       session: text(payload.session_id),
       // The working folder follows the agent's `cd`, and can leave the project.
       folders: texts(env.CLAUDE_PROJECT_DIR, payload.cwd),
-      transcripts: path ? [{ path }, ...(agent ? subagentFiles(path, agent) : [])] : undefined,
+      transcripts: path ? [{ path }] : undefined,
       resource: {
         'coding_agent.app.version': program === 'claude-code' ? word(version)?.replaceAll('-', '.') : undefined,
         'coding_agent.app.entrypoint': word(env.CLAUDE_CODE_ENTRYPOINT),

@@ -1,240 +1,140 @@
-// Claude Code's transcript: one file for the session, and one for each subagent.
-import { COMPACTION, replyContent } from '../common.ts';
-import type { Attributes, Event, Json, Place, Report, TranscriptFile, TranscriptReader, Usage } from '../contract.ts';
-import { amount, count, list, object, prose, text, texts, time, total, word } from '../values.ts';
-import { callOf, isFileTool, outcomeOf, promptOf, spawnedIn, subagentFiles } from './calls.ts';
+// Claude Code's transcript, a row at a time.
+import { COMPACTION } from '../common.ts';
+import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
+import { amount, count, list, object, prose, text, texts, time, word } from '../values.ts';
+import { inheritanceOf, isForkTask, isSessionCopy, isSubagentCopy, type Copying } from './copies.ts';
+import { INTERRUPT, LOCAL_COMMAND, noticesIn, promptOf, STOP_REFUSED } from './prompts.ts';
+import { readReply } from './replies.ts';
+import { endTask, readResult } from './results.ts';
+import { endSidechain, readSidechain, type Sidechains } from './sidechains.ts';
+import { begin, ownEvent, stop, whereIs, withAdded, type Thread } from './thread.ts';
+import { totalsOf } from './usage.ts';
 
-interface Memory extends Json {
-  /** Only user rows name the turn. */
-  turn?: string;
-  /** The last turn whose prompt was read. */
-  prompted?: string;
-  /** The rows are a fork's copy of another session's. */
-  copied?: boolean;
-  /** The reply whose rows are coming in. */
-  reply?: { id: string; at?: number };
-  /** The last reply asked for no tool. */
-  answered?: boolean;
-  /** When the model was last given something to answer. */
-  askedAt?: number;
-  /** The ids and times of the latest requests. */
-  requests?: [string, number][];
-  /** The ids of calls that await a result which cannot be a file's text. */
-  plainCalls?: string[];
+interface Memory extends Sidechains, Copying {
+  /** The user has given the session a title, which a generated one does not replace. */
+  isNamed?: boolean;
 }
 
 const MAX_REQUESTS = 8;
-const MAX_CALLS = 200;
-const INTERRUPT = '[Request interrupted by user';
-const STOP_REFUSED = 'Stop hook feedback:';
-// Rows of the commands that Claude Code runs itself, with no model call.
-const LOCAL_COMMAND = /^<(command-name|local-command|bash-)/;
-const TYPED_SKILL =
-  /^<command-message>[^<]*<\/command-message>\s*<command-name>\/([^<]*)<\/command-name>\s*(?:<command-args>(.*)<\/command-args>)?/s;
 
-/** The turn, or in a subagent's file the subagent. */
-function ownEvent({ turn, agent }: Place, phase: Event['phase'], facts: Partial<Event>): Event {
-  return agent
-    ? { type: 'subagent', phase, id: agent, turn, ...facts }
-    : { type: 'turn', phase, id: turn, background: true, ...facts };
+function endTasks(thread: Thread, said: string): Event[] {
+  return noticesIn(said).flatMap((notice) => endTask(thread, notice));
 }
 
-/** A reply has a row for each block, with tool results between them, so it ends only when something else begins. */
-function endReply(memory: Memory, place: Place): Event[] {
-  const { reply } = memory;
-  memory.reply = undefined;
-  return reply ? [{ type: 'llm', phase: 'end', ...place, ...reply }] : [];
+/** What is typed in mid-turn adds to the prompt. */
+function addToPrompt(thread: Thread, said: string): Event[] {
+  const { automatic, content } = promptOf(said);
+  return automatic || !thread.state ? [] : [ownEvent(thread, 'update', { append: true, content })];
 }
 
-function usageOf(usage: Json): Usage | undefined {
-  const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
-  const input = total(usage.input_tokens, read, written);
-  // Thinking is given as 0 where the API did not count it.
-  const reasoning = count(object(usage.output_tokens_details).thinking_tokens) || undefined;
-  const output = count(usage.output_tokens);
-  return input === undefined
-    ? undefined
-    : { input, output, cacheRead: count(read), cacheWrite: count(written), reasoning };
-}
-
-/** What makes a call cost other than the usual price. */
-function billingOf(usage: Json): Attributes {
-  const tiers = [word(usage.speed), word(usage.service_tier)].filter((tier) => tier && tier !== 'standard');
-  return {
-    'coding_agent.service_tier': tiers.join('_') || undefined,
-    'coding_agent.usage.cache_write_1h_tokens':
-      count(object(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
-  };
-}
-
-function assistant(row: Json, memory: Memory, place: Place, at: number | undefined): Event[] {
-  const message = object(row.message);
-  const id = text(message.id);
-  const response = prose(message.content);
-  if (row.isApiErrorMessage === true) {
-    const details = { 'api_error.status': count(row.apiErrorStatus) };
-    const failure = { status: 'error', errorType: word(row.error), details, content: { error: response } } as const;
-    return [...endReply(memory, place), ownEvent(place, 'end', failure)];
+function readMessage(row: Json, thread: Thread, said: string): Event[] {
+  if (said.startsWith(INTERRUPT)) return stop(thread, { status: 'aborted' });
+  if (said.startsWith(STOP_REFUSED)) {
+    thread.state = 'working';
+    return [];
   }
-  if (!id || message.model === '<synthetic>') return [];
-
-  const blocks = list(message.content).map(object);
-  const calls = blocks
-    .filter((block) => block.type === 'tool_use' && text(block.id))
-    .map((block): Event => ({
-      phase: 'start',
-      id: text(block.id),
-      ...callOf(text(block.name) ?? 'Unknown tool', block.input, place),
-    }));
-  const plainCalls = texts(...calls.filter(({ name }) => !isFileTool(name ?? '')).map((call) => call.id));
-  memory.plainCalls = [...(memory.plainCalls ?? []), ...plainCalls].slice(-MAX_CALLS);
-
-  const isFirst = memory.reply?.id !== id;
-  const earlier = isFirst ? endReply(memory, place) : [];
-  memory.reply = { id, at };
-  const model = text(message.model);
-  const reply: Event = {
-    type: 'llm',
-    phase: 'update',
-    ...place,
-    id,
-    model,
-    provider: model?.includes('claude') ? 'anthropic' : undefined,
-    status: 'ok',
-    startedAt: isFirst
-      ? (memory.requests?.find(([request]) => request === row.requestRef)?.[1] ?? memory.askedAt)
-      : undefined,
-    usage: usageOf(object(message.usage)),
-    attributes: {
-      'gen_ai.response.finish_reasons': word(message.stop_reason) && texts(message.stop_reason),
-      ...billingOf(object(message.usage)),
-    },
-    append: true,
-    content: replyContent(response, texts(...blocks.map((block) => block.thinking)).join('\n'), calls),
-  };
-  memory.answered = message.stop_reason !== 'tool_use' && calls.length === 0;
-  if (message.stop_reason !== 'end_turn' || !response) return [...earlier, reply, ...calls];
-  // A stop hook can still send the turn on. Without hooks, nothing else marks a headless turn's end.
-  return [
-    ...earlier,
-    reply,
-    ownEvent(place, 'end', { status: 'ok', provisional: !place.agent, model, content: { response } }),
-  ];
+  if (row.isMeta || row.isCompactSummary || LOCAL_COMMAND.test(said)) return [];
+  thread.promptId = text(row.promptId);
+  const hasOldId = !thread.agent && thread.turn !== undefined && thread.turn === thread.promptId;
+  // After the answer it begins another run under that id, as a teammate's message does.
+  if (hasOldId && thread.state === 'working') return addToPrompt(thread, said);
+  // A subagent's task comes from an agent, whatever its form.
+  const isTask = thread.agent && !thread.state;
+  return begin(thread, row, isTask ? { content: { prompt: said } } : promptOf(said));
 }
 
-function errorTypeOf(row: Json, output: string): string {
-  if (row.toolCallEnded === 'stopped_during_run' || output.startsWith(INTERRUPT)) return 'interrupted';
-  if (row.toolDenialKind) return 'permission_denied';
-  return output.startsWith('<tool_use_error>') ? 'invalid_call' : 'error';
-}
-
-function toolResult(block: Json, row: Json, memory: Memory, place: Place): Event[] {
-  const id = text(block.tool_use_id);
-  if (!id) return [];
-  const output = prose(block.content);
-  const errorType = block.is_error === true ? errorTypeOf(row, output ?? '') : undefined;
-  const outcome = outcomeOf(!memory.plainCalls?.includes(id), output, errorType);
-  memory.plainCalls = memory.plainCalls?.filter((call) => call !== id);
-  const result = object(row.toolUseResult);
-  const ended = result.status === 'completed' ? ({ phase: 'end', status: 'ok' } as const) : {};
-  return [
-    { type: 'tool', phase: 'end', id, ranMs: errorType === 'permission_denied' ? 0 : undefined, ...place, ...outcome },
-    ...spawnedIn(result, id, place).map((subagent) => ({ ...subagent, ...ended })),
-  ];
-}
-
-function user(row: Json, memory: Memory, place: Place): Event[] {
+function readUser(row: Json, thread: Thread, at: number | undefined): Event[] {
+  thread.askedAt = at;
+  thread.promptId = text(row.promptId) ?? thread.promptId;
+  if (thread.agent && isForkTask(row)) return begin(thread, row, {});
   const { content } = object(row.message);
   const results = list(content)
     .map(object)
     .filter(({ type }) => type === 'tool_result');
-  if (results.length > 0) return results.flatMap((block) => toolResult(block, row, memory, place));
-
+  if (results.length > 0)
+    return results.flatMap((result) => [...endSidechain(result, thread), ...readResult(result, row, thread)]);
   const said = prose(content) ?? '';
-  if (said.startsWith(INTERRUPT)) return [...endReply(memory, place), ownEvent(place, 'end', { status: 'aborted' })];
-  if (said.startsWith(STOP_REFUSED)) memory.answered = false;
-  if (row.isMeta || row.isCompactSummary || LOCAL_COMMAND.test(said)) return [];
-  if (place.turn && memory.prompted === place.turn && !place.agent) return [];
-  memory.prompted = place.turn;
-  const [, skill, args] = TYPED_SKILL.exec(said) ?? [];
-  const start = ownEvent(place, 'start', {
-    skill: word(skill),
-    content: { prompt: skill ? `/${skill} ${args ?? ''}`.trim() : promptOf(said) },
-  });
-  // Versions with no prompt ids have none in their hooks either.
-  return [start.id ? start : { ...start, id: text(row.uuid), withoutHooks: true }];
+  return [...endTasks(thread, said), ...readMessage(row, thread, said)];
 }
 
-function system(row: Json, memory: Memory, place: Place): Event[] {
-  if (row.subtype === 'compact_boundary') {
-    const { trigger, preTokens, postTokens, durationMs } = object(row.compactMetadata);
-    const details = {
+/** A typed /compact belongs to no turn. */
+function compaction(row: Json, thread: Thread): Event {
+  const { trigger, preTokens, postTokens, durationMs } = object(row.compactMetadata);
+  return {
+    ...COMPACTION,
+    ...(trigger !== 'manual' && whereIs(thread)),
+    phase: 'end',
+    id: text(row.uuid),
+    match: [COMPACTION.name, thread.agent],
+    status: 'ok',
+    durationMs: amount(durationMs),
+    details: {
       'compaction.trigger': word(trigger),
       'compaction.context_tokens': count(preTokens),
       'compaction.tokens_after': count(postTokens),
-    };
-    const facts = { ...COMPACTION, ...(trigger !== 'manual' && place), details, durationMs: amount(durationMs) };
-    return [
-      { ...facts, phase: 'note', match: [COMPACTION.name, place.agent] },
-      { ...facts, phase: 'end', id: text(row.uuid), status: 'ok', withoutHooks: true },
-    ];
-  }
-  const hasStopped =
-    row.subtype === 'stop_hook_summary'
-      ? memory.answered || row.preventedContinuation === true
-      : row.subtype === 'turn_duration' && memory.answered;
-  if (!hasStopped) return [];
-  memory.answered = false;
-  return [...endReply(memory, place), ownEvent(place, 'end', { status: 'ok' })];
+    },
+  };
 }
 
-function eventsOf(row: Json, memory: Memory, agent: string | undefined, at: number | undefined): Event[] {
+function readSystem(row: Json, thread: Thread, at: number | undefined): Event[] {
+  if (row.subtype === 'compact_boundary') return [compaction(row, thread)];
+  if (row.subtype === 'api_error') {
+    const waitMs = Math.round(amount(row.retryInMs) ?? 0);
+    const { retries = { count: 0, waitMs: 0 } } = thread;
+    thread.retries = { count: retries.count + 1, waitMs: retries.waitMs + waitMs };
+    thread.askedAt = at && at + waitMs;
+  }
+  const marksStop = row.subtype === 'stop_hook_summary' || row.subtype === 'turn_duration';
+  const hasStopped = marksStop && (thread.state === 'answered' || row.preventedContinuation === true);
+  return hasStopped ? stop(thread, { status: 'ok' }) : [];
+}
+
+function eventsOf(row: Json, thread: Thread, at: number | undefined): Event[] {
+  if (row.type === 'assistant') return readReply(row, thread, at);
+  if (row.type === 'user') return readUser(row, thread, at);
+  if (row.type === 'system') return readSystem(row, thread, at);
+  if (row.type === 'queue-operation') return endTasks(thread, text(row.content) ?? '');
   const id = text(row.id);
-  if (row.type === 'api-request' && id && at)
-    memory.requests = [...(memory.requests ?? []).slice(1 - MAX_REQUESTS), [id, at]];
-  const place = { turn: memory.turn, agent };
-  if (row.type === 'assistant') return assistant(row, memory, place, at);
-  if (row.type === 'system') return system(row, memory, place);
-  if (row.type !== 'user') return [];
-  memory.askedAt = at;
-  memory.turn = text(row.promptId) ?? memory.turn;
-  const earlier = memory.turn === place.turn ? [] : endReply(memory, place);
-  return [...earlier, ...user(row, memory, { turn: memory.turn, agent })];
+  if (row.type === 'api-request' && id && at) thread.requests = withAdded(thread.requests, [{ id, at }], MAX_REQUESTS);
+  const { type, prompt, commandMode, isMeta } = object(row.attachment);
+  const said = type === 'queued_command' && prose(prompt);
+  if (!said) return [];
+  return commandMode === 'prompt' && !isMeta ? addToPrompt(thread, said) : endTasks(thread, said);
 }
 
-/** A fork begins with the other session's rows, stamped with the fork's own session id and first prompt id. */
-function isCopied(row: Json, memory: Memory): boolean {
-  if (row.turnPromptId) memory.copied = row.turnPromptId !== row.promptId;
-  if (row.type === 'assistant' && object(row.message).model !== '<synthetic>') {
-    memory.copied = (row.requestSessionId ?? row.sessionId) !== row.sessionId;
-  }
-  return Boolean(row.forkedFrom ?? memory.copied);
+function titleIn(row: Json, memory: Memory): Event[] {
+  memory.isNamed ||= row.type === 'custom-title';
+  const title = text(memory.isNamed ? row.customTitle : row.aiTitle);
+  return title ? [{ type: 'session', phase: 'update', content: { title } }] : [];
 }
 
 function read(row: Json, memory: Memory, file: TranscriptFile, at?: number): Report {
-  if (file.whole) {
-    const link = { name: text(row.agentType), spawnedBy: text(row.toolUseId), agent: word(row.parentAgentId) };
-    return { events: [{ ...link, type: 'subagent', phase: 'update', id: file.agent }] };
+  const session = text(row.sessionId);
+  memory.agent = file.agent;
+  if (file.agent ? isSubagentCopy(row, memory) : isSessionCopy(row, memory, at)) return { events: [], session };
+  if (row.type === 'cost-state') {
+    const inherited = inheritanceOf(row, memory, file.path);
+    return { events: [], session, totals: { models: totalsOf(row.modelUsage), since: time(row.startTime), inherited } };
   }
-  if (!file.agent && isCopied(row, memory)) {
-    memory.turn = text(row.promptId) ?? memory.turn;
-    return { events: [] };
-  }
-  const events = eventsOf(row, memory, file.agent ?? (row.isSidechain === true ? word(row.agentId) : undefined), at);
+  const events =
+    row.isSidechain === true && !file.agent
+      ? readSidechain(row, memory, (thread) => eventsOf(row, thread, at))
+      : [...eventsOf(row, memory, at), ...titleIn(row, memory)];
+  if (events.length === 0) return { events, session, folders: texts(row.cwd) };
+  // A subagent may have a worktree of its own.
+  const branch = file.agent || row.gitBranch === 'HEAD' ? undefined : text(row.gitBranch);
   return {
     events,
-    session: text(row.sessionId),
+    session,
     folders: texts(row.cwd),
-    resource:
-      events.length > 0
-        ? { 'coding_agent.app.version': word(row.version), 'coding_agent.app.entrypoint': word(row.entrypoint) }
-        : undefined,
-    transcripts: events.flatMap(({ id, spawnedBy }) => (id && spawnedBy ? subagentFiles(file.path, id) : [])),
+    repo: branch ? { branch } : undefined,
+    resource: { 'coding_agent.app.version': word(row.version), 'coding_agent.app.entrypoint': word(row.entrypoint) },
   };
 }
 
 const reader: TranscriptReader = {
-  ignores: /^\{"type":"(api-request-|file-history|queue-operation|call-started)|^\{"parentUuid":[^{]*"attachment":/,
+  ignores:
+    /^\{"type":"(api-request-|file-history|call-started)|^\{"parentUuid":[^{]*"(attachment":\{"type":"(?!queued_command)|type":"progress")/,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read,

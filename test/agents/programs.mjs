@@ -10,7 +10,11 @@ export const programs = {
   'claude-code': {
     name: '@anthropic-ai/claude-code',
     version: '2.1.358',
-    bin: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+    // Earlier releases are a Node script.
+    get bin() {
+      const isNative = this.version.localeCompare('2.1.113', 'en', { numeric: true }) >= 0;
+      return isNative ? `@anthropic-ai/claude-code-linux-${process.arch}/claude` : '.bin/claude';
+    },
   },
   codex: { name: '@openai/codex', version: '0.177.4', bin: '.bin/codex' },
   opencode: { name: 'opencode-ai', version: '1.19.5', bin: `opencode-linux-${process.arch}/bin/opencode` },

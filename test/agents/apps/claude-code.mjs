@@ -1,7 +1,8 @@
-// Claude Code. A scenario may set `allowedTools`.
+// Claude Code. A scenario may set `allowedTools` and `permissionMode`.
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { writeIfMissing } from '../files.mjs';
+import { programs } from '../programs.mjs';
 import { httpError, say, turn, use } from '../steps.mjs';
 
 export const terminal = { ready: /❯/, quit: '/exit' };
@@ -27,13 +28,14 @@ export function prepare({ home, project, env, apiKey }) {
   writeIfMissing(path.join(env.CLAUDE_CONFIG_DIR ?? home, '.claude.json'), {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [apiKey], rejected: [] },
-    projects: { [project]: { hasTrustDialogAccepted: true } },
+    projects: { [project]: { hasTrustDialogAccepted: true, allowedTools: [] } },
   });
 }
 
 export function launch({ modelUrl, apiKey, scenario, extraArgs }) {
-  const { interactive, allowedTools = 'Bash,Read,Write,Edit,Agent,Skill,mcp__demo' } = scenario;
-  const common = ['--allowedTools', allowedTools, '--permission-mode', 'manual', ...extraArgs];
+  const { interactive, permissionMode = 'manual' } = scenario;
+  const { allowedTools = 'Bash,Read,Write,Edit,Agent,Skill,Workflow,mcp__demo' } = scenario;
+  const common = ['--allowedTools', allowedTools, '--permission-mode', permissionMode, ...extraArgs];
   const session = randomUUID();
   return {
     env: {
@@ -190,6 +192,93 @@ export function scenarios(project) {
         turn('Use the greet skill.', [use({ name: 'Skill', input: { skill: 'greet' } }), say('Hello there.')]),
         turn('/greet Ada Lovelace', [say('Hello again.')], { match: 'Ada Lovelace' }),
       ],
+    },
+  };
+}
+
+const FIRST_EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'SubagentStop',
+  'Stop',
+  'SessionEnd',
+];
+const LATER_EVENTS = ['PostToolUseFailure', 'PermissionRequest', 'SubagentStart'];
+
+export const recording = {
+  hooks(commandFor) {
+    const { version } = programs['claude-code'];
+    const events = version.startsWith('2.1.') ? [...FIRST_EVENTS, ...LATER_EVENTS] : FIRST_EVENTS;
+    const entry = (event) => [event, [{ hooks: [{ type: 'command', command: commandFor(event) }] }]];
+    return { '.claude/settings.json': { hooks: Object.fromEntries(events.map(entry)) } };
+  },
+  transcripts: /^\.claude\/projects\/.*(\.jsonl|\.meta\.json)$/,
+  drop: /"type":"(hook_progress|api-request-\w+|call-started|last-prompt|atis-latch)"|"attachment":\{"type":"(?!queued)/,
+};
+
+/** One older release for each format: docs/agents/claude-code.md says what sets each apart. */
+export function releases(project) {
+  const { shell, write, subagent } = tools(project);
+  const delegate = subagent('Print the word three.', [use(shell('echo three')), say('Printed three.')]);
+  const session = (spawner) => ({
+    session: {
+      permissionMode: 'default',
+      allowedTools: `Bash(echo:*),Bash(ls:*),Write,${spawner}`,
+      turns: [
+        turn('Print the word one, and delegate.', [
+          { text: 'Printing it now.', tools: [shell('echo one')] },
+          use(shell('ls missing.txt', 'failed')),
+          use({ ...delegate, name: spawner, input: { ...delegate.input, run_in_background: undefined } }),
+          say('Printed them.'),
+        ]),
+        turn('Now make two files.', [
+          use(write('new.txt', 'first line\nsecond line\n')),
+          use(shell('touch other.md', 'denied')),
+          say('Made one of them.'),
+        ]),
+      ],
+    },
+  });
+  const fork = subagent('Inner job.', [use(shell('echo two')), say('Inner done.')]);
+  const forking = [
+    use(shell('echo one')),
+    use({ ...fork, input: { ...fork.input, subagent_type: 'fork' } }),
+    say('Outer done.'),
+  ];
+  const background = {
+    name: 'Bash',
+    input: { command: 'sleep 0.5; exit 3', run_in_background: true },
+    outcome: 'failed',
+  };
+  return {
+    '1.0.98': session('Task'),
+    '2.0.37': session('Task'),
+    '2.1.37': session('Task'),
+    '2.1.112': session('Agent'),
+    '2.1.358': {
+      'compacted-fork': {
+        args: ['--fork-session'],
+        turns: [turn('Print the word one.', [use(shell('echo one')), say('Printed one.')]), turn('/compact')],
+      },
+      'nested-fork': {
+        env: { CLAUDE_CODE_FORK_SUBAGENT: '1' },
+        turns: [
+          turn('Have a subagent fork.', [use(subagent('Outer job.', forking)), say('Started.')]),
+          turn('<task-notification>', [say('It has ended.')], { automatic: true }),
+        ],
+      },
+      background: {
+        args: ['--name', 'Nightly check'],
+        turns: [
+          turn('Run it in the background.', [
+            { ...use(background), failOnce: 529 },
+            use(shell('sleep 1')),
+            say('It failed.'),
+          ]),
+        ],
+      },
     },
   };
 }

@@ -1,4 +1,4 @@
-// Anthropic Messages API.
+// Anthropic Messages API. A step may set `sentId`, to send in place of its own, and `advice`, an advisor's usage.
 import { textOf } from './text.mjs';
 
 const COMPACTION_PROMPT = /summary of the conversation|<summary>[^]*<\/analysis>|<\/analysis>[^]*<summary>/;
@@ -31,8 +31,8 @@ export const errorBody = (status) => ({
   error: { type: status === 429 ? 'rate_limit_error' : 'api_error', message: `Scripted failure ${status}` },
 });
 
-export const wholeBody = ({ id, model, text, tools, usage }) => ({
-  id,
+export const wholeBody = ({ id, sentId = id, model, text, tools, usage }) => ({
+  id: sentId,
   type: 'message',
   role: 'assistant',
   model,
@@ -83,7 +83,15 @@ export function events(reply) {
     ]),
     event('message_delta', {
       delta: { stop_reason, stop_sequence: null },
-      usage: { output_tokens: usage.output_tokens },
+      usage: {
+        output_tokens: usage.output_tokens,
+        ...(reply.advice && {
+          iterations: [
+            { type: 'message', ...usage },
+            { type: 'advisor_message', ...reply.advice },
+          ],
+        }),
+      },
     }),
     event('message_stop'),
   ];

@@ -1,0 +1,54 @@
+// The rows that say how a tool call ended, at once or later in the background.
+import type { Event, Json } from '../contract.ts';
+import { count, object, prose, text } from '../values.ts';
+import { backgroundTaskOf, outcomeOf, spawnedIn } from './calls.ts';
+import { INTERRUPT } from './prompts.ts';
+import { whereIs, withAdded, type Thread } from './thread.ts';
+
+/** How refusals read in the releases that have no `toolDenialKind`. */
+const DENIALS = [
+  /^The user doesn't want to /,
+  /^Permission (for this (action|tool use) (was|has been) denied|to (use|read|edit) .* has been denied)/s,
+  /^Claude requested permissions to /,
+  /^This (\w+ )?command (requires approval|contains multiple operations)/,
+  /^\S+ (in|to) '[^']*' was blocked\. For security/,
+];
+
+function errorTypeOf(row: Json, output: string): string {
+  if (row.toolCallEnded === 'stopped_during_run' || output.startsWith(INTERRUPT)) return 'interrupted';
+  if (row.toolDenialKind || DENIALS.some((denial) => denial.test(output))) return 'permission_denied';
+  return output.startsWith('<tool_use_error>') ? 'invalid_call' : 'error';
+}
+
+/** From a notice, or from the result of TaskOutput or of BashOutput before it. */
+export function endTask(thread: Thread, { task_id, shellId, status, exitCode }: Json): Event[] {
+  const call = thread.tasks?.find(({ task }) => task === (task_id ?? shellId));
+  if (!call || !text(status) || status === 'running' || status === 'pending') return [];
+  thread.tasks = thread.tasks?.filter((other) => other !== call);
+  const outcome =
+    status === 'failed' ? ({ status: 'error', errorType: 'error' } as const) : ({ status: 'ok' } as const);
+  const { id, turn } = call;
+  return [{ type: 'tool', phase: 'end', id, turn, agent: thread.agent, exitCode: count(exitCode), ...outcome }];
+}
+
+export function readResult(block: Json, row: Json, thread: Thread): Event[] {
+  const id = text(block.tool_use_id);
+  if (!id) return [];
+  const call = thread.calls?.find((each) => each.id === id);
+  thread.calls = thread.calls?.filter((each) => each !== call);
+  const [output, result] = [prose(block.content), object(row.toolUseResult)];
+  const task = backgroundTaskOf(result, output);
+  if (task) thread.tasks = withAdded(thread.tasks, [{ task, id, turn: thread.turn }]);
+
+  const errorType = block.is_error === true ? errorTypeOf(row, output ?? '') : undefined;
+  const outcome = outcomeOf(call?.holdsFile ?? true, result, output, errorType);
+  const ranMs = errorType === 'permission_denied' ? 0 : undefined;
+  const ended = result.status === 'completed' ? ({ phase: 'end', status: 'ok' } as const) : {};
+  // A teammate goes by its own name.
+  const name = result.teammate_id ? undefined : call?.agentType;
+  return [
+    ...spawnedIn(result, id, whereIs(thread)).map((subagent) => ({ ...subagent, name, ...ended })),
+    { type: 'tool', phase: 'end', id, ranMs, ...whereIs(thread), ...outcome },
+    ...endTask(thread, object(result.task ?? result)),
+  ];
+}
