@@ -1,16 +1,12 @@
 // Delivery while the user waits, for `flush` and `replay --send`.
 import { texts } from '../../adapters/values.ts';
-import { drain } from '../sender/foreground.ts';
-import { routeFolders } from '../sender/sweep.ts';
+import { drain, type Drain } from '../sender/foreground.ts';
 import type { Settings } from '../settings/settings.ts';
-import { completeCommit } from '../state/commit.ts';
-import { openState } from '../state/folders.ts';
-import { Lock } from '../state/lock.ts';
-import { routesOf, type Route } from '../state/routes.ts';
+import { openState, routeFolders } from '../state/folders.ts';
+import { isSameKind, routesOf, type Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
-import { summarise } from '../state/summary.ts';
-import { makeFolder, namesIn } from '../system/files.ts';
-import { fs, path } from '../system/node.ts';
+import { queuesOf, summarise, summariseFolder, type RouteSummary } from '../state/summary.ts';
+import { path, sleep } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
 import type { Flags } from './ui/command.ts';
 import { plural, warn } from './ui/terminal.ts';
@@ -18,30 +14,33 @@ import { plural, warn } from './ui/terminal.ts';
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Leaves alone a file that is there already: the route's own state of a session is the newer. */
-function moveAll(from: string, to: string): void {
-  for (const name of namesIn(from).filter((name) => !fs.existsSync(path.join(to, name)))) {
-    makeFolder(to);
-    fs.renameSync(path.join(from, name), path.join(to, name));
-  }
+/** Until every sender that is getting through has emptied its queue. Each has its own keys and proxy. */
+async function waitForSenders(folders: string[], how: Drain): Promise<void> {
+  const isGettingThrough = ({ queued, senderPid, failure }: RouteSummary): boolean =>
+    queued > 0 && senderPid !== undefined && !failure;
+  while (Date.now() < how.deadline && folders.map(summariseFolder).some(isGettingThrough)) await sleep(50);
 }
 
-/** Takes over what was recorded for this kind of destination under another endpoint or account. */
-async function adopt(route: Route, settings: Settings, deadline: number): Promise<void> {
-  const sameKind = new RegExp(`^${route.destination.name}-[\\da-f]+$`);
-  for (const folder of routeFolders(settings)) {
-    if (route.dryRun || path.basename(folder) === route.id || !sameKind.test(path.basename(folder))) continue;
-    const lock = new Lock(folder);
-    if (!(await lock.acquire(deadline))) continue;
-    completeCommit(folder);
-    for (const part of ['inbox', 'sessions', 'outbox', 'refused'])
-      moveAll(path.join(folder, part), path.join(route.folder, part));
-    lock.release();
+/** Drains the route, and then the queues that other environments have left for its account. */
+async function drainAccount(route: Route, settings: Settings, how: Drain, adopt: boolean): Promise<boolean> {
+  const others = (): string[] =>
+    routeFolders(settings).filter(
+      (folder) => isSameKind(route, path.basename(folder)) && folder !== route.folder && folder !== route.workFolder,
+    );
+  if (adopt && !route.dryRun) how.adopts = others();
+  let drained = await drain(route, settings, how);
+  await waitForSenders(others(), how);
+  how.closeAll = false;
+  for (const folder of queuesOf(route).slice(1)) {
+    const { queued, refused } = summariseFolder(folder);
+    if (queued + refused > 0) drained = (await drain(route, settings, how, folder)) && drained;
   }
+  return drained;
 }
 
-function whatRemains({ destination: { name }, folder }: Route, drained: boolean): string[] {
-  const { queued, refused, failure, lastError } = summarise(folder);
+function whatRemains(route: Route, drained: boolean): string[] {
+  const { name } = route.destination;
+  const { queued, refused, failure, lastError } = summarise(route);
   const isRecent = lastError && Date.now() - lastError.at < 5000;
   const cause = failure?.message ?? (isRecent ? lastError.message : 'out of time; try a longer --timeout');
   const left = queued > 0 ? `${plural(queued, 'span')} still queued` : 'events still being traced';
@@ -51,12 +50,9 @@ function whatRemains({ destination: { name }, folder }: Route, drained: boolean)
   );
 }
 
-/** The senders left so that we could work. Starts others, and then dies of the signal as the shell expects. */
+/** Leaves senders behind, and then dies of the signal as the shell expects. */
 function handOver(routes: Route[], settings: Settings, signal: NodeJS.Signals): void {
-  for (const route of routes) {
-    new Lock(route.folder).release();
-    ensureSender(route, settings);
-  }
+  for (const route of routes) ensureSender(route, settings);
   process.removeAllListeners(signal).kill(process.pid, signal);
 }
 
@@ -70,14 +66,9 @@ export async function deliver(routes: Route[], settings: Settings, flags: Flags 
     narrowBefore: Infinity,
     deadline: Date.now() + seconds * 1000,
     closeAll: flags.all === true,
+    offersSetAside: true,
   };
-  const drains = routes.map((route) => {
-    const prepare = async (): Promise<void> => {
-      if (flags.adopt) await adopt(route, settings, how.deadline);
-      moveAll(path.join(route.folder, 'refused'), path.join(route.folder, 'outbox'));
-    };
-    return { route, how: { ...how, prepare } };
-  });
+  const drains = routes.map((route) => ({ route, how: { ...how } }));
 
   let interruption: NodeJS.Signals | undefined;
   // The first signal lets a request under way end, since cutting it off could deliver its spans twice.
@@ -88,7 +79,9 @@ export async function deliver(routes: Route[], settings: Settings, flags: Flags 
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
   const remains = await Promise.all(
-    drains.map(async ({ route, how }) => whatRemains(route, await drain(route, settings, how))),
+    drains.map(async ({ route, how }) =>
+      whatRemains(route, await drainAccount(route, settings, how, flags.adopt === true)),
+    ),
   );
   if (interruption) handOver(routes, settings, interruption);
   return remains.flat();

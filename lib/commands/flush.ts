@@ -1,28 +1,18 @@
 import { unusedKeys } from '../destinations/futureagi/index.ts';
-import { loadSettings, type Settings } from '../settings/settings.ts';
+import type { Settings } from '../settings/settings.ts';
 import type { Route } from '../state/routes.ts';
 import { summarise } from '../state/summary.ts';
 import { sleep } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
 import { DEFAULT_TIMEOUT_SECONDS, deliver, usableRoutes } from './deliver.ts';
-import { otherRoutes } from './status/delivery.ts';
+import { loadHookSettings } from './install/plugin.ts';
+import { otherRoutes, whyStranded } from './status/delivery.ts';
 import type { Command } from './ui/command.ts';
-import { plural, print, printJson, warn } from './ui/terminal.ts';
-
-/** Queues for other keys count only if nobody is delivering them. */
-function strandedElsewhere(routes: Route[], settings: Settings): string[] {
-  return otherRoutes(routes, settings)
-    .filter(({ queued, events, senderPid, failure }) => queued + events > 0 && (!senderPid || failure))
-    .map(
-      ({ id, endpoint, queued, events }) =>
-        `${endpoint ?? id}: ${plural(queued, 'span')} and ${plural(events, 'event')} wait for another endpoint or account. ` +
-        'Run flush with those settings, or send them to the current account with flush --adopt.',
-    );
-}
+import { print, printJson, warn } from './ui/terminal.ts';
 
 function hasDelivered(routes: Route[], { options: { parent } }: Settings): boolean {
   const isWanted = ({ traceId }: { traceId: string }): boolean => !parent || traceId === parent.traceId;
-  return routes.length > 0 && routes.every(({ folder }) => summarise(folder).delivered.some(isWanted));
+  return routes.length > 0 && routes.every((route) => summarise(route).delivered.some(isWanted));
 }
 
 export const flush: Command = {
@@ -37,12 +27,12 @@ export const flush: Command = {
   },
   async run(words, flags) {
     if (words.length > 0) throw new Error('flush takes only options. See flush --help.');
-    const settings = loadSettings();
+    const settings = loadHookSettings();
     const remaining: string[] = [];
     const routes = usableRoutes(settings, (problem) => void remaining.push(problem));
     // A hook that was handed off may not have stored its event yet.
     await sleep(SETTLE_MS);
-    remaining.push(...(await deliver(routes, settings, flags)), ...strandedElsewhere(routes, settings));
+    remaining.push(...(await deliver(routes, settings, flags)), ...otherRoutes(routes, settings).flatMap(whyStranded));
     if (flags['require-spans'] && !hasDelivered(routes, settings)) {
       remaining.push(
         'no span was delivered: the hooks did not fire, no destination is set, or it rejected them. Run status.',

@@ -1,9 +1,14 @@
 // A connection to an endpoint. Node 20 has no proxy support, and reads NODE_EXTRA_CA_CERTS only as it starts.
+import type { LookupAddress } from 'node:dns';
 import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
-import { errorCode, fs } from '../system/node.ts';
+import { attempt, errorCode, fs, sleep } from '../system/node.ts';
 import type { Network } from './contract.ts';
 import { Blocked } from './outcome.ts';
+
+const NEXT_ADDRESS_MS = 250;
+/** The reason that a call's signal gives once its time is up. */
+export const TIMED_OUT = 'timeout';
 
 /** One request. Aborting `signal` closes every socket that it opened. */
 export interface Call {
@@ -53,21 +58,54 @@ function tlsOptions(
   };
 }
 
-async function ready(socket: Socket, event: string, signal: AbortSignal): Promise<Socket> {
-  signal.addEventListener('abort', () => socket.destroy());
-  // Whoever uses the socket hears of its errors too.
-  socket.on('error', () => undefined);
-  await process.getBuiltinModule('node:events').once(socket, event, { signal });
-  return socket;
+/**
+ * The first of a host's addresses to answer. Node's own way gives up on each address as it tries the next,
+ * so a distant host cannot be reached where its second address has no route.
+ */
+async function connectToAny(url: URL, signal: AbortSignal): Promise<Socket> {
+  const { once } = process.getBuiltinModule('node:events');
+  const { lookup } = process.getBuiltinModule('node:dns');
+  const found = await new Promise<LookupAddress[]>((resolve, reject) => {
+    signal.addEventListener('abort', reject);
+    lookup(hostOf(url), { all: true }, (error, addresses) => (error ? reject(error) : resolve(addresses)));
+  });
+  const sockets: Socket[] = [];
+  const tries: Promise<Socket>[] = [];
+  let winner: Socket | undefined;
+  // A network that drops one family should not make us wait through all its addresses.
+  const rank = (one: LookupAddress): number => found.filter(({ family }) => family === one.family).indexOf(one);
+  for (const { address } of found.toSorted((a, b) => rank(a) - rank(b))) {
+    if (winner || signal.aborted) break;
+    const socket = process.getBuiltinModule('node:net').connect(portOf(url), address);
+    signal.addEventListener('abort', () => {
+      // A plain close goes on sending what the system has buffered, so a request that timed out could still arrive.
+      if (signal.reason === TIMED_OUT && socket === winner) attempt(() => socket.resetAndDestroy());
+      socket.destroy();
+    });
+    socket.on('error', () => undefined);
+    sockets.push(socket);
+    tries.push(once(socket, 'connect', { signal }).then(() => (winner ??= socket)));
+    await Promise.race([Promise.any(tries).catch(() => undefined), sleep(NEXT_ADDRESS_MS)]);
+  }
+  try {
+    return await Promise.any(tries);
+  } catch (error) {
+    throw (error as AggregateError).errors[0];
+  } finally {
+    for (const socket of sockets) if (socket !== winner) socket.destroy();
+  }
 }
 
 /** `tunnel` is a socket that already leads to the URL's host. */
 export async function open(call: Omit<Call, 'headers'>, alpn = 'http/1.1', tunnel?: Socket): Promise<Socket> {
   const { url, network, signal } = call;
   const secure = url.protocol === 'https:' && tlsOptions(url, network);
-  const net = process.getBuiltinModule('node:net');
-  const socket = tunnel ?? (await ready(net.connect(portOf(url), hostOf(url)), 'connect', signal));
+  const socket = tunnel ?? (await connectToAny(url, signal));
   if (!secure) return socket;
   const tls = process.getBuiltinModule('node:tls');
-  return ready(tls.connect({ ...secure, socket, ALPNProtocols: [alpn] }), 'secureConnect', signal);
+  // Whoever uses the socket hears of its errors too.
+  const secured = tls.connect({ ...secure, socket, ALPNProtocols: [alpn] }).on('error', () => undefined);
+  signal.addEventListener('abort', () => secured.destroy());
+  await process.getBuiltinModule('node:events').once(secured, 'secureConnect', { signal });
+  return secured;
 }

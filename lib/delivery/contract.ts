@@ -23,12 +23,18 @@ export interface Network {
   clientKey?: string;
 }
 
-/** A destination's own settings. A failing sender is replaced when any of it changes. */
+/** A destination's own settings. */
 export interface Target {
   endpoint: string;
   /** With the endpoint, decides whose spans these are. Only its fingerprint is stored. */
   account: string;
+  /** What version 0.1 took for the account, where that differs. */
+  formerAccount?: string;
   headers?: Record<string, string>;
+  /** Prints more headers. */
+  headersCommand?: string;
+  /** The user's own settings that the policy's take the place of. */
+  overruled?: string[];
   password?: string;
   /** Credentials, to be redacted from captured content. */
   secrets?: string[];
@@ -57,8 +63,11 @@ export interface Check {
 
 export type Outcome = Check & { detail: string } & (
     | { kind: 'delivered'; rejectedSpans?: number }
-    /** `lasting` if trying again will not help until the user changes something. */
-    | { kind: 'retry'; afterMs?: number; lasting?: boolean }
+    /**
+     * `lasting` if trying again will not help until the user changes something.
+     * `suspect` if one span or the size of the request could be the cause.
+     */
+    | { kind: 'retry'; afterMs?: number; lasting?: boolean; suspect?: boolean }
     /** The backend objects to something in this request, which may be one span or its size. */
     | { kind: 'refused' }
   );
@@ -79,6 +88,8 @@ export interface Destination {
   dialect: Dialect;
   /** `session` only if the backend replaces a span that it gets again. */
   scope: TraceScope;
+  /** In the turn scope it counts tokens on the turn, so model calls wait to learn whether its total is whole. */
+  tokensOnTurn?: boolean;
   staysLocal?: boolean;
   /** What `install --to` asks for and writes to the env file. */
   asks: {

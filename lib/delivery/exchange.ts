@@ -1,10 +1,10 @@
 // One HTTP request and its reply. Redirects are never followed: they would take our keys to another host.
 import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
-import { object, unwrap } from '../../adapters/values.ts';
+import { isObject, object, unwrap } from '../../adapters/values.ts';
 import type { Settings } from '../settings/settings.ts';
 import { errorCode } from '../system/node.ts';
-import { basicAuth, open, type Call, type Connection } from './connect.ts';
+import { basicAuth, open, TIMED_OUT, type Call, type Connection } from './connect.ts';
 import type { Outcome, Target } from './contract.ts';
 import { networkOf } from './network.ts';
 import { Blocked, blocked, httpOutcome } from './outcome.ts';
@@ -12,6 +12,7 @@ import { rejectedIn } from './protobuf.ts';
 import { connectThrough, proxyFor } from './proxy.ts';
 
 const MAX_REPLY_BYTES = 64 * 1024;
+const WEB_PAGE = /^<[!?a-z]|<html[\s>]/i;
 
 export interface Body {
   bytes: Buffer;
@@ -32,7 +33,7 @@ export async function withDeadline(
   }
   const url = new URL(target.endpoint);
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), target.timeoutMs ?? settings.timeoutMs);
+  const timer = setTimeout(() => deadline.abort(TIMED_OUT), target.timeoutMs ?? settings.timeoutMs);
   try {
     const headers = { ...basicAuth('authorization', url), ...target.headers };
     const network = { ...networkOf(settings), ...target.network };
@@ -92,12 +93,18 @@ export async function exchange(call: Call, body?: Body): Promise<Outcome> {
   if (reply.statusCode === 407) return blocked('The proxy needs credentials. Put them in its URL.', outcome.detail);
   if (outcome.kind !== 'delivered') return outcome;
 
-  const type = reply.headers['content-type'] ?? '';
-  // A sign-in page or a wrong address also answers 200.
-  if (type.includes('html')) return { kind: 'retry', detail: `${outcome.detail} error=web-page`, lasting: true };
   const bytes = await readReply(reply);
-  const rejectedSpans = type.includes('protobuf')
-    ? rejectedIn(bytes)
-    : Number(object(object(unwrap(bytes.toString())).partialSuccess).rejectedSpans) || 0;
-  return { ...outcome, rejectedSpans };
+  const text = bytes.toString().trim();
+  const json = unwrap(text);
+  if (isObject(json)) {
+    // Protobuf's JSON allows both spellings.
+    const partial = object(json.partialSuccess ?? json.partial_success);
+    return { ...outcome, rejectedSpans: Number(partial.rejectedSpans ?? partial.rejected_spans) || 0 };
+  }
+  const type = reply.headers['content-type']?.toLowerCase() ?? '';
+  // A sign-in page, a firewall or a wrong address also answers 200. Web frameworks call even a bare "OK" HTML.
+  if (WEB_PAGE.test(text) || (type.includes('html') && !/^ok$/i.test(text))) {
+    return { kind: 'retry', detail: `${outcome.detail} error=web-page`, lasting: true };
+  }
+  return { ...outcome, rejectedSpans: type.startsWith('text/') ? 0 : rejectedIn(bytes) };
 }

@@ -2,6 +2,7 @@
 import type { Outcome, Protocol, Shipment, Target } from './contract.ts';
 import { withDeadline, exchange, type Body } from './exchange.ts';
 import { exportOverGrpc } from './grpc.ts';
+import { forgetHeaders, headersFrom } from './headers-command.ts';
 import { encodeJson } from './otlp.ts';
 import { blocked } from './outcome.ts';
 import { encodeProtobuf } from './protobuf.ts';
@@ -9,8 +10,13 @@ import { encodeProtobuf } from './protobuf.ts';
 /** Stores nothing. MLflow refuses a request with no resource at all. */
 const NO_SPANS = '{"resourceSpans":[{"resource":{"attributes":[]},"scopeSpans":[]}]}';
 
-function post({ target, settings, dump }: Shipment, json: string, protocol: Protocol): Promise<Outcome> {
-  return withDeadline(target, settings, (call) => {
+/** Replies that are about the key, the address or the backend's load, whatever the request holds. */
+const ABOUT_NO_SPAN = /^http=(3..|40[1457]|415|429|503)\b|^grpc=(8|12|14|16)$/;
+const KEY_REFUSED = /^http=40[13]\b|^grpc=(7|16)$/;
+
+async function postOnce({ target, settings, dump }: Shipment, json: string, protocol: Protocol): Promise<Outcome> {
+  let hasLeft = false;
+  const outcome = await withDeadline(target, settings, (call) => {
     const isJson = protocol === 'http/json';
     const bytes = isJson ? Buffer.from(json) : encodeProtobuf(JSON.parse(json));
     const body: Body = {
@@ -19,10 +25,28 @@ function post({ target, settings, dump }: Shipment, json: string, protocol: Prot
         'content-type': isJson ? 'application/json' : 'application/x-protobuf',
         ...(target.gzip && { 'content-encoding': 'gzip' }),
       },
-      leaving: () => dump(json),
+      leaving() {
+        hasLeft = true;
+        dump(json);
+      },
     };
     return protocol === 'grpc' ? exportOverGrpc(call, body) : exchange(call, body);
   });
+  if (outcome.kind !== 'retry' || outcome.problem || outcome.afterMs) return outcome;
+  return { ...outcome, suspect: hasLeft && !ABOUT_NO_SPAN.test(outcome.detail) };
+}
+
+/** With the headers of the target's command, which is run again if they are refused. */
+async function post(shipment: Shipment, json: string, protocol: Protocol, mayRenew = true): Promise<Outcome> {
+  const { target, settings } = shipment;
+  if (!target.headersCommand) return postOnce(shipment, json, protocol);
+  const printed = await headersFrom(target.headersCommand, settings);
+  if (typeof printed === 'string') return blocked(`FI_HOOK_HEADERS_COMMAND ${printed}. Run it yourself to see why.`);
+  const headers = { ...target.headers, ...printed };
+  const outcome = await postOnce({ ...shipment, target: { ...target, headers } }, json, protocol);
+  if (!mayRenew || !KEY_REFUSED.test(outcome.detail)) return outcome;
+  forgetHeaders();
+  return post(shipment, json, protocol, false);
 }
 
 function jsonRefused({ protocolSetting: setting }: Target, detail: string): Outcome {

@@ -1,7 +1,8 @@
 // Any OTLP backend, through OpenTelemetry's standard variables.
 import type { Destination, Target } from '../delivery/contract.ts';
 import { CLIENT_CERTIFICATE_ASKS, groupOf, missingFrom, urlUnder } from '../settings/group.ts';
-import { splitList, type Sources } from '../settings/sources.ts';
+import type { Settings } from '../settings/settings.ts';
+import { splitList, type Source, type Sources } from '../settings/sources.ts';
 import { genAiDialect } from './gen-ai.ts';
 
 const GENERAL = 'OTEL_EXPORTER_OTLP_';
@@ -9,10 +10,16 @@ const TRACES = 'OTEL_EXPORTER_OTLP_TRACES_';
 const OPTIONAL = ['PROTOCOL', 'COMPRESSION', 'TIMEOUT', 'INSECURE', 'CERTIFICATE', 'CLIENT_CERTIFICATE', 'CLIENT_KEY'];
 /** Such a header says where spans go, and its value is an ordinary word in captured content. */
 const ADDRESS_HEADER = /project|dataset|experiment|parent|source|orgid/;
+const CREDENTIAL_HEADER = /auth|token|key|secret|password|cookie|licen[sc]e|dsn|honeycomb-team/;
+const COMMAND = 'FI_HOOK_HEADERS_COMMAND';
+const ENDPOINTS = [`${GENERAL}ENDPOINT`, `${TRACES}ENDPOINT`];
+const CREDENTIALS = [`${GENERAL}HEADERS`, `${TRACES}HEADERS`, COMMAND];
 const PAIRS = 'key=value,key=value with percent-encoded values';
 
+type Pair = [key: string, value: string];
+
 /** Undefined if any part is malformed. */
-function pairsIn(text: string | undefined): [string, string][] | undefined {
+function pairsIn(text: string | undefined): Pair[] | undefined {
   try {
     return splitList(text).map((pair) => {
       const equals = pair.indexOf('=');
@@ -22,6 +29,29 @@ function pairsIn(text: string | undefined): [string, string][] | undefined {
   } catch {
     return undefined;
   }
+}
+
+function nameIn(group: Sources, option: string): string {
+  return (group.text(TRACES + option) ? TRACES : GENERAL) + option;
+}
+
+function usersFile({ sources, envFile }: Settings): Sources {
+  return sources.only(({ file }) => file === envFile);
+}
+
+/** A policy can fix the endpoint and leave these to each user. Those saved with another endpoint stay with that. */
+function credentialsFor(group: Sources, settings: Settings): Sources {
+  if (group.all[0] !== settings.policy || CREDENTIALS.some((name) => group.text(name))) return group;
+  const isElsewhere = ({ ignored }: Source): boolean =>
+    ENDPOINTS.some((name) => ignored?.[name] && ignored[name] !== group.text(name));
+  return usersFile(settings).only((source) => !isElsewhere(source));
+}
+
+/** What a header says about whose spans these are: a tenant, a project, or the user name in Basic credentials. */
+function accountNamedBy([key, value]: Pair): string[] {
+  const [, basic] = /^basic +(.*)/i.exec(value) ?? [];
+  if (basic) return [Buffer.from(basic, 'base64').toString().replace(/:.*/s, '')];
+  return CREDENTIAL_HEADER.test(key) && !ADDRESS_HEADER.test(key) ? [] : [key, value];
 }
 
 function oneOf<T extends string>(group: Sources, name: string, choices: T[]): T | undefined {
@@ -54,20 +84,17 @@ const otlp: Destination = {
     ...CLIENT_CERTIFICATE_ASKS,
   ],
   target(settings) {
-    const group = groupOf(settings, [
-      `${GENERAL}ENDPOINT`,
-      `${TRACES}ENDPOINT`,
-      `${GENERAL}HEADERS`,
-      `${TRACES}HEADERS`,
-    ]);
-    const nameOf = (option: string): string => (group.text(TRACES + option) ? TRACES : GENERAL) + option;
+    const group = groupOf(settings, [...ENDPOINTS, ...CREDENTIALS]);
+    const nameOf = (option: string): string => nameIn(group, option);
     const isTrue = (name: string): boolean => group.text(name)?.toLowerCase() === 'true';
     if (isTrue('OTEL_SDK_DISABLED')) return 'OTEL_SDK_DISABLED is true';
     // The standard default, localhost, may be a collector that belongs to the user's own application.
     let endpoint = group.text(nameOf('ENDPOINT'));
     if (!endpoint) return missingFrom(group, [`${GENERAL}ENDPOINT`]);
-    const pairs = pairsIn(group.text(nameOf('HEADERS')))?.map(([key, value]) => [key.toLowerCase(), value] as const);
-    if (!pairs) return `${nameOf('HEADERS')} must be ${PAIRS}`;
+    const keys = credentialsFor(group, settings);
+    const headersName = nameIn(keys, 'HEADERS');
+    const pairs = pairsIn(keys.text(headersName))?.map(([key, value]): Pair => [key.toLowerCase(), value]);
+    if (!pairs) return `${headersName} must be ${PAIRS}`;
 
     const protocol = oneOf(group, nameOf('PROTOCOL'), ['http/json', 'http/protobuf', 'grpc']);
     if (protocol === 'grpc') {
@@ -76,11 +103,17 @@ const otlp: Destination = {
       endpoint = endpoint.replace(/^[^?#]*/, (base) => urlUnder(base, '/v1/traces'));
     }
     const clientCertificate = group.path(nameOf('CLIENT_CERTIFICATE'));
+    // In an environment any header may name the account. In a file, a token that is replaced is a renewed one.
+    const everyHeader = JSON.stringify([pairs.sort(), group.text(nameOf('CLIENT_CERTIFICATE'))]);
+    const file = group.all[0]?.file;
+    const belowPolicy = keys.all[0] === settings.policy ? usersFile(settings) : undefined;
     return {
       endpoint,
-      // Any header may be the one that names the account.
-      account: JSON.stringify([pairs.sort(), group.text(nameOf('CLIENT_CERTIFICATE'))]),
+      account: file ? JSON.stringify([file, pairs.flatMap(accountNamedBy)]) : everyHeader,
+      formerAccount: everyHeader,
       headers: Object.fromEntries(pairs),
+      headersCommand: keys.saved().text(COMMAND),
+      overruled: CREDENTIALS.filter((name) => belowPolicy?.text(name)),
       secrets: pairs.flatMap(([key, value]) => (ADDRESS_HEADER.test(key) ? [] : (value.match(/\S{8,}/g) ?? []))),
       protocol,
       protocolSetting: nameOf('PROTOCOL'),

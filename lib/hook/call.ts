@@ -15,16 +15,16 @@ import { toRecord, type HookCall, type When } from './record.ts';
 
 /** `localOnly` are resource attributes for the destinations that stay on this machine. */
 export function storeRecord(record: HookRecord, routes: Route[], localOnly: Attributes = {}): void {
-  for (const { destination, target, folder } of routes) {
+  for (const { id, destination, target, workFolder } of routes) {
     const resource = { ...record.resource, ...target.resource, ...(destination.staysLocal && localOnly) };
-    const own = { ...record, options: { ...record.options }, resource };
+    const own = { ...record, options: { ...record.options, route: id }, resource };
     // The dump is an audit of what leaves the machine, so a copy that stays here is left out of it.
     if (destination.staysLocal && routes.length > 1) own.options.dumpFile = undefined;
     if (target.contentOffBy) {
       own.options.content = [];
       own.events = record.events.map((event) => ({ ...event, content: undefined }));
     }
-    writeRecord(folder, own);
+    writeRecord(workFolder, own);
   }
 }
 

@@ -1,112 +1,154 @@
-// The sender's second half: from the outbox to the destination. A parcel leaves only when it was accepted.
+// The sender's second half: what to send next, and when. A parcel leaves the queue only when it was accepted.
+//
+// A status code does not say whether a span, the size of a request or the backend is at fault, so we try it out.
+// A failing request is halved down to one span, and then other spans go first. Only a span that fails both before
+// and after others were accepted is set aside.
 import type { Outcome } from '../delivery/contract.ts';
-import { postOtlp } from '../delivery/http.ts';
-import { encodeJson } from '../delivery/otlp.ts';
-import type { Options } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
-import { commit, type Changes } from '../state/commit.ts';
-import { publicAddress, updateHealth, type Health } from '../state/health.ts';
-import { countSpans, MAX_AGE_MS, MAX_BATCH, MAX_QUEUE_BYTES, pack, parcelsIn, type Parcel } from '../state/outbox.ts';
+import { bytesOf, countSpans, MAX_BATCH, type Parcel } from '../state/outbox.ts';
 import type { Route } from '../state/routes.ts';
-import { appendLine, makeFolder, PRIVATE_FILE, readJson, remove } from '../system/files.ts';
-import { log } from '../system/log.ts';
-import { errorCode, errorMessage, fs, path } from '../system/node.ts';
+import { attempt } from '../system/node.ts';
 import { combine, type Batch } from '../trace/span.ts';
+import { Queue } from './queue.ts';
+import { recordOutcome, request, UNENCODABLE } from './request.ts';
 
-const BACKOFF = { firstMs: 500, longestMs: 60_000 };
-const LONGEST_RETRY_AFTER_MS = 15 * 60 * 1000;
-const TRACES_REMEMBERED = 20;
+const RETRY = { firstMs: 500, longestMs: 60_000 };
+const OFFER_AGAIN = { firstMs: 5000, longestMs: 10 * 60_000 };
+const LONGEST_WAIT_MS = 15 * 60_000;
+/** About four seconds at 256 kbit/s. A request that times out may still arrive, and so double its spans. */
+const FIRST_REQUEST_BYTES = 64 * 1024;
+/** This many different spans that fail in a row point to the key or the backend. */
+const CONVINCING_FAILURES = 4;
+/** A machine that has just woken may have no network yet. */
+const EXPIRE_AFTER_FAILING_MS = 10 * 60_000;
 
-/** Trying again would not help a span that cannot, and it would hold up all those behind it. */
-function canEncode(batches: Batch[], { destination }: Route): boolean {
-  try {
-    encodeJson(batches, destination);
-    return true;
-  } catch {
-    return false;
-  }
+/** Applies what has changed since the batch was queued. */
+type Prepare = (batch: Batch, parcel: Parcel) => Batch;
+type Failure = Outcome & { kind: 'retry' };
+
+function backoffMs({ firstMs, longestMs }: typeof RETRY, failures: number): number {
+  return Math.min(firstMs * 2 ** failures, longestMs) * (0.75 + Math.random() / 2);
 }
 
+const isSuspect = (outcome: Outcome): boolean =>
+  outcome.kind === 'refused' || (outcome.kind === 'retry' && !!outcome.suspect);
+
 export class Courier {
-  queue: Parcel[];
-  retryAt = 0;
+  readonly queue: Queue;
   /** Set while delivery is failing. */
-  failure: (Outcome & { kind: 'retry' }) | undefined;
+  failure: Failure | undefined;
   private failures = 0;
-  /** Halved on each refusal, to find the span at fault. */
-  private maxParcels = Infinity;
+  private failingSince = Infinity;
+  private retryAt = 0;
+  private maxBytes: number;
 
-  constructor(
-    private readonly folder: string,
-    /** Applies what has changed since the batch was queued. */
-    private readonly prepare: (batch: Batch, parcel: Parcel) => Batch,
-  ) {
-    this.queue = parcelsIn(folder, 'outbox');
+  private acceptedRequests = 0;
+  /** The files of spans that failed on their own, each with `acceptedRequests` as it was then. Latest last. */
+  private readonly suspects = new Map<string, number>();
+  /** How many of them have failed since a request was last accepted. */
+  private loneFailures = 0;
+  private hasTriedAll = false;
+  /** `acceptedRequests` when the backend first called a request bad, since which we are looking for its bad span. */
+  private refusedAt = Infinity;
+
+  /** Spans that were set aside and are to be offered at once. */
+  private toOffer: Parcel[] = [];
+  private offerAt = Date.now() + OFFER_AGAIN.firstMs;
+  private failedOffers = 0;
+
+  constructor({ folder, destination }: Route) {
+    this.queue = new Queue(folder);
+    this.maxBytes = destination.send ? MAX_BATCH.bytes : FIRST_REQUEST_BYTES;
   }
 
-  add(parcels: Parcel[]): void {
-    for (const parcel of parcels) this.queue.push(parcel);
+  offerSetAside(): void {
+    this.toOffer = [...this.queue.setAside];
   }
 
-  reload(): void {
-    this.queue = parcelsIn(this.folder, 'outbox');
+  hasWaiting(): boolean {
+    return this.queue.waiting.length + this.toOffer.length > 0;
   }
 
-  isDue(now: number): boolean {
+  /** Until the next request. Infinite if there is nothing to send. */
+  waitMs(): number {
+    const { waiting, setAside } = this.queue;
+    if (waiting.length + setAside.length === 0) return Infinity;
+    // A new span need not wait for one that keeps failing, and may be what shows that one to be at fault.
+    if (waiting.length > 0 ? this.hasTriedAll && this.untried().length > 0 : this.toOffer.length > 0) return 0;
+    const ms = (waiting.length > 0 ? this.retryAt : this.offerAt) - Date.now();
     // A time too far ahead means that the clock has stepped back.
-    return now >= this.retryAt || this.retryAt - now > LONGEST_RETRY_AFTER_MS;
+    return ms > LONGEST_WAIT_MS ? 0 : Math.max(ms, 0);
   }
 
-  backOff(failure: Outcome & { kind: 'retry' }): void {
-    const backoffMs = Math.min(BACKOFF.firstMs * 2 ** this.failures++, BACKOFF.longestMs) * (0.75 + Math.random() / 2);
-    this.retryAt = Date.now() + Math.max(backoffMs, Math.min(failure.afterMs ?? 0, LONGEST_RETRY_AFTER_MS));
+  backOff(failure: Failure, ms = backoffMs(RETRY, this.failures++)): void {
+    this.retryAt = Date.now() + Math.max(ms, Math.min(failure.afterMs ?? 0, LONGEST_WAIT_MS));
     this.failure = failure;
-  }
-
-  /** Drops the oldest parcels that are past the age or size limit, and counts them. */
-  enforceLimits(now: number): void {
-    let bytes = 0;
-    const all = [...parcelsIn(this.folder, 'refused'), ...this.queue];
-    const dropped = all
-      .reverse()
-      .filter((parcel) => (bytes += parcel.bytes) > MAX_QUEUE_BYTES || now - parcel.createdAt > MAX_AGE_MS);
-    if (dropped.length > 0) this.drop(dropped, 'the queue reached its age or size limit');
+    this.failingSince = Math.min(this.failingSince, Date.now());
   }
 
   /** Makes one request. */
-  async deliver(route: Route, settings: Settings): Promise<void> {
-    const { parcels, batches } = this.load();
-    const [first] = batches;
-    if (!first) return;
+  async deliver(route: Route, settings: Settings, prepare: Prepare): Promise<void> {
+    this.hasTriedAll = false;
+    const isOffer = this.queue.waiting.length === 0;
+    const { parcels, batches } = this.load(isOffer ? this.nextOffer() : this.nextWaiting(), prepare);
+    if (!batches[0]) return;
     const combined = combine(batches);
-    const outcome = await this.send(combined, route, settings, first.options);
-    const spans = combined.reduce((sum, batch) => sum + batch.spans.length, 0);
-    log(first.options.logFile, `request destination=${route.destination.name} spans=${spans} ${outcome.detail}`);
+    const startedAt = performance.now();
+    const outcome = await request(combined, route, settings, batches[0].options);
+    if (outcome.kind === 'delivered') {
+      this.queue.settle(parcels, combined);
+      this.speedUp(parcels, (route.target.timeoutMs ?? settings.timeoutMs) / (performance.now() - startedAt));
+      if (isOffer) this.offerAt = 0;
+    } else if (isOffer) {
+      if (!isSuspect(outcome)) this.toOffer = [];
+      this.offerAt = Date.now() + backoffMs(OFFER_AGAIN, ++this.failedOffers);
+      this.queue.dropExpired(parcels);
+    } else if (outcome.kind === 'retry' && !outcome.suspect) this.backOff(outcome);
+    else this.narrowDown(parcels, outcome);
 
-    if (outcome.kind === 'retry') this.backOff(outcome);
-    else {
-      this.failure = undefined;
-      this.failures = 0;
-      if (outcome.kind === 'refused') this.isolate(parcels);
-      else {
-        this.discard(parcels);
-        this.maxParcels *= 2;
-      }
-    }
-    updateHealth(this.folder, (health) => this.report(health, outcome, combined, route));
+    if (Date.now() - this.failingSince > EXPIRE_AFTER_FAILING_MS) this.queue.dropExpired(this.queue.waiting);
+    recordOutcome(outcome, combined, route, this.failure && this.retryAt);
   }
 
-  /** The next parcels that fit in one request and share a dump and a log. */
-  private load(): { parcels: Parcel[]; batches: Batch[] } {
+  private untried(): Parcel[] {
+    return this.queue.waiting.filter(({ file }) => this.suspects.get(file) !== this.acceptedRequests);
+  }
+
+  private nextOffer(): Parcel[] {
+    const { setAside } = this.queue;
+    const asked = this.toOffer.shift();
+    const { file } = asked ?? setAside[this.failedOffers % setAside.length] ?? {};
+    return setAside.filter((parcel) => parcel.file === file);
+  }
+
+  /** The parcels to choose from, of which the first fits in a request. */
+  private nextWaiting(): Parcel[] {
+    for (;;) {
+      const untried = this.untried();
+      // A firewall that blocks one span often blocks its neighbours, so every other try is from the far end.
+      const parcels = this.loneFailures % 2 === 1 ? untried.slice(-1) : untried;
+      const [first] = parcels;
+      if (!first) {
+        const order = [...this.suspects.keys()];
+        return this.queue.waiting.toSorted((a, b) => order.indexOf(a.file) - order.indexOf(b.file)).slice(0, 1);
+      }
+      if (first.spans <= 1 || first.bytes <= this.maxBytes) return parcels;
+      this.queue.split(first);
+    }
+  }
+
+  /** As many as fit in one request and share a dump and a log. */
+  private load(candidates: Parcel[], prepare: Prepare): { parcels: Parcel[]; batches: Batch[] } {
     const parcels: Parcel[] = [];
     const batches: Batch[] = [];
     let [spans, bytes] = [0, 0];
-    for (const parcel of this.queue.slice(0, Math.min(this.maxParcels, MAX_BATCH.spans))) {
+    for (const parcel of candidates) {
       const first = batches[0]?.options;
-      if (first && (spans + parcel.spans > MAX_BATCH.spans || bytes + parcel.bytes > MAX_BATCH.bytes)) break;
-      const batch = this.read(parcel);
-      if (!batch) {
-        this.drop([parcel], 'a queued file was damaged');
+      if (first && (spans + parcel.spans > MAX_BATCH.spans || bytes + parcel.bytes > this.maxBytes)) break;
+      const queued = this.queue.read(parcel);
+      const batch = queued && attempt(() => prepare(queued, parcel));
+      if (!batch || batch instanceof Error) {
+        this.queue.drop([parcel], 'a queued file was damaged');
         continue;
       }
       if (first && (first.dumpFile !== batch.options.dumpFile || first.logFile !== batch.options.logFile)) break;
@@ -118,101 +160,43 @@ export class Courier {
     return { parcels, batches };
   }
 
-  /** Undefined if the file is damaged. */
-  private read(parcel: Parcel): Batch | undefined {
-    const batch = readJson<Batch>(path.join(this.folder, parcel.file));
-    try {
-      return batch?.spans.length ? this.prepare(batch, parcel) : undefined;
-    } catch {
-      return undefined;
-    }
+  /** `slack` is how many times the accepted request would have fitted in the timeout. */
+  private speedUp(parcels: Parcel[], slack: number): void {
+    this.acceptedRequests++;
+    for (const { file } of parcels) this.suspects.delete(file);
+    this.recover();
+    if (this.queue.waiting.length === 0) this.refusedAt = Infinity;
+    // Requests grow only while their size is what holds spans back, and only to half the timeout.
+    if (this.queue.waiting.length === 0 || slack <= 2) return;
+    const grown = Math.max(this.maxBytes, bytesOf(parcels)) * Math.min(slack / 2, 2);
+    this.maxBytes = Math.min(grown, MAX_BATCH.bytes);
   }
 
-  private async send(
-    batches: Batch[],
-    route: Route,
-    settings: Settings,
-    { dumpFile, logFile }: Options,
-  ): Promise<Outcome> {
-    const { destination, target, folder } = route;
-    const dump = (body: string): void => {
-      if (!dumpFile) return;
-      try {
-        if (fs.statSync(dumpFile, { throwIfNoEntry: false })?.isFile()) fs.chmodSync(dumpFile, PRIVATE_FILE);
-        appendLine(dumpFile, body);
-      } catch (error) {
-        const message = `the dump file cannot be written: ${errorMessage(error)}`;
-        log(logFile, 'sender', { error: message });
-        updateHealth(this.folder, (health) => (health.lastError = { at: Date.now(), message }));
-      }
-    };
-    try {
-      if (!route.dryRun)
-        return await (destination.send ?? postOtlp)({ batches, destination, target, settings, folder, dump });
-      dump(encodeJson(batches, destination));
-      return { kind: 'delivered', detail: 'dry-run' };
-    } catch (error) {
-      if (!canEncode(batches, route)) return { kind: 'refused', detail: 'error="a span cannot be encoded"' };
-      return { kind: 'retry', detail: `error=${errorCode(error) ?? 'internal'}`, lasting: true };
-    }
+  private recover(): void {
+    this.failure = undefined;
+    this.failingSince = Infinity;
+    this.failures = this.loneFailures = this.retryAt = 0;
   }
 
-  /** Narrows a refusal down to one span, which is then kept aside so that the others can go. */
-  private isolate(parcels: Parcel[]): void {
-    const [parcel, another] = parcels;
-    this.maxParcels = Math.ceil(parcels.length / 2);
-    if (!parcel || another) return;
-    const file = path.join(this.folder, parcel.file);
-    const batch = readJson<Batch>(file);
-    if (batch && batch.spans.length > 1) {
-      const halves = pack(batch, parcel.createdAt, parcel.serial, true);
-      const changes: Changes = new Map(halves.map(([half, text]) => [half.file, text]));
-      commit(this.folder, changes.set(parcel.file, null));
-      this.queue.splice(
-        this.queue.findIndex(({ file }) => file === parcel.file),
-        1,
-        ...halves.map(([half]) => half),
-      );
-    } else if (batch) {
-      makeFolder(path.join(this.folder, 'refused'));
-      fs.renameSync(file, path.join(this.folder, 'refused', path.basename(file)));
-      this.discard([parcel]);
-    }
-  }
+  private narrowDown(parcels: Parcel[], outcome: Outcome): void {
+    const failure: Failure = { kind: 'retry', detail: outcome.detail };
+    this.maxBytes = bytesOf(parcels) / 2;
+    if (outcome.kind === 'refused') this.refusedAt = Math.min(this.refusedAt, this.acceptedRequests);
+    const [parcel] = parcels;
+    if (!parcel || countSpans(parcels) > 1) return this.backOff(failure, 0);
 
-  private discard(parcels: Parcel[]): void {
-    const gone = new Set(parcels.map(({ file }) => file));
-    for (const { file } of parcels) remove(path.join(this.folder, file));
-    this.queue = this.queue.filter((parcel) => !gone.has(parcel.file));
-  }
-
-  private drop(parcels: Parcel[], reason: string): void {
-    this.discard(parcels);
-    updateHealth(this.folder, (health) => {
-      health.dropped += countSpans(parcels);
-      health.lastError = { at: Date.now(), message: `${countSpans(parcels)} spans were dropped: ${reason}` };
-    });
-  }
-
-  private report(health: Health, outcome: Outcome, batches: Batch[], route: Route): void {
-    const at = Date.now();
-    health.endpoint = publicAddress(route.target.endpoint);
-    health.failure = this.failure && { at, message: outcome.detail, retryAt: this.retryAt };
-    if (outcome.kind !== 'delivered') {
-      health.lastError = { at, message: outcome.detail };
-      return;
+    const failedAt = this.suspects.get(parcel.file) ?? this.acceptedRequests;
+    this.suspects.delete(parcel.file);
+    if (Math.min(failedAt, this.refusedAt) < this.acceptedRequests || outcome === UNENCODABLE) {
+      // Offered once more straight away, since a backend may also fail at random.
+      this.toOffer.push(this.queue.putAside(parcel));
+      this.refusedAt = Infinity;
+      return this.recover();
     }
-    if (outcome.problem) health.lastError = { at, message: outcome.problem };
-    if (outcome.rejectedSpans) {
-      health.dropped += outcome.rejectedSpans;
-      health.lastError = {
-        at,
-        message: `the backend rejected ${outcome.rejectedSpans} spans of a request that it accepted`,
-      };
-    }
-    const traces = batches.flatMap(({ app, spans }) => spans.map(({ traceId }) => ({ at, app, traceId })));
-    if ((outcome.rejectedSpans ?? 0) >= traces.length) return;
-    const newestLast = new Map([...health.delivered.reverse(), ...traces].map((trace) => [trace.traceId, trace]));
-    health.delivered = [...newestLast.values()].sort((a, b) => b.at - a.at).slice(0, TRACES_REMEMBERED);
+    this.suspects.set(parcel.file, failedAt);
+    this.hasTriedAll = this.untried().length === 0;
+    const isConvincing = ++this.loneFailures >= CONVINCING_FAILURES || this.hasTriedAll;
+    failure.lasting = isConvincing && (outcome.kind !== 'retry' || outcome.lasting);
+    this.backOff(failure, this.loneFailures === 1 && !this.hasTriedAll ? 0 : undefined);
   }
 }

@@ -1,13 +1,14 @@
 // The sender that hooks start in the background.
 import { loadSettings, type Settings } from '../settings/settings.ts';
-import { Lock } from '../state/lock.ts';
+import { claimsIn, isOwn, OwnClaim } from '../state/lock.ts';
+import { parcelsIn } from '../state/outbox.ts';
 import { routesOf, type Route } from '../state/routes.ts';
-import { claimsIn, isLive, shouldReplace } from '../state/senders.ts';
+import { isSenderHere } from '../state/senders.ts';
 import { log } from '../system/log.ts';
-import { errorMessage } from '../system/node.ts';
+import { attempt, errorMessage } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
+import { sweep } from './leftovers.ts';
 import { Sender } from './sender.ts';
-import { sweep } from './sweep.ts';
 
 /** Long enough to span the pause between most turns, since starting again costs a hook more time. */
 const LINGER_MS = 45_000;
@@ -15,48 +16,51 @@ const GATHER_MS = 400;
 /** With open work or failing delivery but no new event. The next hook or `flush` carries on from there. */
 const PATIENCE_MS = 60 * 60 * 1000;
 
-function isFinished(sender: Sender): boolean {
-  const hasWork = sender.intake.hasOpenWork() || sender.courier.queue.length > 0;
-  const isDraining = sender.courier.queue.length > 0 && !sender.courier.failure;
-  return !isDraining && Math.abs(Date.now() - sender.busyAt) > (hasWork ? PATIENCE_MS : LINGER_MS);
+function isFinished({ intake, busyAt }: Sender, { folder }: Route): boolean {
+  const quietMs = Math.abs(Date.now() - busyAt);
+  if (quietMs < LINGER_MS) return false;
+  // Whoever else has the intake may yet queue spans for us.
+  const hasWork = !intake || intake.hasOpenWork() || parcelsIn(folder, 'outbox')[0] || parcelsIn(folder, 'refused')[0];
+  return !hasWork || quietMs > PATIENCE_MS;
+}
+
+/** Hooks that run at once may each start a sender. Only the one with the queue stays. */
+function isSpare({ folder }: Route): boolean {
+  const others = claimsIn(folder).filter((claim) => !isOwn(claim));
+  const senders = others.filter(isSenderHere).map(({ pid }) => pid);
+  return others.some(({ role, isHere, pid }) => role === 'owner' && isHere && senders.includes(pid));
 }
 
 /** Returns whether a hook's event arrived as it was leaving. */
-async function serve(route: Route, settings: Settings, lock: Lock): Promise<boolean> {
-  const sender = new Sender(route, settings, lock, { lagMs: SETTLE_MS, narrowBefore: Date.now(), gatherMs: GATHER_MS });
-  sweep(route, settings);
+async function serve(route: Route, settings: Settings): Promise<boolean> {
+  const presence = new OwnClaim(route.folder, 'sender');
+  const sender = new Sender(route, settings, { lagMs: SETTLE_MS, narrowBefore: Date.now(), gatherMs: GATHER_MS });
   let finished = false;
-  while (lock.isHeld() && !sender.settings.disabledBy && !finished) {
-    // Whoever asks us to leave may give up before a slow request ends, and then nobody would be left.
-    if (lock.isWanted()) {
-      if (!sender.request) break;
-      await sender.request;
-      continue;
+  try {
+    await sender.inherit(Date.now() + PATIENCE_MS);
+    // Another sender may be sweeping the same files.
+    attempt(() => sweep(settings));
+    while (!finished && presence.stands() && !sender.settings.disabledBy && (sender.courier || !isSpare(route))) {
+      sender.step();
+      finished = isFinished(sender, route);
+      if (!finished) await sender.pause();
     }
-    sender.step();
-    finished = isFinished(sender);
-    if (!finished) await sender.pause();
+  } finally {
+    await sender.stop();
+    presence.withdraw();
   }
-  await sender.stop();
   // A hook stores its event and then looks for us; we leave and then look for events. One sees the other.
-  lock.release();
-  return finished && sender.intake.hasNewRecords();
+  return finished && sender.hasNewRecords();
 }
 
 export async function runDetachedSender(routeId: string): Promise<void> {
   const settings = loadSettings();
   const route = routesOf(settings).find(({ id }) => id === routeId);
   if (!route) return;
-  const lock = new Lock(route.folder);
   try {
-    const replaces = shouldReplace(claimsIn(route.folder).filter(isLive), route, settings);
-    while (
-      (await lock.acquire(replaces ? Date.now() + PATIENCE_MS : undefined)) &&
-      (await serve(route, settings, lock))
-    );
+    while (await serve(route, settings));
   } catch (error) {
     log(settings.options.logFile, 'sender', { destination: route.destination.name, error: errorMessage(error) });
-    lock.release();
     process.exit(1);
   }
 }

@@ -1,6 +1,6 @@
 // Delivery while someone waits for it: `flush`, and hooks under FI_HOOK_SYNC.
 import type { Settings } from '../settings/settings.ts';
-import { Lock } from '../state/lock.ts';
+import { parcelsIn } from '../state/outbox.ts';
 import type { Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
 import { SETTLE_MS } from '../trace/session.ts';
@@ -10,40 +10,36 @@ export interface Drain extends Manner {
   deadline: number;
   /** First close open work as incomplete. */
   closeAll?: boolean;
-  /** Give up at the first failure, even one that a retry might cure. */
+  /** Give up at the first failure that calls for a wait, even one that a retry might cure. */
   oneAttempt?: boolean;
-  /** Runs once the route is ours, before its files are read. */
-  prepare?(): Promise<void>;
 }
 
-/** Takes the route over from its sender and works until nothing is left, or until it has to give up. */
-export async function drain(route: Route, settings: Settings, how: Drain): Promise<boolean> {
-  const lock = new Lock(route.folder);
-  if (!(await lock.acquire(how.deadline))) return false;
-  let sender: Sender | undefined;
+function isDone(sender: Sender, { oneAttempt }: Drain): boolean {
+  const { courier, request } = sender;
+  if (!courier || request || !sender.isSettled()) return false;
+  return !courier.hasWaiting() || (courier.waitMs() > 0 && Boolean(oneAttempt || courier.failure?.lasting));
+}
+
+/** Works on the route's work and on one of its account's queues, until nothing is left or it has to give up. */
+export async function drain(route: Route, settings: Settings, how: Drain, folder = route.folder): Promise<boolean> {
+  const sender = new Sender({ ...route, folder }, settings, { ...how, insists: true });
   try {
-    await how.prepare?.();
-    sender = new Sender(route, settings, lock, how);
-    const { courier } = sender;
-    for (let toClose = how.closeAll; Date.now() < how.deadline && lock.isHeld(); await sender.pause()) {
+    await sender.inherit(how.deadline);
+    for (let toClose = how.closeAll; Date.now() < how.deadline && !sender.settings.disabledBy; await sender.pause()) {
       sender.step();
       if (toClose && sender.isSettled()) {
         sender.step(true);
         toClose = false;
       }
-      const gaveUp = !sender.request && courier.failure && (courier.failure.lasting || how.oneAttempt);
-      if (sender.isSettled() && (courier.queue.length === 0 || gaveUp)) break;
+      if (isDone(sender, how)) break;
     }
-    await sender.stop();
-    return sender.isSettled() && courier.queue.length === 0;
   } finally {
-    await sender?.stop();
-    lock.release();
-    const needsSender = sender && (sender.courier.queue.length > 0 || !sender.isSettled());
-    if (needsSender || sender?.intake.hasNewRecords() || (sender?.intake.hasOpenWork() && !settings.sync)) {
-      ensureSender(route, settings);
-    }
+    await sender.stop();
+    const hasSpans = parcelsIn(route.folder, 'outbox')[0] || parcelsIn(route.folder, 'refused')[0];
+    const hasWork = !sender.isSettled() || sender.hasNewRecords() || (sender.intake?.hasOpenWork() && !settings.sync);
+    if (hasSpans || hasWork) ensureSender(route, settings);
   }
+  return sender.isSettled() && sender.courier?.queue.waiting.length === 0;
 }
 
 /** For a machine that vanishes with the agent. Nothing is left to settle, because the agent waits for each hook. */

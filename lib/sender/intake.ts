@@ -5,86 +5,117 @@ import { pricer } from '../prices/pricer.ts';
 import type { ContentKind } from '../privacy/content.ts';
 import type { Options } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
-import { commit, type Changes } from '../state/commit.ts';
-import { updateHealth } from '../state/health.ts';
-import { inboxFolder } from '../state/inbox.ts';
-import { pack, type Parcel } from '../state/outbox.ts';
+import { commit, completeCommit, inQueueOf, type Changes } from '../state/commit.ts';
+import { noteLoss, updateHealth } from '../state/health.ts';
+import { inboxFolder, recordsIn } from '../state/inbox.ts';
+import { pack } from '../state/outbox.ts';
 import { privacyRules } from '../state/privacy-rules.ts';
 import type { Route } from '../state/routes.ts';
 import { readLiveSessions, recallSession, saveSession } from '../state/sessions.ts';
-import { namesIn, readJson } from '../system/files.ts';
+import { modifiedAt, readJson } from '../system/files.ts';
 import { log } from '../system/log.ts';
-import { fs, path } from '../system/node.ts';
+import { path } from '../system/node.ts';
 import { nextDue } from '../trace/finish.ts';
 import { putInOrder, type HookRecord } from '../trace/record.ts';
-import { CONFIRM_MS, SETTLE_MS } from '../trace/session.ts';
-import type { Batch } from '../trace/span.ts';
+import { CONFIRM_MS, SETTLE_MS, type Session } from '../trace/session.ts';
+import { hashOf } from '../trace/span.ts';
 import { Tracer } from '../trace/tracer.ts';
+import { Addresses } from './addresses.ts';
 
 /** A backlog is taken in slices, which bounds memory and keeps the heartbeat going. */
 const SLICE_RECORDS = 500;
 /** A hook writes its file in one go, so one that is still not whole after this long never will be. */
 const TORN_AFTER_MS = 10_000;
+const NARROWINGS_KEPT = 200;
 
 function isWhole(record: HookRecord | undefined): record is HookRecord {
   const { at, options, events } = record ?? {};
   return Number.isFinite(at) && Array.isArray(options?.content) && Array.isArray(events) && events.every(isObject);
 }
 
+/** What the intake needs from its sender. */
+export interface Host {
+  settings(): Settings;
+  /** Their keys are redacted from transcripts. */
+  routesWithKeys(): Route[];
+  isLockHeld(): boolean;
+  /** Every span goes to this route, whichever its hooks named. */
+  takesAllSpans: boolean;
+}
+
 export class Intake {
+  private readonly folder: string;
   private readonly tracer: Tracer;
+  private readonly addresses: Addresses;
   /** Inbox files that have not been read, oldest first. */
   private unread: string[] = [];
   /** Records that were read but wait to learn their session, with their file names. */
   private readonly held = new Map<HookRecord, string>();
   private readonly torn = new Set<string>();
-  private readonly latestKinds = new Map<string, ContentKind[]>();
-  private serial = 0;
+  /** The content that each session's latest hook was allowed. */
+  private readonly latestKinds = new WeakMap<Session, ContentKind[]>();
   private behind = false;
 
   constructor(
     private readonly route: Route,
-    private readonly settings: Settings,
+    private readonly host: Host,
   ) {
-    const sessions = readLiveSessions(route.folder, (problem) => this.complain(settings.options, problem));
-    this.tracer = new Tracer(new Set(sessions), {
+    this.folder = route.workFolder;
+    this.addresses = new Addresses(route);
+    completeCommit(this.folder);
+    const opened = <T extends Session | undefined>(session: T): T => {
+      if (session) this.latestKinds.set(session, session.options.content);
+      return session;
+    };
+    const sessions = readLiveSessions(this.folder, (problem) => this.complain(host.settings().options, problem, 1));
+    this.tracer = new Tracer(new Set(sessions.map(opened)), {
+      get settings() {
+        return host.settings();
+      },
       defaultScope: route.destination.scope,
-      recall: (app, id) => recallSession(route.folder, app, id),
-      privacy: (options) => privacyRules(settings, options, [route]),
+      tokensOnTurn: route.destination.tokensOnTurn,
+      recall: (app, id) => opened(recallSession(this.folder, app, id)),
+      privacy: (options) => privacyRules(host.settings(), options, host.routesWithKeys()),
       pricer: (options) => pricer(options.pricesFile, (problem) => this.complain(options, problem)),
       complain: (options, app, problem) => this.complain(options, `${app}: ${problem}`),
     });
   }
 
   /**
-   * Takes in the records from before `horizon`, and returns the parcels that this put in the outbox.
+   * Takes in the records from before `horizon`, and returns whether that queued any span.
    * With `closeAll`, nothing is left waiting or open.
    */
-  step(horizon: number, closeAll: boolean): Parcel[] {
+  step(horizon: number, closeAll: boolean): boolean {
     const changes: Changes = new Map();
-    const fresh = this.readSlice(horizon, changes).filter(({ replayed }) => !replayed);
+    const records = this.readSlice(horizon, changes);
+    for (const record of records) this.addresses.note(record);
     // Within a backlog, time is that of the records, so spans come out as they would have live.
     const now = Math.min(horizon, this.oldestUnread() ?? Infinity);
     this.behind = now < horizon;
-    this.apply(closeAll ? Infinity : now, changes);
+    this.traceHeld(closeAll ? Infinity : now, changes);
     if (closeAll) this.tracer.abandonAll(now - CONFIRM_MS);
 
-    const parcels = this.tracer.finish(now).flatMap((batch) => {
-      const serial = `${String(this.serial++).padStart(8, '0')}p${process.pid}x`;
-      return pack(batch, Date.now(), serial);
-    });
-    for (const [parcel, text] of parcels) changes.set(parcel.file, text);
+    const batches = this.tracer.finish(now);
+    for (const [routeId, batch] of batches.flatMap((whole) => this.addresses.divide(whole))) {
+      const queue = this.host.takesAllSpans ? this.route.id : routeId;
+      for (const [{ file }, text] of pack(batch)) changes.set(inQueueOf(queue, file), text);
+    }
     for (const session of this.tracer.changed) {
-      this.latestKinds.set(`${session.app} ${session.id}`, session.options.content);
-      if (!saveSession(session, changes)) this.tracer.sessions.delete(session);
+      this.noteNarrowing(session);
+      if (saveSession(session, changes)) continue;
+      this.tracer.sessions.delete(session);
+      this.addresses.forget(session.app, session.id);
     }
     this.tracer.changed.clear();
-    commit(this.route.folder, changes);
+    // A step can take long, or the machine can sleep in the middle of one.
+    if (!this.host.isLockHeld()) throw new Error('another sender took over');
+    commit(this.folder, changes);
 
+    const fresh = records.filter(({ replayed }) => !replayed);
     if (fresh.length > 0) {
-      updateHealth(this.route.folder, ({ lastHook }) => fresh.forEach(({ app, at }) => (lastHook[app] = at)));
+      updateHealth(this.folder, ({ lastHook }) => fresh.forEach(({ app, at }) => (lastHook[app] = at)));
     }
-    return parcels.map(([parcel]) => parcel);
+    return batches.length > 0;
   }
 
   /** The horizon at which there is next something to do, if any. */
@@ -97,11 +128,6 @@ export class Intake {
 
   hasBacklog(): boolean {
     return this.behind;
-  }
-
-  /** The content that this session's latest hook was allowed. */
-  kindsOf({ app, session }: Batch): ContentKind[] | undefined {
-    return this.latestKinds.get(`${app} ${session}`);
   }
 
   hasOpenWork(): boolean {
@@ -119,7 +145,7 @@ export class Intake {
 
   private list(): string[] {
     const held = new Set(this.held.values());
-    return namesIn(inboxFolder(this.route.folder)).filter((name) => parseInt(name) > 0 && !held.has(name));
+    return recordsIn(this.folder).filter((name) => !held.has(name));
   }
 
   private readSlice(horizon: number, changes: Changes): HookRecord[] {
@@ -131,23 +157,23 @@ export class Intake {
     this.torn.clear();
 
     return [...ready].flatMap((name) => {
-      const file = path.join(inboxFolder(this.route.folder), name);
+      const file = path.join(inboxFolder(this.folder), name);
       const record = readJson<HookRecord>(file);
       if (isWhole(record)) {
         this.held.set(record, name);
         return [record];
       }
-      const writtenAt = fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      const writtenAt = modifiedAt(file) ?? 0;
       if (Math.abs(Date.now() - writtenAt) < TORN_AFTER_MS) this.torn.add(name);
       else {
-        this.complain(this.settings.options, 'a hook was stopped while it stored its event');
+        this.complain(this.host.settings().options, 'a hook was stopped while it stored its event', 1);
         changes.set(`inbox/${name}`, null);
       }
       return [];
     });
   }
 
-  private apply(now: number, changes: Changes): void {
+  private traceHeld(now: number, changes: Changes): void {
     const stillHeld = new Set(this.tracer.add(putInOrder([...this.held.keys()]), now));
     for (const [record, name] of this.held) {
       if (stillHeld.has(record)) continue;
@@ -156,8 +182,19 @@ export class Intake {
     }
   }
 
-  private complain(options: Options, message: string): void {
+  private noteNarrowing(session: Session): void {
+    const kinds = session.options.content;
+    const isNarrower = this.latestKinds.get(session)?.some((kind) => !kinds.includes(kind));
+    this.latestKinds.set(session, kinds);
+    if (!isNarrower) return;
+    const narrowing = { at: Date.now(), sessionHash: hashOf(session.app, session.id), kinds };
+    updateHealth(this.folder, (health) => {
+      health.narrowings = [...(health.narrowings ?? []), narrowing].slice(-NARROWINGS_KEPT);
+    });
+  }
+
+  private complain(options: Options, message: string, lost = 0): void {
     log(options.logFile, 'sender', { destination: this.route.destination.name, error: message });
-    updateHealth(this.route.folder, (health) => (health.lastError = { at: Date.now(), message }));
+    noteLoss(this.folder, lost, message);
   }
 }

@@ -1,24 +1,22 @@
-// Drives one route's intake and courier while this process holds its lock.
-import type { FSWatcher } from 'node:fs';
+// Drives a route's intake and courier, each while this process holds its lock. Another route's sender may hold the
+// intake's, since routes share their open work, and `flush` borrows both.
 import { loadSettings, type Settings } from '../settings/settings.ts';
-import { completeCommit } from '../state/commit.ts';
-import { readHealth, updateHealth } from '../state/health.ts';
-import { inboxFolder } from '../state/inbox.ts';
-import type { Lock } from '../state/lock.ts';
-import type { Parcel } from '../state/outbox.ts';
-import { routesOf, type Route } from '../state/routes.ts';
-import { failingRole, sendersFolder } from '../state/senders.ts';
-import { makeFolder } from '../system/files.ts';
-import { errorMessage, fs } from '../system/node.ts';
+import { noteError, readHealth } from '../state/health.ts';
+import { inboxFolder, recordsIn } from '../state/inbox.ts';
+import { Lock } from '../state/lock.ts';
+import { routeTo, type Route } from '../state/routes.ts';
+import { makeFolder, watchNames } from '../system/files.ts';
+import { errorMessage } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import type { Batch } from '../trace/span.ts';
 import { Courier } from './courier.ts';
-import { resolveUser } from './identity.ts';
 import { Intake } from './intake.ts';
-import { narrowBatch } from './queued-content.ts';
+import { takeOver } from './leftovers.ts';
+import { prepareBatch } from './outgoing.ts';
 
 const LIMITS_EVERY_MS = 60_000;
 const LOOK_MS = { busy: 1000, idle: 9000 };
+/** Between tries at a lock. The wait varies, so that two processes do not keep meeting. */
+const LOCK_LOOK_MS = { insisting: 20, standingBy: 500 };
 
 export interface Manner {
   /** How far behind the clock events are taken in. */
@@ -27,6 +25,12 @@ export interface Manner {
   narrowBefore: number;
   /** New events wait until this long after the last step, so that a burst shares one write and one request. */
   gatherMs?: number;
+  /** Someone is waiting for us, so the locks are asked for and kept. */
+  insists?: boolean;
+  /** Offer every span that was set aside. */
+  offersSetAside?: boolean;
+  /** Other accounts' folders, whose work and spans become this route's. */
+  adopts?: string[];
 }
 
 /** Left to itself V8 lets the garbage of a large backlog grow to several times what is in use. */
@@ -34,150 +38,185 @@ function saveMemory(): void {
   process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=25 --semi-space-growth-factor=1');
 }
 
-function watchNames(folder: string, changed: () => void): FSWatcher | undefined {
-  try {
-    return fs.watch(folder, (type) => type === 'rename' && changed()).on('error', () => undefined);
-  } catch {
-    // Out of watches: the next look finds the same files a little later.
-    return undefined;
-  }
-}
-
 export class Sender {
-  readonly courier: Courier;
-  intake: Intake;
+  courier: Courier | undefined;
+  intake: Intake | undefined;
   /** The last time that there was something to do. */
   busyAt = Date.now();
-  /** The last step failed, as it does on a full disk. */
-  isStuck = false;
   request: Promise<void> | undefined;
-  private inboxWatcher: FSWatcher | undefined;
-  private readonly claimsWatcher: FSWatcher | undefined;
+  /** The last step failed, as it does on a full disk. */
+  private isStuck = false;
+  /** The route as the files give it now, or why there is none. */
+  private latest: Route | string;
+  private readonly workLock: Lock;
+  private readonly queueLock: Lock;
+  private inboxWatcher: { close(): void } | undefined;
   private limitsCheckedAt = 0;
-  private dropped = 0;
   private steppedAt = 0;
   private wake: (afterMs: number) => void = () => undefined;
 
   constructor(
     private route: Route,
     public settings: Settings,
-    private readonly lock: Lock,
     private readonly manner: Manner,
   ) {
-    completeCommit(route.folder);
-    this.intake = new Intake(route, settings);
-    this.courier = new Courier(route.folder, (batch, parcel) => this.prepare(batch, parcel));
-    makeFolder(inboxFolder(route.folder));
-    this.claimsWatcher = watchNames(sendersFolder(route.folder), () => this.wake(0));
+    this.latest = route;
+    this.workLock = new Lock(route.workFolder, () => this.wake(0));
+    this.queueLock = new Lock(route.folder, () => this.wake(0));
   }
 
-  /** Only until its first change, since a step then follows, and waking us costs each hook time. */
-  private watchInbox(): void {
-    this.inboxWatcher ??= watchNames(inboxFolder(this.route.folder), () => {
-      this.inboxWatcher?.close();
-      this.inboxWatcher = undefined;
-      this.wake(this.gathering());
-    });
+  /** Call before the first step. */
+  inherit(deadline: number): Promise<void> {
+    return takeOver(this.route, [...this.route.formerFolders, ...(this.manner.adopts ?? [])], this.workLock, deadline);
   }
 
   /** Takes in what has settled, and starts a request if one is due. */
   step(closeAll = false): void {
-    const now = Date.now();
-    this.steppedAt = process.uptime() * 1000;
-    this.watchInbox();
+    this.steppedAt = performance.now();
+    this.rereadSettings();
+    if (this.settings.disabledBy) return;
     try {
-      const parcels = this.intake.step(now - this.manner.lagMs, closeAll);
-      this.courier.add(parcels);
-      if (this.intake.hasBacklog()) saveMemory();
+      this.trace(closeAll);
       this.isStuck = false;
-      if (parcels.length > 0 || this.intake.nextWork() !== undefined) this.busyAt = now;
     } catch (error) {
-      this.recover(error);
+      // What is in memory may be ahead of the disk, so start again from the disk.
+      this.intake = undefined;
+      this.isStuck = true;
+      noteError(this.route.workFolder, errorMessage(error));
     }
-    if (this.request) return;
-    if (Math.abs(now - this.limitsCheckedAt) > LIMITS_EVERY_MS) {
-      this.limitsCheckedAt = now;
-      this.courier.enforceLimits(now);
-    }
-    if (this.courier.queue.length > 0 && this.courier.isDue(now)) this.startRequest();
+    // Two that insist take the locks in the same order, or each could end up waiting for the other's.
+    if (!this.request && (!this.manner.insists || this.workLock.isHeld())) this.send();
   }
 
   /** Whether every event that is here has gone as far as it can. */
   isSettled(): boolean {
-    return !this.isStuck && this.intake.nextWork() === undefined;
+    return this.intake !== undefined && this.intake.nextWork() === undefined;
+  }
+
+  /** Whether the inbox holds a file that no step has seen. */
+  hasNewRecords(): boolean {
+    return this.intake?.hasNewRecords() ?? recordsIn(this.route.workFolder).length > 0;
   }
 
   /** Until there may be something to do. Nothing watches a transcript, so open work gets frequent looks. */
   pause(): Promise<void> {
-    const now = Date.now();
-    const nextWork = this.intake.nextWork();
-    const isIdle = this.inboxWatcher && !this.isStuck && !this.intake.hasOpenWork() && this.courier.queue.length === 0;
+    const { intake, courier, manner } = this;
+    const isIdle = this.inboxWatcher && intake?.hasOpenWork() === false && !courier?.hasWaiting();
     const waits = [isIdle ? LOOK_MS.idle : LOOK_MS.busy];
+    if (!courier || (!intake && !this.isStuck)) {
+      waits.push(LOCK_LOOK_MS[manner.insists ? 'insisting' : 'standingBy'] * (0.5 + Math.random()));
+    }
+    const nextWork = intake?.nextWork();
     // Past due means that it waits on a transcript or a child, which is worth a look now and then.
     if (nextWork !== undefined) {
-      const untilDue = Math.min(Math.max(nextWork + this.manner.lagMs - now, 25), SETTLE_MS);
-      waits.push(this.intake.hasBacklog() ? 0 : Math.max(untilDue, this.gathering()));
+      const untilDue = Math.min(Math.max(nextWork + manner.lagMs - Date.now(), 25), SETTLE_MS);
+      waits.push(intake?.hasBacklog() ? 0 : Math.max(untilDue, this.gathering()));
     }
-    if (!this.request && this.courier.queue.length > 0) waits.push(this.courier.retryAt - now);
+    if (courier && !this.request) waits.push(courier.waitMs());
     return new Promise((resolve) => {
       const timers: NodeJS.Timeout[] = [];
       let soonest = Infinity;
       // Always by a timer: a step inside the watcher's callback would feed it more events, and starve requests.
       this.wake = (afterMs) => {
-        const at = process.uptime() * 1000 + afterMs;
+        const at = performance.now() + afterMs;
         if (at > soonest - 1) return;
         soonest = at;
         timers.push(setTimeout(() => resolve(timers.forEach(clearTimeout)), afterMs));
       };
-      this.wake(Math.max(Math.min(...waits), 0));
+      this.wake(Math.min(...waits));
     });
-  }
-
-  private gathering(): number {
-    return Math.max(this.steppedAt + (this.manner.gatherMs ?? 0) - process.uptime() * 1000, 0);
   }
 
   /** Lets a request that is under way end, because cutting it off could deliver its spans twice. */
   async stop(): Promise<void> {
-    this.inboxWatcher?.close();
-    this.claimsWatcher?.close();
+    this.unwatchInbox();
+    this.workLock.release();
     await this.request;
+    this.queueLock.release();
   }
 
-  /** What is decided only when a batch is about to leave. */
-  private prepare(queued: Batch, parcel: Parcel): Batch {
-    const ownKinds = parcel.createdAt < this.manner.narrowBefore ? this.settings.options.content : undefined;
-    const batch = narrowBatch(queued, this.settings, [this.intake.kindsOf(queued), ownKinds]);
-    batch.options.labels.user = resolveUser(batch.options.labels.user);
-    batch.resource['coding_agent.spans_dropped'] = this.dropped;
-    return batch;
-  }
-
-  private async deliver(): Promise<void> {
-    // The user may have corrected a key, narrowed content or turned tracing off since we started.
+  /** The user may have corrected a key, narrowed content or turned tracing off since we started. */
+  private rereadSettings(): void {
     this.settings = loadSettings();
-    if (this.settings.disabledBy) throw new Error('tracing was turned off');
-    this.route = routesOf(this.settings).find(({ id }) => id === this.route.id) ?? this.route;
-    this.dropped = readHealth(this.route.folder).dropped;
-    await this.courier.deliver(this.route, this.settings);
-    this.lock.showFailing(this.courier.failure && failingRole(this.route, this.settings));
+    this.latest = routeTo(this.route.destination, this.settings);
+    if (typeof this.latest === 'string') return;
+    // If the files now name another account, ours still gets its own spans, with the keys that we had.
+    const { target, account } = this.latest;
+    const kept = account === this.route.account ? target : { ...this.route.target, contentOffBy: target.contentOffBy };
+    this.route = { ...this.route, target: kept };
   }
 
-  private startRequest(): void {
-    this.request = this.deliver()
-      .catch((error) => this.courier.backOff({ kind: 'retry', detail: errorMessage(error) }))
+  /** The worker that a lock allows. It starts afresh whenever another process may have had the lock. */
+  private underLock<T>(lock: Lock, worker: T | undefined, start: () => T): T | undefined {
+    const insists = this.manner.insists ?? false;
+    if (lock.isHeld() && (insists || !lock.isWanted())) return worker ?? start();
+    return lock.tryAcquire(insists) ? start() : undefined;
+  }
+
+  private trace(closeAll: boolean): void {
+    this.intake = this.underLock(this.workLock, this.intake, () => {
+      makeFolder(inboxFolder(this.route.workFolder));
+      return new Intake(this.route, {
+        settings: () => this.settings,
+        routesWithKeys: () => (typeof this.latest === 'string' ? [this.route] : [this.route, this.latest]),
+        isLockHeld: () => this.workLock.isHeld(),
+        takesAllSpans: this.manner.adopts !== undefined,
+      });
+    });
+    if (!this.intake) return this.unwatchInbox();
+    // Only until its first change, since a step then follows, and waking us costs each hook time.
+    this.inboxWatcher ??= watchNames(inboxFolder(this.route.workFolder), () => {
+      this.unwatchInbox();
+      this.wake(this.gathering());
+    });
+    const hasQueued = this.intake.step(Date.now() - this.manner.lagMs, closeAll);
+    if (this.intake.hasBacklog()) saveMemory();
+    if (hasQueued || this.intake.nextWork() !== undefined) this.busyAt = Date.now();
+  }
+
+  private unwatchInbox(): void {
+    this.inboxWatcher?.close();
+    this.inboxWatcher = undefined;
+  }
+
+  private send(): void {
+    const courier = this.underLock(this.queueLock, this.courier, () => {
+      const started = new Courier(this.route);
+      if (this.manner.offersSetAside) started.offerSetAside();
+      return started;
+    });
+    this.courier = courier;
+    if (!courier) return;
+    courier.queue.reload();
+    if (Math.abs(Date.now() - this.limitsCheckedAt) > LIMITS_EVERY_MS) {
+      this.limitsCheckedAt = Date.now();
+      courier.queue.dropOverflow();
+    }
+    if (courier.waitMs() > 0) return;
+    this.request = this.deliver(courier)
+      .catch((error) => courier.backOff({ kind: 'retry', detail: errorMessage(error), lasting: true }))
       .finally(() => {
         this.request = undefined;
-        this.wake(this.courier.queue.length > 0 ? 0 : this.gathering());
+        this.wake(courier.hasWaiting() ? 0 : this.gathering());
       });
   }
 
-  /** What is in memory may be ahead of the disk, so start again from the disk. */
-  private recover(error: unknown): void {
-    this.isStuck = true;
-    updateHealth(this.route.folder, (health) => (health.lastError = { at: Date.now(), message: errorMessage(error) }));
-    completeCommit(this.route.folder);
-    this.intake = new Intake(this.route, this.settings);
-    this.courier.reload();
+  private async deliver(courier: Courier): Promise<void> {
+    const { route, settings, latest, manner } = this;
+    if (typeof latest === 'string') throw new Error(latest);
+    if (courier.hasWaiting() && !courier.failure) this.busyAt = Date.now();
+    const [work, queue] = [readHealth(route.workFolder), readHealth(route.folder)];
+    const limits = {
+      narrowBefore: manner.narrowBefore,
+      narrowings: work.narrowings,
+      dropped: work.dropped + queue.dropped,
+    };
+    await courier.deliver(route, settings, (batch, parcel) =>
+      prepareBatch(batch, parcel, { route, settings, ...limits }),
+    );
+  }
+
+  private gathering(): number {
+    return Math.max(this.steppedAt + (this.manner.gatherMs ?? 0) - performance.now(), 0);
   }
 }

@@ -1,6 +1,6 @@
 // The state folder. Its layout is in docs/state.md.
 import type { Settings } from '../settings/settings.ts';
-import { makeFolder, PRIVATE_FILE, randomName, readJson, remove, replaceFile } from '../system/files.ts';
+import { foldersIn, makeFolder, PRIVATE_FILE, randomName, readJson, remove, replaceFile } from '../system/files.ts';
 import { errorCode, fs, path } from '../system/node.ts';
 
 const STATE_FORMAT = 'v1';
@@ -16,6 +16,11 @@ export function stateRoot(settings: Settings): string {
 
 export function routesFolder(settings: Settings): string {
   return path.join(stateRoot(settings), 'routes');
+}
+
+/** Every folder of a queue or of open work. */
+export function routeFolders(settings: Settings): string[] {
+  return [routesFolder(settings), path.join(stateRoot(settings), 'work')].flatMap(foldersIn);
 }
 
 /** Whoever owns the folder could read our content and feed the sender, so it has to be the user's own. */

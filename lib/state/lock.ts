@@ -1,94 +1,157 @@
-// One process at a time works on a route. Each announces itself and then looks for others,
-// so two can never both believe that they are alone.
-import { remove } from '../system/files.ts';
-import { attempt, fs, sleep } from '../system/node.ts';
-import { addClaim, claimsIn, isLive, isRunning, type Claim } from './senders.ts';
+// Who is at work in a folder. Each process keeps empty files named `<pid>@<place>.<role>` in its senders folder.
+import { makeFolder, modifiedAt, namesIn, PRIVATE_FILE, remove, watchNames } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
+import { attempt, fs, path, sleep } from '../system/node.ts';
 
 const HEARTBEAT_MS = 2500;
+/** A process that is seen to run gets longer: it may only be busy, though its id may also be in use again. */
+const SILENT_MS = { here: 60_000, elsewhere: 10_000 };
 
-export class Lock {
-  private readonly files = new Map<string, string>();
-  private heartbeat: NodeJS.Timeout | undefined;
+/** A `sender` is running for the route, the `owner` holds the lock, and one that is `waiting` asks for it. */
+type Role = 'sender' | 'owner' | 'waiting';
 
-  constructor(private readonly routeFolder: string) {}
+export interface Claim {
+  pid: number;
+  /** A process id means nothing in another container, on another host or after a reboot. */
+  isHere: boolean;
+  role: string;
+  file: string;
+}
 
-  /** With a deadline, asks the owner to leave and waits for that. Without one, gives way to any owner. */
-  async acquire(deadline?: number): Promise<boolean> {
-    this.heartbeat ??= setInterval(() => this.touch(), HEARTBEAT_MS).unref();
-    const role = deadline === undefined ? 'starting' : 'waiting';
-    this.add(role);
-    await this.allowForSleep();
-    for (; ; await sleep(5 + Math.random() * 25)) {
-      if (!this.others('owner')) {
-        this.add('owner');
-        const alone = !this.others('owner');
-        this.drop(alone ? role : 'owner');
-        if (alone) return true;
-      } else if (deadline === undefined || Date.now() > deadline) {
-        this.release();
-        return false;
-      }
-    }
+let place: string | undefined;
+
+function thisPlace(): string {
+  const onLinux = (): string =>
+    fs.readlinkSync('/proc/self/ns/pid') + fs.readFileSync('/proc/sys/kernel/random/boot_id');
+  return (place ??= fingerprint(process.getBuiltinModule('node:os').hostname() + attempt(onLinux)));
+}
+
+export function claimsIn(folder: string): Claim[] {
+  return namesIn(path.join(folder, 'senders')).flatMap((name) => {
+    // Version 0.1 named no place.
+    const [, pid, where = thisPlace(), role] = /^([1-9]\d*)(?:@(\w+))?\.(.+)/.exec(name) ?? [];
+    if (!role) return [];
+    return { pid: Number(pid), isHere: where === thisPlace(), role, file: path.join(folder, 'senders', name) };
+  });
+}
+
+export function addClaim(folder: string, role: Role, pid = process.pid): string {
+  const file = path.join(folder, 'senders', `${pid}@${thisPlace()}.${role}`);
+  makeFolder(path.dirname(file));
+  fs.writeFileSync(file, '', { mode: PRIVATE_FILE });
+  return file;
+}
+
+function hasExited({ pid, isHere }: Claim): boolean {
+  if (!isHere) return false;
+  if (attempt(() => process.kill(pid, 0)) instanceof Error) return true;
+  // In a container with no init, nobody reaps a killed sender.
+  return /\) Z [^)]*$/.test(String(attempt(() => fs.readFileSync(`/proc/${pid}/stat`))));
+}
+
+export function isLive(claim: Claim): boolean {
+  const silentMs = Math.abs(Date.now() - (modifiedAt(claim.file) ?? 0));
+  return silentMs < SILENT_MS[claim.isHere ? 'here' : 'elsewhere'] && !hasExited(claim);
+}
+
+export function isOwn({ pid, isHere }: Claim): boolean {
+  return isHere && pid === process.pid;
+}
+
+/** A claim of this process, which touches it every few seconds to show that it lives. */
+export class OwnClaim {
+  private readonly file: string;
+  private readonly heartbeat: NodeJS.Timeout;
+
+  constructor(folder: string, role: Role) {
+    this.file = addClaim(folder, role);
+    const touch = (): void => fs.utimesSync(this.file, new Date(), new Date());
+    this.heartbeat = setInterval(() => attempt(touch), HEARTBEAT_MS).unref();
   }
 
   /** False if another process took us for dead, or the state folder was deleted. */
+  stands(): boolean {
+    return fs.existsSync(this.file);
+  }
+
+  withdraw(): void {
+    clearInterval(this.heartbeat);
+    remove(this.file);
+  }
+}
+
+/** Each process announces itself and then looks for others, so two can never both believe that they are alone. */
+export class Lock {
+  private owner: OwnClaim | undefined;
+  private waiting: OwnClaim | undefined;
+  private watcher: { close(): void } | undefined;
+  /** When each silent claim was first seen in its present state. */
+  private readonly silences = new Map<string, number>();
+
+  constructor(
+    private readonly folder: string,
+    /** Called while the lock is held, when another process may have asked for it. */
+    private readonly onClaim?: () => void,
+  ) {}
+
+  /** With `insist`, asks the owner to let go. Without it, gives way to any process that has asked. */
+  tryAcquire(insist: boolean): boolean {
+    this.letGo();
+    if (insist) this.waiting ??= new OwnClaim(this.folder, 'waiting');
+    if ((!insist && this.isWanted()) || this.isClaimedAs('owner')) return false;
+    this.owner = new OwnClaim(this.folder, 'owner');
+    if (this.isClaimedAs('owner')) this.letGo();
+    else {
+      this.stopWaiting();
+      this.watcher = this.onClaim && watchNames(path.join(this.folder, 'senders'), this.onClaim);
+    }
+    return this.owner !== undefined;
+  }
+
+  /** Asks the owner to let go, and waits for that until the deadline. */
+  async acquire(deadline = 0): Promise<boolean> {
+    while (!this.tryAcquire(true) && Date.now() < deadline) await sleep(5 + Math.random() * 25);
+    this.stopWaiting();
+    return this.isHeld();
+  }
+
   isHeld(): boolean {
-    return fs.existsSync(this.files.get('owner') ?? '');
+    return this.owner?.stands() ?? false;
   }
 
   isWanted(): boolean {
-    return this.others('waiting');
-  }
-
-  /** Shows hooks that delivery is failing under these settings, or that it no longer is. */
-  showFailing(role: string | undefined): void {
-    for (const shown of this.files.keys()) if (shown.startsWith('failing-') && shown !== role) this.drop(shown);
-    if (role && !this.files.has(role) && this.isHeld()) this.add(role);
+    return this.isClaimedAs('waiting');
   }
 
   release(): void {
-    clearInterval(this.heartbeat);
-    this.heartbeat = undefined;
-    for (const role of this.files.keys()) this.drop(role);
-    // The hook that started us may have announced us too.
-    for (const claim of claimsIn(this.routeFolder)) if (claim.pid === process.pid) remove(claim.file);
+    this.stopWaiting();
+    this.letGo();
   }
 
-  private add(role: string): void {
-    this.files.set(role, addClaim(this.routeFolder, role));
+  private letGo(): void {
+    this.watcher?.close();
+    this.owner?.withdraw();
+    this.watcher = this.owner = undefined;
   }
 
-  private drop(role: string): void {
-    const file = this.files.get(role);
-    this.files.delete(role);
-    if (file) remove(file);
+  private stopWaiting(): void {
+    this.waiting?.withdraw();
+    this.waiting = undefined;
   }
 
-  private touch(): void {
-    const now = new Date();
-    for (const file of this.files.values()) attempt(() => fs.utimesSync(file, now, now));
+  /** Removing a dead owner's file also tells it to stop, should it wake. */
+  private isClaimedAs(role: Role): boolean {
+    const others = claimsIn(this.folder).filter((claim) => !isOwn(claim));
+    const dead = others.filter((claim) => hasExited(claim) || (!isLive(claim) && this.hasMissedHeartbeat(claim)));
+    for (const { file } of dead) remove(file);
+    return others.some((claim) => claim.role === role && !dead.includes(claim));
   }
 
-  private foreignClaims(): Claim[] {
-    return claimsIn(this.routeFolder).filter(({ pid }) => pid !== process.pid);
-  }
-
-  /** Removing a silent owner's file also tells it to stop, should it wake. */
-  private livingClaims(): Claim[] {
-    return this.foreignClaims().filter((claim) => {
-      const live = isLive(claim);
-      if (!live) remove(claim.file);
-      return live;
-    });
-  }
-
-  private others(role: string): boolean {
-    return this.livingClaims().some((claim) => claim.role === role);
-  }
-
-  private async allowForSleep(): Promise<void> {
-    // After the machine has slept, a living owner looks silent until its next heartbeat.
-    const isSilent = (claim: Claim): boolean => claim.role === 'owner' && isRunning(claim) && !isLive(claim);
-    if (this.foreignClaims().some(isSilent)) await sleep(HEARTBEAT_MS + 500);
+  /** A living process also looks silent after the machine has slept, or when its host's clock differs from ours. */
+  private hasMissedHeartbeat({ file }: Claim): boolean {
+    const state = `${file} ${modifiedAt(file)}`;
+    const since = this.silences.get(state) ?? performance.now();
+    this.silences.set(state, since);
+    return performance.now() - since > HEARTBEAT_MS + 1000;
   }
 }

@@ -41,6 +41,10 @@ export function countSpans(parcels: Parcel[]): number {
   return parcels.reduce((sum, { spans }) => sum + spans, 0);
 }
 
+export function bytesOf(parcels: Parcel[]): number {
+  return parcels.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 let packed = 0;
 
 /** A batch as parcels that each fit in a request, with their text. With `split`, as at least two. */

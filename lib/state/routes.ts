@@ -1,23 +1,43 @@
-// A route is one destination, endpoint and account. Each has its own folder and its own sender,
-// so spans cannot reach another account, and one backend being down delays no other.
+// A route is one destination and account, as one environment reaches it. Each has its own queue and sender, so spans
+// cannot reach another account or pass through another session's proxy, and one backend being down delays no other.
 import type { Destination, Target } from '../delivery/contract.ts';
+import { connectionVariables } from '../delivery/network.ts';
 import { hasKeys } from '../destinations/futureagi/index.ts';
 import { destinationNames, findDestination } from '../destinations/index.ts';
 import type { Settings } from '../settings/settings.ts';
-import { splitList } from '../settings/sources.ts';
+import { Sources, splitList, type Source } from '../settings/sources.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { path } from '../system/node.ts';
-import { routesFolder } from './folders.ts';
+import { routesFolder, stateRoot } from './folders.ts';
 
 export interface Route {
+  /** `<account>.<fingerprint of the environment>` */
   id: string;
+  /** `<destination>-<fingerprint of the endpoint and account>` */
+  account: string;
+  /** Its queue. */
   folder: string;
+  /** Hook events and open work. Routes share it, so that a session outlives a key or a proxy. */
+  workFolder: string;
+  /** Where its queue and work were kept by version 0.1, or before its keys were saved in a file. */
+  formerFolders: string[];
   destination: Destination;
   target: Target;
   dryRun: boolean;
 }
 
 const SETTING = 'FI_HOOK_DESTINATION';
+/** Such a setting is stored with each event, and so needs no sender of its own. */
+const LABEL = /_(NAME|VERSION|ATTRIBUTES)$/;
+
+export function accountOf(routeId: string): string {
+  return routeId.replace(/\..*/, '');
+}
+
+/** Whether a folder's name is that of a queue, or of work, for the same kind of destination. */
+export function isSameKind({ account }: Route, id: string): boolean {
+  return new RegExp(`^${account.replace(/\w+$/, '')}[\\da-f]{16}(\\.[\\da-f]{16})?$`).test(id);
+}
 
 function chosenNames({ sources, dryRun, options }: Settings): Set<string> {
   const names = splitList(sources.text(SETTING)?.toLowerCase());
@@ -28,19 +48,45 @@ function chosenNames({ sources, dryRun, options }: Settings): Set<string> {
   return new Set(names.map((name) => (name === 'auto' ? automatic : name)));
 }
 
+/** What the session's own variables say about a destination. Undefined if the files alone give the same target. */
+function sessionValues(destination: Destination, target: Target, settings: Settings): unknown[] | undefined {
+  const { sources, policy, envFile, home } = settings;
+  const isFile = (source: Source): boolean => source === policy || source.file === envFile;
+  const saved = destination.target({ ...settings, sources: new Sources(sources.all.filter(isFile), home, []) });
+  const unlabelled = (one: Target): string => JSON.stringify({ ...one, resource: undefined });
+  if (typeof saved !== 'string' && unlabelled(saved) === unlabelled(target)) return undefined;
+  const own = sources.only((source) => !isFile(source));
+  return destination.asks.map(({ setting }) => !LABEL.test(setting) && own.text(setting));
+}
+
+/** Or in words why the destination cannot be used. */
+export function routeTo(destination: Destination, settings: Settings): Route | string {
+  const target = destination.target(settings);
+  if (typeof target === 'string') return target;
+  const { dryRun, envFile, env } = settings;
+  const named = (text: string): string => `${destination.name}-${dryRun ? 'dry-' : ''}${fingerprint(text)}`;
+  const account = named(`${target.endpoint} ${target.account}`);
+  const queueAt = (id: string): string => path.join(routesFolder(settings), id);
+  const workAt = (text: string): string => path.join(stateRoot(settings), 'work', named(text));
+  const formerFolders = [queueAt(named(`${target.endpoint} ${target.formerAccount ?? target.account}`))];
+  const common = { account, destination, target, dryRun, formerFolders };
+  if (destination.staysLocal) return { ...common, id: account, folder: queueAt(account), workFolder: workAt(account) };
+
+  const own = sessionValues(destination, target, settings);
+  // A sender reads the files again as they change, so only what it cannot read again sets two routes apart.
+  const id = `${account}.${fingerprint(JSON.stringify([envFile, connectionVariables(env), own]))}`;
+  const accountsWork = workAt(`${envFile} ${account}`);
+  if (!own) formerFolders.push(accountsWork);
+  return { ...common, id, folder: queueAt(id), workFolder: own ? accountsWork : workAt(envFile) };
+}
+
 /** The routes that these settings ask for. Those that cannot be used are explained in `problems`. */
 export function routesOf(settings: Settings, problems: string[] = []): Route[] {
-  const { dryRun } = settings;
-  const routes: Route[] = [];
-  for (const name of chosenNames(settings)) {
+  return [...chosenNames(settings)].flatMap((name) => {
     const destination = findDestination(name);
-    const target = destination?.target(settings);
-    if (!destination || !target) problems.push(`${SETTING} must be auto or a list of ${destinationNames.join(', ')}`);
-    else if (typeof target === 'string') problems.push(`${name}: ${target}`);
-    else {
-      const id = `${name}-${dryRun ? 'dry-' : ''}${fingerprint(`${target.endpoint} ${target.account}`)}`;
-      routes.push({ id, folder: path.join(routesFolder(settings), id), destination, target, dryRun });
-    }
-  }
-  return routes;
+    const route = destination && routeTo(destination, settings);
+    if (typeof route === 'object') return route;
+    problems.push(route ? `${name}: ${route}` : `${SETTING} must be auto or a list of ${destinationNames.join(', ')}`);
+    return [];
+  });
 }

@@ -1,94 +1,60 @@
-// Who is serving a route. Each process keeps empty files named `<pid>.<role>` in the route's senders folder.
-import { networkOf } from '../delivery/network.ts';
+// Starting a route's sender.
+import type { SpawnOptions } from 'node:child_process';
 import type { Settings } from '../settings/settings.ts';
-import { makeFolder, namesIn, PRIVATE_FILE } from '../system/files.ts';
-import { fingerprint } from '../system/fingerprint.ts';
-import { fs, path } from '../system/node.ts';
+import { replaceFile } from '../system/files.ts';
+import { attempt, IS_WINDOWS, path } from '../system/node.ts';
+import { senderEnvironment } from './environment.ts';
+import { stateRoot } from './folders.ts';
+import { addClaim, claimsIn, isLive, type Claim } from './lock.ts';
 import type { Route } from './routes.ts';
 
 export const SENDER_WORD = '--sender';
-/** A sender touches its files every few seconds. Older ones are dead, even if the process id is in use again. */
-const SILENT_MS = 10_000;
+/** The exit code by which a go-between says that it has started the sender. */
+const STARTED = 7;
+const START_SCRIPT = `var shell = WScript.CreateObject('WScript.Shell');
+shell.Run(shell.ExpandEnvironmentStrings('"%SENDER_PROGRAM%" %SENDER_ARGUMENTS%'), 0);
+WScript.Quit(${STARTED});`;
 
-export interface Claim {
-  pid: number;
-  /** `starting`, `waiting` (asks the owner to leave), `owner`, or `failing-<fingerprint of its settings>`. */
-  role: string;
-  file: string;
+/** One in another container does not count, since it may be gone by now. Ours then stands by. */
+export function isSenderHere(claim: Claim): boolean {
+  return claim.isHere && claim.role !== 'owner' && claim.role !== 'waiting' && isLive(claim);
 }
 
-export function sendersFolder(routeFolder: string): string {
-  return path.join(routeFolder, 'senders');
-}
-
-export function claimsIn(routeFolder: string): Claim[] {
-  const folder = sendersFolder(routeFolder);
-  return namesIn(folder).map((name) => ({
-    pid: parseInt(name),
-    role: name.slice(name.indexOf('.') + 1),
-    file: path.join(folder, name),
-  }));
-}
-
-export function addClaim(routeFolder: string, role: string, pid = process.pid): string {
-  const file = path.join(sendersFolder(routeFolder), `${pid}.${role}`);
-  makeFolder(path.dirname(file));
-  fs.writeFileSync(file, '', { mode: PRIVATE_FILE });
-  return file;
-}
-
-export function isRunning({ pid }: Claim): boolean {
-  try {
-    if (!(pid > 0 && process.kill(pid, 0))) return false;
-  } catch {
-    return false;
-  }
-  // In a container with no init, nobody reaps a killed sender. Such a process has an empty command line.
-  const commandLine = `/proc/${pid}/cmdline`;
-  try {
-    return process.platform !== 'linux' || fs.readFileSync(commandLine, 'utf8') !== '';
-  } catch {
-    return true;
-  }
-}
-
-export function isLive(claim: Claim): boolean {
-  const touched = isRunning(claim) && fs.statSync(claim.file, { throwIfNoEntry: false })?.mtimeMs;
-  return Boolean(touched) && Math.abs(Date.now() - Number(touched)) < SILENT_MS;
-}
-
-export function failingRole(route: Route, settings: Settings): string {
-  const { env, timeoutMs, options } = settings;
-  const network = [networkOf(settings), env.NODE_EXTRA_CA_CERTS];
-  return `failing-${fingerprint(JSON.stringify([route.target, timeoutMs, options.content, network]))}`;
-}
-
-/** A failing sender makes way for one with other settings, which may be the user's fix. */
-export function shouldReplace(claims: Claim[], route: Route, settings: Settings): boolean {
-  const failing = claims.find(({ role }) => role.startsWith('failing-'));
-  return failing !== undefined && failing.role !== failingRole(route, settings);
+/**
+ * On Windows a child of Node inherits every handle that it can. A hook under PowerShell has the agent's pipes among
+ * those, and the agent waits for them to close. Windows Script Host and Start-Process pass on no handles. The first
+ * is much quicker, but some companies turn it off.
+ */
+function startThroughWindows(args: string[], options: SpawnOptions, folder: string): boolean {
+  const script = path.join(folder, 'start-sender.js');
+  attempt(() => replaceFile(script, START_SCRIPT));
+  const start = 'Start-Process $env:SENDER_PROGRAM $env:SENDER_ARGUMENTS -WindowStyle Hidden -ErrorAction Stop';
+  const goBetweens = {
+    'wscript.exe': ['//B', script],
+    'WindowsPowerShell\\v1.0\\powershell.exe': [
+      '-NoProfile',
+      '-NonInteractive',
+      '-Command',
+      `${start}; exit ${STARTED}`,
+    ],
+  };
+  const env = { ...options.env, SENDER_PROGRAM: process.execPath, SENDER_ARGUMENTS: `"${args.join('" "')}"` };
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  return Object.entries(goBetweens).some(([name, words]) => {
+    const program = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', name);
+    return spawnSync(program, words, { ...options, env, stdio: 'ignore', timeout: 4000 }).status === STARTED;
+  });
 }
 
 export function ensureSender(route: Route, settings: Settings): void {
-  const live = claimsIn(route.folder).filter(isLive);
-  if (live.some(({ role }) => role === 'starting' || role === 'waiting')) return;
-  if (live.some(({ role }) => role === 'owner') && !shouldReplace(live, route, settings)) return;
-
+  if (claimsIn(route.folder).some(isSenderHere)) return;
+  const args = [process.argv[1] ?? '', SENDER_WORD, route.id];
+  // Away from the workspace, which it must not hold open.
+  const options = { cwd: settings.stateFolder, env: senderEnvironment(settings), windowsHide: true };
+  if (IS_WINDOWS && startThroughWindows(args, options, stateRoot(settings))) return;
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const child = spawn(process.execPath, [process.argv[1] ?? '', SENDER_WORD, route.id], {
-    // Away from the workspace, which it must not hold open. Agents wait for a child that keeps their pipes.
-    cwd: settings.stateFolder,
-    stdio: 'ignore',
-    detached: true,
-    windowsHide: true,
-    env: {
-      ...settings.env,
-      FI_HOOK_ENV_FILE: settings.envFile,
-      FI_HOOK_STATE_DIR: settings.stateFolder,
-      FI_HOOK_DATA_DIR: settings.dataFolder,
-    },
-  });
+  const child = spawn(process.execPath, args, { ...options, stdio: 'ignore', detached: true });
   // The events are stored, and the next hook tries again.
   child.on('error', () => undefined).unref();
-  if (child.pid) addClaim(route.folder, 'starting', child.pid);
+  if (child.pid) addClaim(route.folder, 'sender', child.pid);
 }

@@ -38,6 +38,21 @@ export function namesIn(folder: string): string[] {
   }
 }
 
+/** Whole paths. A file manager leaves files of its own beside them. */
+export function foldersIn(folder: string): string[] {
+  const all = namesIn(folder).map((name) => path.join(folder, name));
+  return all.filter((one) => fs.statSync(one, { throwIfNoEntry: false })?.isDirectory());
+}
+
+/** Undefined when the system is out of watches, so callers also look from time to time. */
+export function watchNames(folder: string, changed: () => void): { close(): void } | undefined {
+  try {
+    return fs.watch(folder, (type) => type === 'rename' && changed()).on('error', () => undefined);
+  } catch {
+    return undefined;
+  }
+}
+
 export function remove(file: string): void {
   whenUnlocked(() => fs.rmSync(file, { force: true }));
 }

@@ -6,6 +6,22 @@ export const path = process.getBuiltinModule?.('node:path');
 
 export const IS_WINDOWS = process.platform === 'win32';
 
+type Variables = Record<string, string | undefined>;
+
+/** What programs need to know about the user's account and the system. */
+const ACCOUNT_VARIABLES =
+  /^(HOME|USER(NAME|PROFILE|DOMAIN)?|LOGNAME|TMPDIR|TE?MP|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS|(LOCAL)?APPDATA|SYSTEM(ROOT|DRIVE)|PROGRAM(DATA|FILES)|WINDIR|COMSPEC|PATHEXT)$/i;
+
+/** Those that have a value, sorted by name. */
+export function variablesNamed(env: Variables, pattern: RegExp): Variables {
+  const names = Object.keys(env).filter((name) => pattern.test(name) && env[name]);
+  return Object.fromEntries(names.sort().map((name) => [name, env[name]]));
+}
+
+export function accountVariables(env: Variables): Variables {
+  return variablesNamed(env, ACCOUNT_VARIABLES);
+}
+
 export function sleep(ms: number): Promise<void> {
   return process.getBuiltinModule('node:timers/promises').setTimeout(ms);
 }

@@ -62,7 +62,10 @@ async function playSession({ machine, receiver, empty }, play, commandOf, figure
   receiver.requests.length = 0;
   machine.killSenders();
   await until('the sender to go', () => machine.senders().length === 0);
-  for (const used of [path.join(machine.state, 'v1/routes'), path.join(machine.home, '.claude/projects')]) {
+  for (const used of [
+    ...['v1/routes', 'v1/work'].map((part) => path.join(machine.state, part)),
+    path.join(machine.home, '.claude/projects'),
+  ]) {
     fs.rmSync(used, { recursive: true, force: true });
   }
   return { wait, cpu }[figure];

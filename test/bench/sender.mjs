@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { cursorSession } from '../support/cursor.mjs';
 import { EMIT, filesIn, tracedMachine, write } from '../support/machine.mjs';
 import { until } from '../support/receiver.mjs';
+import { withoutSender, workOf } from '../support/state.mjs';
 import { cpuMsOf, ratios, withCleanup } from './measure.mjs';
 
 const TOOLS_PER_TURN = 50;
@@ -23,15 +24,9 @@ const drainBacklog = (spans) =>
     await machine.play('cursor', [session.row('sessionStart', '')]);
     await until('the sender to own its route', () => machine.disk().includes('.owner'));
     await machine.flush();
-    const inbox = path.join(
-      machine.state,
-      'v1/routes',
-      fs.readdirSync(path.join(machine.state, 'v1/routes'))[0],
-      'inbox',
-    );
-    const claim = write(path.join(inbox, `../senders/${process.pid}.starting`), '');
-    await machine.play('cursor', [session.prompt('TURN'), session.tool('TURN', 'CALL'), session.stop('TURN')]);
-    fs.rmSync(claim);
+    const inbox = path.join(workOf(machine), 'inbox');
+    const rows = [session.prompt('TURN'), session.tool('TURN', 'CALL'), session.stop('TURN')];
+    await withoutSender(machine, () => machine.play('cursor', rows));
     const files = filesIn(inbox).sort();
     const [prompt, tool, stop] = files.map((file) => fs.readFileSync(file, 'utf8'));
     files.forEach((file) => fs.rmSync(file));

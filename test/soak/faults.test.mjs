@@ -8,14 +8,12 @@ import { cursorSession } from '../support/cursor.mjs';
 import { EMIT, filesIn, readIfThere, tracedMachine, write } from '../support/machine.mjs';
 import { seededRandom } from '../support/random.mjs';
 import { until } from '../support/receiver.mjs';
+import { droppedOn, failureOf, queueOf, withoutSender, workOf } from '../support/state.mjs';
 import { assertSentOnce, assertTrees, ofScope } from '../support/traces.mjs';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const chat = cursorSession();
 const range = (length) => Array.from({ length }, (_, index) => index);
-const routeOf = (machine) =>
-  path.join(machine.state, 'v1/routes', fs.readdirSync(path.join(machine.state, 'v1/routes')).at(-1));
-const healthOf = (machine) => JSON.parse(readIfThere(path.join(routeOf(machine), 'health.json')) || '{}');
 
 /** The environment for a process whose clock is off by this much. */
 function clockShift(machine, ms) {
@@ -86,17 +84,13 @@ test('hooks and senders killed at random points, 200 times', async (t) => {
 test('a sender killed at each step of storing spans repeats none', async (t) => {
   for (let step = 1, killed = true; killed; step++) {
     const { machine, receiver } = await tracedMachine(t);
-    // With a claim by a living process in place, hooks start no sender.
     await machine.play('cursor', [chat.row('sessionStart', '')]);
-    await machine.stopSenders();
-    const claim = write(path.join(routeOf(machine), `senders/${process.pid}.starting`), '');
-    await machine.play('cursor', chat.turn('one'));
-    fs.rmSync(claim, { force: true });
+    await withoutSender(machine, () => machine.play('cursor', chat.turn('one')));
 
     const dieAtStep = `
       const fs = require('node:fs');
       let left = ${step};
-      for (const name of ['writeFileSync', 'renameSync', 'unlinkSync']) {
+      for (const name of ['writeFileSync', 'renameSync', 'rmSync']) {
         const real = fs[name];
         fs[name] = (file, ...rest) => {
           if (/staging|inbox/.test(file) && --left === 0) process.kill(process.pid, 'SIGKILL');
@@ -120,7 +114,10 @@ describe('the state folder', { concurrency: 3 }, () => {
     const { machine, receiver } = await tracedMachine(t);
     await machine.play('cursor', [chat.prompt('one')]);
     await machine.stopSenders();
-    fs.utimesSync(write(path.join(routeOf(machine), `senders/${process.pid}.owner`), ''), 1, 1);
+    for (const folder of [queueOf(machine), workOf(machine)]) {
+      for (const role of ['sender', 'owner'])
+        fs.utimesSync(write(path.join(folder, `senders/${process.pid}.${role}`), ''), 1, 1);
+    }
     await machine.play('cursor', [chat.stop('one')]);
     await until('the turn', () => receiver.spans('turn').length === 1);
     assertSentOnce(receiver.received());
@@ -133,14 +130,14 @@ describe('the state folder', { concurrency: 3 }, () => {
     const script = `
       if (process.argv.includes('--sender')) {
         const fs = require('node:fs');
-        const [{ now }, { unlinkSync }] = [Date, fs];
+        const [{ now }, { rmSync }] = [Date, fs];
         Date.now = () => now() + (fs.existsSync('${leaving}') || process.uptime() < 2 ? 0 : 60_000);
-        fs.unlinkSync = (file) => {
-          if (file.endsWith('.owner') && !fs.existsSync('${leaving}')) {
+        fs.rmSync = (file, options) => {
+          if (file.endsWith('.sender') && !fs.existsSync('${leaving}')) {
             fs.writeFileSync('${leaving}', '');
             while (!fs.existsSync('${leaving}.go'));
           }
-          unlinkSync(file);
+          rmSync(file, options);
         };
       }`;
     await machine.play('cursor', chat.turn('one'), machine.preload('slow', script));
@@ -207,15 +204,16 @@ describe('the state folder', { concurrency: 3 }, () => {
     const damage = {
       'inbox/1-1-1.json': '{"at":1,"app":"cur',
       'inbox/2-1-1.json': '{"at":2,"app":"cursor","session":"x","options":{},"events":[null]}',
+      'inbox/3-1-1.json': '',
       'sessions/damaged.json': '{"root":',
       [`outbox/${Date.now()}-0-4-9.json`]: '{"spans":[',
       'outbox/.DS_Store': '',
     };
     for (const [file, text] of Object.entries(damage))
-      fs.utimesSync(write(path.join(routeOf(machine), file), text), 1, 1);
+      fs.utimesSync(write(path.join((file.startsWith('outbox') ? queueOf : workOf)(machine), file), text), 1, 1);
     await machine.flush();
     assert.equal(receiver.spans().length, 3);
-    assert.equal(healthOf(machine).dropped, 4);
+    assert.equal(droppedOn(machine), 4 + 4);
     assert.match(
       readIfThere(path.join(machine.home, 'log')),
       /state file damaged\.json was damaged[^]*a hook was stopped/,
@@ -228,10 +226,10 @@ describe('the state folder', { concurrency: 3 }, () => {
     await machine.stopSenders();
     const events = [{ type: 'tool', phase: 'end', id: 'a' }];
     const record = { at: Date.now() - 1000, app: 'future', session: 'x', options: { content: [] }, events };
-    write(path.join(routeOf(machine), `inbox/${record.at}-1-1.json`), JSON.stringify(record));
+    write(path.join(workOf(machine), `inbox/${record.at}-1-1.json`), JSON.stringify(record));
     await machine.flush();
     assert.equal(receiver.spans().length, 3);
-    assert.match(machine.disk(path.join(routeOf(machine), 'sessions')), /"future"/);
+    assert.match(machine.disk(path.join(workOf(machine), 'sessions')), /"future"/);
   });
 
   test("a file manager's own files are not ours", async (t) => {
@@ -239,8 +237,9 @@ describe('the state folder', { concurrency: 3 }, () => {
     await machine.play('cursor', [chat.prompt('one')]);
     await machine.flush();
     await machine.stopSenders();
+    const parents = [queueOf(machine), workOf(machine)];
     for (const folder of ['..', '.', 'inbox', 'sessions', 'senders', 'staging', 'outbox', 'refused', 'ended'])
-      write(path.join(routeOf(machine), folder, '.DS_Store'), 'Bud1');
+      for (const parent of parents) write(path.join(parent, folder, '.DS_Store'), 'Bud1');
     await machine.play('cursor', [chat.stop('one')]);
     await until('the turn', () => receiver.spans('turn').length === 1);
     await machine.flush([], { FI_API_KEY: 'another' });
@@ -291,7 +290,7 @@ describe('time', { concurrency: 3 }, () => {
     await machine.flush([], clockShift(machine, DAY_MS + 60_000));
     const [turn] = receiver.spans('turn');
     assert.deepEqual([turn.attributes['coding_agent.incomplete'], turn.end], [true, receiver.spans('tool')[0].end]);
-    assert.deepEqual(filesIn(path.join(routeOf(machine), 'sessions')), []);
+    assert.deepEqual(filesIn(path.join(workOf(machine), 'sessions')), []);
   });
 
   test('a sender that fails for an hour with no new event leaves, and a flush carries on', async (t) => {
@@ -304,7 +303,7 @@ describe('time', { concurrency: 3 }, () => {
         globalThis.setTimeout = (action, ms) => timer(action, ms / 1000);
       }`;
     await machine.play('cursor', chat.turn('one'));
-    await until('a failure', () => healthOf(machine).failure);
+    await until('a failure', () => failureOf(machine));
     await machine.stopSenders();
     const before = receiver.requests.length;
     await machine.play('cursor', [chat.prompt('two')], machine.preload('fast', script));
@@ -318,22 +317,17 @@ describe('time', { concurrency: 3 }, () => {
     assert.equal(receiver.spans('tool').length, 1);
   });
 
-  test('past the age or size limit the oldest spans are dropped and counted', async (t) => {
-    for (const limit of ['age', 'size']) {
-      const { machine, receiver } = await tracedMachine(t, {}, 401);
-      await machine.play('cursor', chat.turn('one'));
-      await machine.run(['flush']);
-      await machine.stopSenders();
-      const name =
-        limit === 'age' ? `${Date.now() - 15 * DAY_MS}-0-7-10.json` : `${Date.now() - DAY_MS}-0-7-${2 ** 28}.json`;
-      write(
-        path.join(routeOf(machine), 'outbox', name),
-        readIfThere(filesIn(path.join(routeOf(machine), 'outbox'))[0]).replaceAll('chat-1', 'old'),
-      );
-      receiver.answer = 200;
-      await machine.flush();
-      assert.doesNotMatch(receiver.requests.map(({ body }) => body).join(), /"old"/);
-      assert.deepEqual([receiver.spans().length, healthOf(machine).dropped], [3, 7]);
-    }
+  test('past the size limit the oldest spans are dropped and counted', async (t) => {
+    const { machine, receiver } = await tracedMachine(t, {}, 401);
+    await machine.play('cursor', chat.turn('one'));
+    await machine.run(['flush']);
+    await machine.stopSenders();
+    const outbox = path.join(queueOf(machine), 'outbox');
+    const text = readIfThere(filesIn(outbox)[0]).replaceAll('chat-1', 'old');
+    write(path.join(outbox, `${Date.now() - DAY_MS}-0-7-${2 ** 28}.json`), text);
+    receiver.answer = 200;
+    await machine.flush();
+    assert.doesNotMatch(receiver.requests.map(({ body }) => body).join(), /"old"/);
+    assert.deepEqual([receiver.spans().length, droppedOn(machine)], [3, 7]);
   });
 });

@@ -54,9 +54,9 @@ test('a collector that is away for a day, with hooks throughout', async (t) => {
   await machine.stopSenders();
   const [outbox, text] = [path.dirname(parcels()[0]), readIfThere(parcels()[0])];
   const route = path.dirname(outbox);
-  for (const part of ['outbox', 'sessions', 'inbox', 'staging']) fs.rmSync(path.join(route, part), { recursive: true });
+  for (const used of [outbox, path.join(machine.state, 'v1/work')]) fs.rmSync(used, { recursive: true });
   const aged = write(`${outbox}/${Date.now() - LIMITS.ageMs + 60 * MINUTE_MS}-0-3-10.json`, text);
-  const large = write(`${outbox}/${Date.now() - DAY_MS}-0-4-${LIMITS.bytes - 20_000}.json`, text);
+  const large = write(`${outbox}/${Date.now() - DAY_MS}-0-1-${LIMITS.bytes - 20_000}.json`, text);
 
   allow(0);
   const env = machine.preload('clock', clockScript(machine.folder));
@@ -81,5 +81,5 @@ test('a collector that is away for a day, with hooks throughout', async (t) => {
   await until('every span', () => receiver.spans().length === 1 + 2 * TURNS && parcels().length === 0);
   assertTrees(receiver.spans());
   assertSentOnce(receiver.received());
-  assert.equal(JSON.parse(readIfThere(path.join(route, 'health.json'))).dropped, 7);
+  assert.equal(JSON.parse(readIfThere(path.join(route, 'health.json'))).dropped, 3 + 1);
 });

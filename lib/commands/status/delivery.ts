@@ -1,11 +1,12 @@
 // Whether each destination takes our spans, and what is waiting for it.
-import { routeFolders } from '../../sender/sweep.ts';
+import { texts } from '../../../adapters/values.ts';
 import type { Settings } from '../../settings/settings.ts';
-import { openState, readHookProblem, stateRoot } from '../../state/folders.ts';
+import { openState, readHookProblem, routeFolders, stateRoot } from '../../state/folders.ts';
 import { publicAddress } from '../../state/health.ts';
-import type { Route } from '../../state/routes.ts';
-import { summarise, type RouteSummary } from '../../state/summary.ts';
-import { errorMessage, fs, sleep } from '../../system/node.ts';
+import { isSameKind, type Route } from '../../state/routes.ts';
+import { foldersOf, summarise, summariseFolder, type RouteSummary } from '../../state/summary.ts';
+import { assertOurs } from '../../system/log.ts';
+import { attempt, errorMessage, fs, sleep } from '../../system/node.ts';
 import { checkRoute } from '../check-route.ts';
 import { plural } from '../ui/terminal.ts';
 import { timeOf, type Findings } from './findings.ts';
@@ -17,24 +18,22 @@ export interface RouteStatus extends RouteSummary {
 }
 
 const SENDER_START_MS = 1000;
-const isStalled = ({ events, queued, senderPid }: RouteSummary): boolean => events + queued > 0 && !senderPid;
 
 /** What has gone wrong with real spans, which a check that sends none cannot see. */
 function queueProblem(summary: RouteSummary): string | undefined {
-  const { queued, refused, dropped, failure, lastError, delivered } = summary;
-  if (failure && queued > 0) return `delivery failed (${failure.message}). Run flush to retry now.`;
-  if (isStalled(summary))
-    return 'work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1.';
+  const { refused, dropped, failure, lastError, delivered, stalled } = summary;
+  if (failure) return `delivery failed (${failure.message}). Run flush to retry now.`;
+  if (stalled) return 'work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1.';
   const isLatest = lastError && lastError.at >= (delivered[0]?.at ?? 0);
   if (dropped > 0 && refused === 0 && isLatest)
     return `${lastError.message}. See the backend's log, then send a prompt.`;
   return undefined;
 }
 
-async function checkOne(route: Route, settings: Settings, { problems }: Findings): Promise<RouteStatus> {
+async function checkOne(route: Route, settings: Settings, { problems, notes }: Findings): Promise<RouteStatus> {
   const { name } = route.destination;
-  if (isStalled(summarise(route.folder))) await sleep(SENDER_START_MS);
-  const summary = summarise(route.folder);
+  if (summarise(route).stalled) await sleep(SENDER_START_MS);
+  const summary = summarise(route);
   const { refused, lastError, delivered } = summary;
   const answer = settings.disabledBy || route.dryRun ? undefined : await checkRoute(route, settings);
   const check = answer?.inconclusive && delivered.length > 0 ? undefined : answer;
@@ -42,17 +41,43 @@ async function checkOne(route: Route, settings: Settings, { problems }: Findings
   const problem = check?.problem ? check.problem + remedy.join('') : queueProblem(summary);
   if (problem) problems.push(`${name}: ${problem}`);
   if (refused > 0) {
-    problems.push(`${name} refused ${plural(refused, 'span')} (${lastError?.message}). Run flush to offer them again.`);
+    problems.push(
+      `${name} refused ${plural(refused, 'span')} (${lastError?.message}). They are offered again from time to time, and by flush.`,
+    );
   }
+  const { overruled = [] } = route.target;
+  if (overruled.length > 0)
+    notes.push(`The policy's headers overrule ${overruled.join(' and ')} in ${settings.envFile}.`);
   const endpoint = publicAddress(route.target.endpoint);
   return { ...summary, destination: name, endpoint, connected: check && !check.problem };
 }
 
 /** The routes that other settings have left in the state folder. */
 export function otherRoutes(routes: Route[], settings: Settings): RouteSummary[] {
+  const own = routes.flatMap(foldersOf);
   return routeFolders(settings)
-    .map(summarise)
-    .filter(({ id }) => !routes.some((route) => route.id === id));
+    .filter((folder) => !own.includes(folder))
+    .map(summariseFolder);
+}
+
+/** What waits under other settings counts only if nobody is delivering it. */
+export function whyStranded({ id, endpoint = id, queued, events, stalled, failure }: RouteSummary): string[] {
+  if (!stalled && !(failure && queued > 0)) return [];
+  const waiting = texts(queued > 0 && plural(queued, 'span'), events > 0 && plural(events, 'event')).join(' and ');
+  return [
+    `${endpoint}: ${waiting} queued under other settings, for another endpoint or account. ` +
+      'Run flush with those settings, or send them to the current account with flush --adopt.',
+  ];
+}
+
+function checkOwnFiles({ options }: Settings, { problems }: Findings): void {
+  for (const [name, file] of Object.entries({
+    FI_HOOK_DUMP_FILE: options.dumpFile,
+    FI_HOOK_LOG_FILE: options.logFile,
+  })) {
+    const error = file && attempt(() => assertOurs(file));
+    if (error) problems.push(`${name}: ${errorMessage(error)}. Name a new file.`);
+  }
 }
 
 /** Gives the routes in use, and the others. */
@@ -71,9 +96,13 @@ export async function checkDelivery(
     return [[], []];
   }
   const others = otherRoutes(routes, settings);
-  for (const { id, endpoint = id, queued } of others.filter(({ queued }) => queued > 0)) {
-    found.notes.push(`${endpoint}: ${plural(queued, 'span')} queued under other settings. See flush --adopt.`);
+  for (const other of others) {
+    const canAdopt = routes.some((route) => isSameKind(route, other.id));
+    found[canAdopt ? 'problems' : 'notes'].push(...whyStranded(other));
+    if (other.dropped > 0)
+      found.notes.push(`${other.endpoint ?? other.id}: ${other.dropped} dropped under other settings.`);
   }
+  checkOwnFiles(settings, found);
   const refusal = readHookProblem(settings);
   if (refusal) found.notes.push(`The last hook that failed, at ${timeOf(refusal.at)}: ${refusal.message}`);
   return [await Promise.all(routes.map((route) => checkOne(route, settings, found))), others];

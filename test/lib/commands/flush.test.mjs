@@ -12,7 +12,8 @@ async function flushing(t, answer) {
   await until('a request', () => receiver.requests.length > 0);
   const flush = machine.run(['flush', '--timeout', '600']);
   t.after(() => flush.child.kill('SIGKILL'));
-  const isOwner = () => filesIn(machine.state).some((file) => file.endsWith(`/${flush.child.pid}.owner`));
+  const isOwner = () =>
+    filesIn(machine.state).some((file) => new RegExp(`/routes/.*/${flush.child.pid}@\\w+\\.owner$`).test(file));
   let isAsked = false;
   receiver.answer = () => {
     isAsked = isOwner();

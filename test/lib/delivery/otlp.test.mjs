@@ -8,13 +8,12 @@ import { assertHas, check, dumpingMachine, failedFlush, machineFor, settingsFor 
 import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, readIfThere, write } from '../../support/machine.mjs';
 import { spansIn, until } from '../../support/receiver.mjs';
+import { droppedOn, failureOf } from '../../support/state.mjs';
 import { assertTrees } from '../../support/traces.mjs';
 
 const PROTOCOL = 'OTEL_EXPORTER_OTLP_PROTOCOL';
 const chat = cursorSession();
 const isJson = ({ headers }) => headers['content-type'] === 'application/json';
-const health = (machine) =>
-  JSON.parse(readIfThere(filesIn(machine.state).find((file) => file.endsWith('health.json'))));
 
 /** One turn with these tool calls, all queued at once. */
 function sendCalls(machine, ids, fields) {
@@ -145,7 +144,7 @@ describe('refusals', { concurrency: 3 }, () => {
       await sendCalls(machine, ['call']);
       await machine.flush();
       assertTrees(machine.dumped());
-      assert.equal(health(machine).dropped, receiver.requests.length);
+      assert.equal(droppedOn(machine), receiver.requests.length);
     });
   }
 
@@ -157,8 +156,8 @@ describe('refusals', { concurrency: 3 }, () => {
       const answer = (_, response) => void response.writeHead(429, { 'retry-after': header() }).end();
       const { machine, receiver } = await machineFor(t, 'otlp', {}, answer);
       await machine.play('cursor', chat.turn('turn'));
-      await until('a failure', () => receiver.requests.length > 0 && health(machine).failure);
-      const { at, retryAt } = health(machine).failure;
+      await until('a failure', () => receiver.requests.length > 0 && failureOf(machine));
+      const { at, retryAt } = failureOf(machine);
       assert.equal(Math.round((retryAt - at) / 60_000), 10);
     });
   }
@@ -215,10 +214,13 @@ describe('install and status', { concurrency: 3 }, () => {
 describe('gRPC statuses', { concurrency: 3 }, () => {
   async function grpcMachine(t, trailers, reply = []) {
     const server = http2.createServer().on('stream', (stream) => {
-      stream.on('error', () => undefined).resume();
+      let body = '';
+      stream.on('error', () => undefined).on('data', (chunk) => (body += chunk));
       stream.on('end', () => {
         stream.respond({ 'content-type': 'application/grpc' }, { waitForTrailers: true });
-        stream.on('wantTrailers', () => stream.sendTrailers(trailers));
+        stream.on('wantTrailers', () =>
+          stream.sendTrailers(typeof trailers === 'function' ? trailers(body) : trailers),
+        );
         stream.end(Buffer.from([0, 0, 0, 0, reply.length, ...reply]));
       });
     });
@@ -231,12 +233,13 @@ describe('gRPC statuses', { concurrency: 3 }, () => {
   test('a partial success is counted', async (t) => {
     const machine = await grpcMachine(t, { 'grpc-status': 0 }, [10, 2, 8, 1]);
     assert.equal((await sendCalls(machine, [])).code, 0);
-    assert.equal(health(machine).dropped, 1);
+    assert.equal(droppedOn(machine), 1);
   });
 
   for (const trailers of [{ 'grpc-status': 3 }, { 'grpc-status': 8, 'grpc-message': 'message larger than max' }]) {
-    test(`${JSON.stringify(trailers)} keeps the span aside`, async (t) => {
-      assert.match((await sendCalls(await grpcMachine(t, trailers), [])).stderr, /1 span refused/);
+    test(`${JSON.stringify(trailers)} sets aside the span that gets it`, async (t) => {
+      const machine = await grpcMachine(t, (body) => (body.includes('call-1') ? trailers : { 'grpc-status': 0 }));
+      assert.match((await sendCalls(machine, callIds(3))).stderr, /^otlp: 1 span refused[^\n]*\n$/);
     });
   }
 
@@ -244,8 +247,8 @@ describe('gRPC statuses', { concurrency: 3 }, () => {
     const twoMinutes = Buffer.from([8, 8, 26, 9, 10, 1, 120, 18, 4, 10, 2, 8, 120]).toString('base64');
     const machine = await grpcMachine(t, { 'grpc-status': 8, 'grpc-status-details-bin': twoMinutes });
     await machine.play('cursor', chat.turn('turn'));
-    await until('a failure', () => machine.bodies().length > 0 && health(machine).failure);
-    const { at, retryAt } = health(machine).failure;
+    await until('a failure', () => machine.bodies().length > 0 && failureOf(machine));
+    const { at, retryAt } = failureOf(machine);
     assert.equal(Math.round((retryAt - at) / 60_000), 2);
   });
 });

@@ -5,6 +5,7 @@ import { describe, test } from 'node:test';
 import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, KEYS, newMachine, readIfThere, tracedMachine } from '../../support/machine.mjs';
 import { current, spansIn, startReceiver, until } from '../../support/receiver.mjs';
+import { failureOf } from '../../support/state.mjs';
 import { assertSentOnce, assertTrees, recording, recordingFile } from '../../support/traces.mjs';
 
 const chat = cursorSession();
@@ -226,7 +227,7 @@ describe('settings', { concurrency: 4 }, () => {
       headers['x-api-key'] === 'mistyped' ? 401 : 200,
     );
     await machine.play('cursor', chat.turn('one'), { FI_API_KEY: 'mistyped' });
-    await until('a refusal', () => machine.disk().includes('.failing-'));
+    await until('a refusal', () => failureOf(machine));
     const { code, stderr } = await machine.run(['flush']);
     assert.deepEqual([code, receiver.spans()], [1, []]);
     assert.match(stderr, /flush --adopt/);
@@ -248,9 +249,9 @@ describe('settings', { concurrency: 4 }, () => {
     await until('three spans', () => receiver.spans().length === 3);
   });
 
-  test('the env file as people save it, below the environment', async (t) => {
+  test('the env file as people save it', async (t) => {
     const receiver = await startReceiver(t);
-    const machine = newMachine(t, { FI_HOOK_ENV_FILE: 'réglages.env', FI_API_KEY: 'from-environment' });
+    const machine = newMachine(t, { FI_HOOK_ENV_FILE: 'réglages.env' });
     const lines = [
       '\ufeff# keys',
       'FI_API_KEY=from-file',
@@ -268,7 +269,7 @@ describe('settings', { concurrency: 4 }, () => {
     const [{ url, headers }] = receiver.requests;
     assert.deepEqual(
       [url, headers['x-api-key'], headers['x-secret-key'], receiver.spans()[0].resource.project_name],
-      ['/v1/traces', 'from-environment', 'it#s', 'café'],
+      ['/v1/traces', 'from-file', 'it#s', 'café'],
     );
     assert.deepEqual(fs.readdirSync(machine.home).sort(), ['réglages.env', 'état']);
   });

@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { cursorSession } from '../../support/cursor.mjs';
-import { filesIn, readIfThere, tracedMachine, write } from '../../support/machine.mjs';
-import { mutate } from '../../support/mutate.mjs';
-import { seededRandom } from '../../support/random.mjs';
+import { cursorSession } from '../support/cursor.mjs';
+import { filesIn, readIfThere, tracedMachine, write } from '../support/machine.mjs';
+import { mutate } from '../support/mutate.mjs';
+import { seededRandom } from '../support/random.mjs';
+import { queueOf, withoutSender, workOf } from '../support/state.mjs';
 
 const COPIES = 150;
 
@@ -17,18 +18,10 @@ async function crowdedRoute(t) {
   const start = chat.row('subagentStart', 'chat-N', { subagent_id: 'task' });
   await machine.play('cursor', [chat.row('sessionStart', '')]);
   await machine.flush();
-  await machine.stopSenders();
-  const route = path.join(machine.state, 'v1/routes', fs.readdirSync(path.join(machine.state, 'v1/routes'))[0]);
-  const inbox = path.join(route, 'inbox');
-
-  // While someone else seems to be starting a sender, hooks start none and their records stay.
+  const [queue, work] = [queueOf(machine), workOf(machine)];
+  const inbox = path.join(work, 'inbox');
   async function recordsOf(rows) {
-    const claim = write(path.join(route, 'senders', `${process.pid}.starting`), '');
-    for (const row of rows) {
-      fs.utimesSync(claim, new Date(), new Date());
-      await machine.play('cursor', [row]);
-    }
-    fs.rmSync(claim);
+    await withoutSender(machine, () => machine.play('cursor', rows));
     return filesIn(inbox).map((file) => [parseInt(path.basename(file)), readIfThere(file), fs.rmSync(file)]);
   }
   const store = (records, wanted = () => true) => {
@@ -45,18 +38,19 @@ async function crowdedRoute(t) {
   await machine.run(['flush']);
   await machine.stopSenders();
   store(next);
-  write(path.join(route, 'staging/plan.json'), JSON.stringify([['inbox/1-1-1.json', null]]));
-  return { machine, receiver, route };
+  write(path.join(work, 'staging/plan.json'), JSON.stringify([['inbox/1-1-1.json', null]]));
+  return { machine, receiver, queue, work };
 }
 
 describe('mutated state files', { concurrency: 2 }, () => {
   for (const parts of [['outbox', 'staging', 'health.json'], ['sessions', 'ended'], ['inbox']]) {
     for (const seed of [1, 2]) {
       test(`${parts.join(', ')}: seed ${seed}`, async (t) => {
-        const { machine, receiver, route } = await crowdedRoute(t);
+        const { machine, receiver, queue, work } = await crowdedRoute(t);
         const random = seededRandom(seed);
         for (const part of parts) {
-          const files = part.endsWith('.json') ? [path.join(route, part)] : filesIn(path.join(route, part)).sort();
+          const places = [queue, work].map((folder) => path.join(folder, part));
+          const files = part.endsWith('.json') ? places : places.flatMap(filesIn).sort();
           assert.ok(files.length > 0, part);
           for (const file of files) fs.utimesSync(write(file, mutate(readIfThere(file), random)), 1, 1);
         }
@@ -64,7 +58,7 @@ describe('mutated state files', { concurrency: 2 }, () => {
         await machine.play('cursor', cursorSession('bystander').turn('one'));
         const { stderr } = await machine.run(['flush', '--all', '--timeout', '60']);
         assert.match(stderr, /^(.* refused .*\n)?$/);
-        assert.deepEqual([...filesIn(path.join(route, 'inbox')), ...filesIn(path.join(route, 'outbox'))], []);
+        assert.deepEqual([...filesIn(path.join(work, 'inbox')), ...filesIn(path.join(queue, 'outbox'))], []);
         const own = receiver.spans().filter(({ attributes }) => attributes['session.id'] === 'bystander');
         assert.equal(own.length, 3);
         assert.equal((await machine.run(['status'])).stderr, '');

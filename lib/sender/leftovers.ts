@@ -1,0 +1,70 @@
+// What other senders left behind: it is taken over, or in the end it expires.
+import type { Settings } from '../settings/settings.ts';
+import { completeCommit } from '../state/commit.ts';
+import { routeFolders, stateRoot } from '../state/folders.ts';
+import { noteLoss } from '../state/health.ts';
+import { claimsIn, isLive, Lock } from '../state/lock.ts';
+import { MAX_AGE_MS } from '../state/outbox.ts';
+import { routesOf, type Route } from '../state/routes.ts';
+import { noteTraced } from '../state/sent.ts';
+import { forgetOldSessions, readLiveSessions } from '../state/sessions.ts';
+import { summariseFolder } from '../state/summary.ts';
+import { modifiedAt, move, namesIn, remove } from '../system/files.ts';
+import { fs, path } from '../system/node.ts';
+
+/** Each file that would move, with where to. */
+function movesFrom(folder: string, route: Route): [string, string][] {
+  const places = { work: ['inbox', 'sessions', 'ended'], queue: ['outbox', 'refused'] };
+  return [...places.work, ...places.queue].flatMap((part) => {
+    const [from, to] = [folder, places.work.includes(part) ? route.workFolder : route.folder];
+    const names = from === to ? [] : namesIn(path.join(from, part));
+    return names.map((name): [string, string] => [path.join(from, part, name), path.join(to, part, name)]);
+  });
+}
+
+/** Moves these folders' work and spans to the route. If there is any, the route's work stays locked. */
+export async function takeOver(route: Route, folders: string[], workLock: Lock, deadline: number): Promise<void> {
+  for (const folder of folders) {
+    if (movesFrom(folder, route).length === 0) continue;
+    const lock = new Lock(folder);
+    try {
+      if (!(workLock.isHeld() || (await workLock.acquire(deadline))) || !(await lock.acquire(deadline))) return;
+      completeCommit(folder);
+      if (folder === route.formerFolders[0]) noteTraced(route, folder);
+      for (const [from, to] of movesFrom(folder, route)) {
+        // The route's own state of a session is the newer.
+        if (fs.existsSync(to)) remove(from);
+        else move(from, to);
+      }
+    } finally {
+      lock.release();
+    }
+  }
+}
+
+/** Only a process with a route's keys can deliver for it, so one that is no longer configured can only expire. */
+function expireIfAbandoned(folder: string): void {
+  const parts = ['inbox', 'sessions', 'outbox', 'refused', 'staging', 'health.json'].map((part) =>
+    path.join(folder, part),
+  );
+  const usedAt = Math.max(...[folder, ...parts].map((part) => modifiedAt(part) ?? 0));
+  if (Date.now() - usedAt < MAX_AGE_MS || claimsIn(folder).some(isLive)) return;
+  const { events, queued, refused } = summariseFolder(folder);
+  const open = readLiveSessions(folder, () => undefined).reduce((sum, session) => sum + session.open.size, 0);
+  const spans = queued + refused + open;
+  const isResumable = namesIn(path.join(folder, 'ended')).length > 0;
+  const doomed = spans + events > 0 || isResumable ? parts.slice(0, -1) : [folder];
+  for (const part of doomed) fs.rmSync(part, { recursive: true, force: true });
+  if (spans + events === 0) return;
+  noteLoss(folder, spans + events, `${spans} spans and ${events} events were dropped: no hook used them for 14 days`);
+}
+
+export function sweep(settings: Settings): void {
+  // Version 0.1 kept compiled code here.
+  fs.rmSync(path.join(stateRoot(settings), 'code'), { recursive: true, force: true });
+  const inUse = routesOf(settings).flatMap((route) => [route.folder, route.workFolder, ...route.formerFolders]);
+  for (const folder of routeFolders(settings)) {
+    forgetOldSessions(folder);
+    if (!inUse.includes(folder)) expireIfAbandoned(folder);
+  }
+}
