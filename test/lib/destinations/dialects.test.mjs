@@ -5,7 +5,15 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { encodeJson } from '../../../lib/delivery/otlp.ts';
 import { findDestination } from '../../../lib/destinations/index.ts';
-import { assertHas, HTTP_DESTINATIONS, KEY, machineFor, machineForAll, sendTurn } from '../../support/backends.mjs';
+import {
+  assertHas,
+  HTTP_DESTINATIONS,
+  KEY,
+  machineFor,
+  machineForAll,
+  replay,
+  sendTurn,
+} from '../../support/backends.mjs';
 import { claudeSession } from '../../support/claude-code.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { write } from '../../support/machine.mjs';
@@ -329,6 +337,20 @@ describe('dialects', { concurrency: 3 }, () => {
       ['app_name', 'app_version', 'run.name'].map((key) => attributes[`ai.observability.${key}`]).join(),
     );
     assert.deepEqual(seen.sort(), ['custom,1,plain', 'shop,v2,nightly']);
+  });
+
+  test('a compaction between turns is no TruLens record and no Langfuse trace', async (t) => {
+    const machine = await machineForAll(t, { FI_HOOK_DESTINATION: 'snowflake,langfuse' });
+    await replay(machine, 'compaction', 'claude-code');
+    const [trulens, langfuse] = ['snowflake', 'langfuse'].map((name) => sentTo(machine, name));
+    const turns = ofScope(langfuse.spans, 'turn').length;
+    for (const { spans, span } of [trulens, langfuse]) {
+      assertTrees(spans, turns);
+      assert.ok(span('Context compaction').parentSpanId);
+    }
+    const valuesOf = (key) => trulens.spans.map(({ attributes }) => attributes[`ai.observability.${key}`]);
+    assert.equal(new Set(valuesOf('record_id')).size, turns);
+    assert.equal(valuesOf('span_type').filter((type) => type === 'record_root').length, turns);
   });
 
   const encoded = (name, span) => {
