@@ -78,7 +78,7 @@ export interface Shipment {
   target: Target;
   settings: Settings;
   /** The route's private folder, for what a destination has to remember. It may not exist yet. */
-  folder?: string;
+  folder: string;
   /** Call with the OTLP JSON just before it leaves. */
   dump(body: string): void;
 }

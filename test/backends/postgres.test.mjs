@@ -53,7 +53,9 @@ test('one record for each turn, and writing twice changes nothing', async (t) =>
   const first = tables();
   assertRecords(...first);
   machine.killSenders();
-  fs.rmSync(path.join(machine.state, 'v1/routes'), { recursive: true, maxRetries: 5 });
+  for (const name of ['v1/routes', 'v1/work']) {
+    fs.rmSync(path.join(machine.state, name), { recursive: true, maxRetries: 5 });
+  }
   await replay(machine, 'subagent');
   assert.deepEqual(tables(), first);
 });

@@ -35,6 +35,7 @@ const futureagi: Destination = {
   name: 'futureagi',
   dialect: futureAgiDialect,
   scope: 'session',
+  tokensOnTurn: true,
   advice: ({ options }) => (options.scope === 'turn' ? undefined : TURN_ADVICE),
   asks: [
     { setting: 'FI_API_KEY', secret: true },

@@ -86,7 +86,7 @@ class Uploader {
   private readonly progress: Progress;
   private dumped = false;
 
-  constructor(private readonly shipment: Shipment & { target: SnowTarget; folder: string }) {
+  constructor(private readonly shipment: Shipment & { target: SnowTarget }) {
     this.progressFile = path.join(shipment.folder, 'snowflake.json');
     this.stagedFolder = path.join(shipment.folder, 'staged');
     this.progress = { version: 1, uploaded: [], inDoubt: [], ...readJson<Partial<Progress>>(this.progressFile) };
@@ -211,7 +211,7 @@ export async function sendToExternalAgent(shipment: Shipment): Promise<Outcome> 
       schemaIn(await runSql([sql.CURRENT_SCHEMA], target, settings));
       return { kind: 'delivered', detail: 'connected' };
     }
-    return await new Uploader({ folder: '', ...shipment, batches }).send();
+    return await new Uploader({ ...shipment, batches }).send();
   } catch (error) {
     if (error instanceof SnowError) return error.outcome;
     throw error;

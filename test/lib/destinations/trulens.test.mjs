@@ -150,7 +150,9 @@ describe('SQLite', { skip: !sqlite, concurrency: 3 }, () => {
     const first = [events(), apps()];
     assertRecords(...first);
     machine.killSenders();
-    fs.rmSync(path.join(machine.state, 'v1/routes'), { recursive: true, maxRetries: 5 });
+    for (const name of ['v1/routes', 'v1/work']) {
+      fs.rmSync(path.join(machine.state, name), { recursive: true, maxRetries: 5 });
+    }
     await replay(machine, 'subagent');
     assert.deepEqual([events(), apps()], first);
   });
