@@ -99,8 +99,8 @@ export function recallSession(routeFolder: string, app: string, id: string): Ses
 
 /** Returns whether the session is still live. */
 export function saveSession(session: Session, changes: Changes): boolean {
-  const live = !isOver(session);
-  if (!live) dropContent(session);
+  if (isOver(session)) dropContent(session);
+  const live = !isOver(session) || session.watchUntil !== undefined;
   const saved: Saved = {
     ...session,
     format: FORMAT,

@@ -132,7 +132,7 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
   mergeTimes(work, event, at);
   if (ends) endWork(work, event.provisional, clock);
   // Hooks pair with each other by their own `match`.
-  work.match = hook && !work.heard ? (event.match ?? work.match) : (work.match ?? event.match);
+  work.match = hook && (ends || !work.heard) ? (event.match ?? work.match) : (work.match ?? event.match);
   if (session.notes.length > 0) takeNotes(session, work);
   // Claude Code repeats rows of the main conversation in some subagents' files.
   const isPlaced = !hook && before.transcribed && !isParent(work);

@@ -84,7 +84,7 @@ function beginsAgain(run: Work, event: StoredEvent, at: number, hook: string | u
   if (run.type === 'subagent')
     return !!run.transcribed && run.state === 'ended' && event.phase !== 'update' && at - run.end > HOOK_LAG_MS;
   const isOtherCall = run.type === 'tool' && !!event.match && !!run.match && event.match !== run.match;
-  return isOtherCall && !!run.heard?.end && (event.phase === 'start' || run.hook === hook);
+  return isOtherCall && !!run.heard?.end && event.phase === 'end' && run.hook === hook;
 }
 
 /** Replaces each id in an event with that of the run which it means. */

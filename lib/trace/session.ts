@@ -173,6 +173,8 @@ export interface Session {
   allowedSince: Partial<Record<ContentKind | 'transcripts', number>>;
   /** A transcript is ahead of a hook that may be late, so nothing is finished before this time. */
   waitUntil?: number;
+  /** Claude Code and Copilot write their totals after the hook for the session's end. Nobody waits for them. */
+  watchUntil?: number;
   /** Rows up to this time were traced under a state that has since been migrated or lost. */
   tracedUntil?: number;
 }

@@ -14,14 +14,17 @@ import { allOpen, isOpen, newSession, type Session, type Work } from './session.
 import type { Batch } from './span.ts';
 import { noteWidening } from './transcripts/consent.ts';
 import { Finder, type Format } from './transcripts/files.ts';
-import { catchUp, hasTranscript } from './transcripts/follow.ts';
+import { catchUp, forgetLimits, hasTranscript } from './transcripts/follow.ts';
+import { hasUnsettledCalls } from './transcripts/ledger.ts';
 import { besideTranscript, placeHook, takeHookTimes } from './transcripts/match-by-time.ts';
 import { isPrompt } from './transcripts/read.ts';
 
+const WATCH_MS = 30_000;
 const UNREADABLE = 'coding_agent.transcript.unreadable';
 
 export interface Surroundings {
   defaultScope: TraceScope;
+  /** As they are now. Without them, rows are not judged by their folder. */
   settings?: Settings;
   /** In the turn scope the destination counts tokens on the turn, and not on the calls that its total includes. */
   tokensOnTurn?: boolean;
@@ -106,10 +109,10 @@ export class Tracer {
     resource[UNREADABLE] = true;
   }
 
-  private readTranscripts(session: Session, app: Adapter, now: number, isBeforePrompt = false): void {
+  private readTranscripts(session: Session, app: Adapter, now: number): void {
     const format = this.formatOf(app, session);
     if (!format) return;
-    const { settings, privacy } = this.surroundings;
+    const { privacy } = this.surroundings;
     if (!this.searched.has(session)) this.finder.search(session, format, now);
     this.searched.add(session);
     const complain = (reason: string): void => this.flagUnreadable(session, reason);
@@ -117,10 +120,9 @@ export class Tracer {
       session,
       app,
       format,
-      settings,
+      settings: () => this.surroundings.settings,
       privacy: () => privacy(session.options),
       now,
-      isBeforePrompt,
       complain,
     };
     if (catchUp(following)) this.changed.add(session);
@@ -131,12 +133,13 @@ export class Tracer {
     const app = findApp(session.app);
     if (!app) return [];
     const { id, scope, options, resource, root } = session;
-    const stateNow = (): string => [root.state, root.dueAt, nextDue(session)].join();
+    const stateNow = (): string => [root.state, root.dueAt, session.watchUntil, nextDue(session)].join();
     const before = stateNow();
     // Between turns the next hook catches up.
-    if (session.open.size > 0 || nextDue(session) !== undefined || this.searched.has(session))
+    if (session.open.size > 0 || (nextDue(session) ?? session.watchUntil) !== undefined || this.searched.has(session))
       this.readTranscripts(session, app, now);
     this.searched.delete(session);
+    if (now > (session.watchUntil ?? now) || !hasUnsettledCalls(session.ledger)) session.watchUntil = undefined;
 
     const turns = this.formatOf(app, session) ? allOpen(session).filter(({ type }) => type === 'turn') : [];
     const { pricer, tokensOnTurn } = this.surroundings;
@@ -164,14 +167,12 @@ export class Tracer {
       this.finder.follow(session, app.transcript, transcripts.folder, named);
     }
     let events = (record.session ?? session.id) === session.id ? record.events : eventsInHost(record, session);
-    this.readTranscripts(
-      session,
-      app,
-      at,
-      events.some((event) => isPrompt(event) || (event.type === 'session' && event.phase === 'start')),
-    );
+    this.readTranscripts(session, app, at);
+    if (events.some(isPrompt)) forgetLimits(session);
 
     const format = this.formatOf(app, session);
+    if (format && events.some(({ type, phase }) => type === 'session' && phase === 'end'))
+      session.watchUntil = at + WATCH_MS;
     if (app.turnsByTime) events = events.flatMap((event) => placeHook(session, { ...event, at: event.at ?? at }));
     for (const given of events) {
       // With no transcript, nothing will confirm an end.

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { hooksHaveEnded } from '../support/installed.mjs';
 import { readIfThere, tracedMachine } from '../support/machine.mjs';
-import { until } from '../support/receiver.mjs';
 import { assertPrivate } from '../support/recorded.mjs';
 import { assertSentOnce } from '../support/traces.mjs';
 import { assertMatchesTruth, CONVENTIONS } from '../support/truth.mjs';
@@ -31,7 +31,7 @@ const PROGRESS = /^hook: \w+( Completed)?$|k: hook-to-otlp\b|^ *Tip: /;
 /** A scratch HOME for the agent, after `install`. `settings` go to both the installer and the agent. */
 export async function installedHome(t, agent, { settings, install = [] } = {}) {
   const home = prepareHome(agent);
-  const { machine, receiver } = await tracedMachine(t);
+  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_DESTINATION: 'futureagi' });
   t.after(() => removeHome(home));
   // Where the machine looks for its senders.
   machine.state = path.join(machine.folder, 'state');
@@ -43,21 +43,10 @@ export async function installedHome(t, agent, { settings, install = [] } = {}) {
   return { agent, home, machine, receiver, installOutput: stdout };
 }
 
-function hooksAreRunning({ folder }) {
-  return fs.readdirSync('/proc').some((pid) => {
-    const command = Number(pid) ? readIfThere(`/proc/${pid}/cmdline`) : '';
-    return (
-      /emit\.js|handoff\.sh/.test(command) &&
-      !command.includes('--sender') &&
-      readIfThere(`/proc/${pid}/environ`).includes(folder)
-    );
-  });
-}
-
 /** The options are those of runScenario, and `flush`, the arguments for the flush that follows. */
 export async function traceScenario({ agent, home, machine, receiver }, scenario, { flush, ...options } = {}) {
   const run = await runScenario(agent, scenario, { home, env: machine.env, ...options });
-  await until('the last hooks', () => !hooksAreRunning(machine));
+  await hooksHaveEnded(machine);
   await machine.flush(flush);
   assertSentOnce(receiver.received());
   return { ...run, spans: receiver.spans() };

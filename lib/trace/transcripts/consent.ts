@@ -24,8 +24,9 @@ function witnessOf(session: Session, { type, id, turn, agent, at }: TimedEvent):
 function wasHeard({ untracedAt = 0, allowedSince }: Session, witness: Work | undefined, at: number): boolean {
   if (!witness?.heard) return false;
   const { first, start } = witness.heard;
-  if (first < Math.max(untracedAt, allowedSince.transcripts ?? 0)) return false;
-  return at >= first - (start && witness.type === 'turn' ? HOOK_LAG_MS : 0);
+  const { transcripts: readSince = 0 } = allowedSince;
+  const lagMs = start && witness.type === 'turn' ? HOOK_LAG_MS : 0;
+  return first >= untracedAt && at >= (first < readSince ? readSince : first - lagMs);
 }
 
 /** Codex's end with no id would be a second span, if it were taken before the late hook of the call that it ends. */

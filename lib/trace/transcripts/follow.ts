@@ -1,20 +1,28 @@
 // Keeps up with the transcripts of a running session.
 import type { Adapter, Event } from '../../../adapters/contract.ts';
+import type { Privacy } from '../../privacy/content.ts';
+import type { Settings } from '../../settings/settings.ts';
+import { modifiedAt } from '../../system/files.ts';
 import { attempt, fs } from '../../system/node.ts';
-import { HOOK_LAG_MS, type Followed, type Session } from '../session.ts';
+import type { Followed, Session } from '../session.ts';
 import { judgeLive } from './consent.ts';
 import { withFile, type Format } from './files.ts';
 import { underHookIds } from './match-by-time.ts';
-import { markRunningTurnsPartial, traceRows, type Reading, type Verdict } from './read.ts';
+import { markOpenTurnsPartial, traceRows, type Reading, type Verdict } from './read.ts';
 import type { Row } from './rows.ts';
 
-export interface Following extends Omit<Reading, 'judge' | 'privacy'> {
+export interface Following extends Pick<Reading, 'session' | 'format' | 'now'> {
   app: Adapter;
-  privacy(): Reading['privacy'];
-  /** A prompt's hook comes next, and nothing has been read since the hook before. */
-  isBeforePrompt?: boolean;
+  /** Asked only when there are new rows. A replay has none to go by. */
+  settings(): Settings | undefined;
+  privacy(): Privacy;
   /** Hears of a row that could not be understood. */
   complain(reason: string): void;
+}
+
+/** A prompt's hook has been judged by the folder and the settings of now, so what earlier rows allowed is out of date. */
+export function forgetLimits({ transcripts }: Session): void {
+  for (const file of transcripts) if (file.allowed === 'nothing' || !file.allowed?.folders) file.allowed = undefined;
 }
 
 export function hasTranscript({ transcripts }: Session, format: Format): boolean {
@@ -39,22 +47,29 @@ export function catchUp(following: Following): boolean {
   const files = session.transcripts.filter((file) => hasChanged(format, file));
   if (files.length === 0) return false;
   const complain = (reason: string): void => {
-    markRunningTurnsPartial(session);
+    markOpenTurnsPartial(session);
     following.complain(reason);
   };
+  const settings = following.settings();
+  const changedAt = Math.max(
+    ...(settings?.sources.all ?? []).map(({ file }) => Number(file && attempt(() => modifiedAt(file))) || 0),
+  );
   const judge = (row: Row): Verdict => {
+    if (settings?.disabledBy) {
+      markOpenTurnsPartial(session);
+      return 'untraced';
+    }
     row.events = row.events.map((event) => underHookIds(session, event, now, !!app.turnsByTime));
     const verdict = judgeLive(session, row, now);
     if (verdict !== 'traced') return verdict;
     if (format.reader.countsAllTokens && row.events.some(lacksCounts)) complain('a model call has no token counts');
-    // Tracing may have been turned off in the course of a turn, since no sender read these rows in their time.
-    const isUnwatched = row.at > (session.root.heard?.last ?? 0) && row.at < now - HOOK_LAG_MS;
-    return following.isBeforePrompt && isUnwatched ? 'bare' : verdict;
+    // The settings may have been turned off and on again, with no sender to see it.
+    return row.at > (session.root.heard?.last ?? 0) && row.at < changedAt ? 'bare' : verdict;
   };
   let hasRead = false;
-  for (const { damagedLine } of traceRows({ ...following, privacy: following.privacy(), judge }, files)) {
+  for (const { damagedLine, at } of traceRows({ ...following, settings, privacy: following.privacy(), judge }, files)) {
     hasRead = true;
-    if (damagedLine && session.tracedSince !== undefined) complain('a line is not a JSON object');
+    if (damagedLine && at >= (session.tracedSince ?? Infinity)) complain('a line is not a JSON object');
   }
   return hasRead;
 }

@@ -36,6 +36,10 @@ export function countCall(ledger: Ledger, { id, phase, model, usage }: Event): v
   ledger.recent = [...ledger.recent.slice(-MAX_RECENT), { id, usage }];
 }
 
+export function hasUnsettledCalls({ fresh }: Ledger): boolean {
+  return Object.keys(fresh).length > 0;
+}
+
 /** A fork's count starts from its parent's. If that is not known, nothing can be told from the fork's first totals. */
 export function inherit(ledger: Ledger, parents: Totals | undefined): void {
   if (parents) ledger.settled = byModel(parents);

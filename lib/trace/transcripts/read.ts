@@ -7,7 +7,7 @@ import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { applyEvent } from '../apply-event.ts';
 import { withdrawAnnouncedTurn } from '../lifecycle.ts';
 import { assignKnown } from '../merge.ts';
-import { HOOK_LAG_MS, running, type Followed, type Session } from '../session.ts';
+import { allOpen, HOOK_LAG_MS, type Followed, type Session } from '../session.ts';
 import type { Format } from './files.ts';
 import { countCall, inherit, settle } from './ledger.ts';
 import { mergedRows, rowsIn, type Row, type TimedEvent } from './rows.ts';
@@ -31,12 +31,12 @@ export interface Reading {
 
 /** The session's options in these folders. Undefined if its transcripts may not be traced there. */
 export function optionsIn(settings: Settings, options: Options, folders: string[]): Options | undefined {
-  const narrowed = narrowToWorkspace({ ...settings, options }, folders);
+  const narrowed = narrowToWorkspace({ ...settings, options, disabledBy: undefined }, folders);
   return narrowed.disabledBy || !narrowed.options.transcripts ? undefined : narrowed.options;
 }
 
-export function markRunningTurnsPartial(session: Session): void {
-  for (const turn of running(session, 'turn')) turn.partial = true;
+export function markOpenTurnsPartial(session: Session): void {
+  for (const turn of allOpen(session)) if (turn.type === 'turn') turn.partial = true;
 }
 
 export function isPrompt({ type, phase }: Event): boolean {
@@ -58,7 +58,8 @@ class Driver {
   take(row: Row): boolean {
     const { session, now } = this.reading;
     const { file, events, at } = row;
-    if (row.folders?.length) file.allowed = this.allowedInFolders(row.folders);
+    const folders = row.folders?.length ? row.folders : file.allowed !== 'nothing' && file.allowed?.folders;
+    if (folders) file.allowed = this.allowedInFolders(folders);
     const isTracedBefore =
       at <= (file.tracedUntil?.at ?? 0) || (row.position.offset ?? 0) <= (file.tracedUntil?.offset ?? 0);
     // History that is written again keeps its times, and can carry a new turn's id.
@@ -70,6 +71,7 @@ class Driver {
         : events.some(({ usage }) => usage)
           ? undefined
           : this.foreignPrompt;
+    if (isForeign) this.noteCopy(row);
     if (!isTracedBefore && !isRepeated && !isForeign) {
       if (events.length > 0 && !this.takeEvents(row)) return false;
       if (row.totals) {
@@ -106,6 +108,11 @@ class Driver {
     for (const event of settle(ledger, totals)) this.apply({ ...event, at }, file, false);
   }
 
+  /** Nothing says whether the totals of a fork like this began from its parent's. */
+  private noteCopy({ file, events }: Row): void {
+    if (!file.agent && events.some(({ usage }) => usage)) this.reading.session.ledger.hasGap = true;
+  }
+
   private allowedInFolders(folders: string[]): Followed['allowed'] {
     const { settings, session } = this.reading;
     const key = folders.join('\n');
@@ -128,13 +135,14 @@ class Driver {
       if (!row.events.some(isPrompt)) this.takeEvents(prompt);
     }
     const verdict = this.reading.judge(row);
+    if (verdict === 'copied') this.noteCopy(row);
     if (verdict === 'wait' || verdict === 'copied') return verdict === 'copied';
 
     if (row.events.some(({ type }) => type !== 'session')) this.isUntraced = verdict === 'untraced';
     const isLeftOut = file.allowed === 'nothing';
     if (isLeftOut) {
       withdrawAnnouncedTurn(session);
-      if (row.events.some(({ usage }) => usage)) markRunningTurnsPartial(session);
+      if (row.events.some(({ usage }) => usage)) markOpenTurnsPartial(session);
     }
     for (const event of row.events) {
       if (isLeftOut || verdict === 'untraced') session.ledger.hasGap ||= !!event.usage;

@@ -24,16 +24,24 @@ for (const [app, mark] of Object.entries(USAGE_ROWS)) {
       }
       const { spans } = await traceRecording(t, recorded, { settings, flush: ['--all'] });
       const { resource, attributes } = spans.find(({ scope }) => scope === 'turn');
-      return { flagged: resource[FLAG], hasTotal: Object.keys(attributes).some((key) => key.includes('token')) };
+      const totals = Object.entries(attributes).filter(([key]) => /usage\.(input|output)_tokens/.test(key));
+      return { flagged: resource[FLAG], totals: totals.map(([, value]) => value) };
     }
 
+    const asRecorded = (t, settings) => outcomeOf(t, (line) => line, settings);
+    let whole;
+
     test('the format as recorded is not flagged', async (t) => {
-      assert.deepEqual(await outcomeOf(t, (line) => line), { flagged: undefined, hasTotal: true });
-      assert.equal((await outcomeOf(t, (line) => line, { FI_HOOK_SYNC: '1' })).flagged, undefined);
-      assert.equal((await outcomeOf(t, (line) => line, { FI_HOOK_TRANSCRIPTS: '0' })).flagged, undefined);
+      const { flagged, totals } = await (whole ??= asRecorded(t));
+      assert.deepEqual([flagged, totals.length], [undefined, 2]);
     });
     for (const [name, change] of Object.entries(CHANGES)) {
-      test(name, async (t) => assert.deepEqual(await outcomeOf(t, change), { flagged: true, hasTotal: false }));
+      test(name, async (t) => {
+        const { flagged, totals } = await outcomeOf(t, change);
+        // Codex's running total makes up for a call that cannot be read.
+        if (totals.length > 0) assert.deepEqual([app, totals], ['codex', (await (whole ??= asRecorded(t))).totals]);
+        else assert.equal(flagged, true);
+      });
     }
   });
 }

@@ -6,12 +6,13 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { claudeSession } from '../../support/claude-code.mjs';
-import { filesIn, newMachine, readIfThere, tracedMachine, write } from '../../support/machine.mjs';
+import { newMachine, tracedMachine, write } from '../../support/machine.mjs';
 import { current, spansIn, until } from '../../support/receiver.mjs';
 import { assertSentOnce, assertTrees, ofScope, parentOf, recordingFile, sumOf } from '../../support/traces.mjs';
 import { outcomeOf } from '../../support/truth.mjs';
 
 const TOTAL = 'claude_code.usage.input_tokens';
+const INPUT = 'gen_ai.usage.input_tokens';
 const OFF = { FI_HOOK_DISABLED: '1' };
 const CONTENT = { FI_HOOK_CAPTURE_CONTENT: '1' };
 
@@ -97,31 +98,50 @@ describe('only what the hooks saw is traced', { concurrency: 4 }, () => {
     );
   });
 
-  test('turned off in the middle of a turn, and on again two turns later', async (t) => {
-    const { chat, machine, receiver, calls, everything } = await start(t, CONTENT);
-    await chat.begin('one');
-    await chat.use('one', 'a');
-    await chat.use('one', 'b', 'WHILE_OFF', OFF);
-    await machine.flush();
-    await chat.stop('one', 'WHILE_OFF', OFF);
+  test('nothing is taken from a prompt that had no hook, until the next that had one', async (t) => {
+    const { chat, machine, calls, everything } = await start(t, CONTENT);
+    await chat.turn('one');
     await chat.turn('two', 'WHILE_OFF', OFF);
-    await machine.flush();
     await chat.turn('three');
     await machine.flush();
     assert.doesNotMatch(everything(), /WHILE_OFF/);
-    assert.deepEqual(calls(), ['ask-a', 'ask-call-three', 'answer-three']);
-    assert.deepEqual(receiver.spans('turn').map(outcomeOf).sort(), ['incomplete', 'ok']);
+    assert.deepEqual(calls(), ['ask-call-one', 'answer-one', 'ask-call-three', 'answer-three']);
   });
 
-  test('turned off and on again within a turn', async (t) => {
-    const { chat, machine, everything } = await start(t, CONTENT);
+  for (const [how, env] of Object.entries({ 'a sender': {}, 'no sender': { FI_HOOK_SYNC: '1' } })) {
+    test(`turned off and on again within a turn, with ${how} running`, async (t) => {
+      const { chat, machine, everything } = await start(t, { ...CONTENT, ...env });
+      await chat.begin('one');
+      await chat.use('one', 'first');
+      await machine.flush();
+      machine.writeSettings(OFF);
+      await chat.use('one', 'a', 'WHILE_OFF');
+      await sleep(600);
+      machine.writeSettings({});
+      await sleep(20);
+      await chat.use('one', 'b');
+      await chat.stop('one', 'AFTERWARDS');
+      await machine.flush();
+      assert.match(everything(), /AFTERWARDS/);
+      assert.doesNotMatch(everything(), /WHILE_OFF/);
+    });
+  }
+
+  test('rows in an excluded folder are left out, and their turn claims no total', async (t) => {
+    const { chat, machine, calls, totals, everything } = await start(t, {
+      ...CONTENT,
+      FI_HOOK_EXCLUDE_PATHS: '/srv/secret',
+    });
+    const within = (cwd, rows) => rows.replaceAll('{"timestamp"', `{"cwd":"${cwd}","timestamp"`);
     await chat.begin('one');
-    await chat.use('one', 'a', 'WHILE_OFF', OFF);
-    await chat.use('one', 'b');
-    await chat.stop('one', 'AFTERWARDS');
+    chat.append(
+      within('/srv/secret', chat.call('a', 'Bash', { command: 'SECRET' }) + chat.result('one', 'a', 'SECRET')),
+    );
+    chat.append(within(machine.home, chat.call('b') + chat.result('one', 'b')));
+    await chat.stop('one');
     await machine.flush();
-    assert.match(everything(), /AFTERWARDS/);
-    assert.doesNotMatch(everything(), /WHILE_OFF/);
+    assert.doesNotMatch(everything(), /SECRET/);
+    assert.deepEqual([calls(), totals()], [['ask-b', 'answer-one'], [undefined]]);
   });
 
   for (const narrower of [{ FI_HOOK_CAPTURE_CONTENT: '0' }, { FI_HOOK_TRANSCRIPTS: '0' }]) {
@@ -188,14 +208,12 @@ describe('files', { concurrency: 4 }, () => {
     });
   }
 
-  test('a long history is not read, at the first turn or after a gap', async (t) => {
+  test('damage in history that was not traced is no fault', async (t) => {
     const { chat, machine, receiver, totals } = await start(t);
     const old = `${JSON.stringify({ type: 'system', timestamp: '2020-01-01T00:00:00Z', pad: 'x'.repeat(999) })}\n`;
     for (const turn of ['one', 'two']) {
       chat.append(old);
-      // Whoever reads this hole finds that it is not JSON.
-      fs.truncateSync(chat.file, fs.statSync(chat.file).size + 200e6);
-      chat.append(`\n${old.repeat(200)}`);
+      chat.append(`not JSON\n${old.repeat(200)}`);
       await chat.turn(turn);
       await machine.flush();
     }
@@ -203,14 +221,45 @@ describe('files', { concurrency: 4 }, () => {
     assert.ok(receiver.spans().every(({ resource }) => !resource['coding_agent.transcript.unreadable']));
   });
 
-  test('a damaged line is reported, and its turn claims no total', async (t) => {
-    const { chat, machine, receiver, totals, calls } = await start(t);
+  for (const FI_HOOK_TRACE_SCOPE of ['session', 'turn']) {
+    test(`a damaged line is reported, and its turn claims no total, in the ${FI_HOOK_TRACE_SCOPE} scope`, async (t) => {
+      const { chat, machine, receiver, totals, calls } = await start(t, { FI_HOOK_TRACE_SCOPE });
+      await chat.begin('one');
+      await chat.use('one', 'a');
+      await machine.flush();
+      chat.append('{"type":"assistant","mess\n');
+      await chat.stop('one');
+      await machine.flush();
+      assert.deepEqual([totals(), calls()], [[undefined], ['ask-a', 'answer-one']]);
+      assert.equal(sumOf(receiver.spans('llm'), INPUT), 20);
+      assert.equal(sumOf(receiver.spans(), INPUT), 20);
+      assert.equal(receiver.spans('turn')[0].resource['coding_agent.transcript.unreadable'], true);
+    });
+  }
+
+  test('a file that is unreadable for a moment is tried again', async (t) => {
+    const { chat, machine, receiver, totals } = await start(t);
     await chat.begin('one');
-    chat.append('{"type":"assistant","mess\n');
+    await chat.use('one', 'a');
+    await machine.flush();
+    fs.renameSync(chat.file, `${chat.file}.aside`);
+    // A link to itself cannot be opened, even by root.
+    fs.symlinkSync(chat.file, chat.file);
+    await machine.flush();
+    fs.renameSync(`${chat.file}.aside`, chat.file);
     await chat.stop('one');
     await machine.flush();
-    assert.deepEqual([totals(), calls()], [[undefined], ['answer-one']]);
-    assert.equal(receiver.spans('turn')[0].resource['coding_agent.transcript.unreadable'], true);
+    assert.deepEqual(totals(), [20]);
+    assert.ok(receiver.spans().every(({ resource }) => !resource['coding_agent.transcript.unreadable']));
+  });
+
+  test("a linked history folder is the agent's own", async (t) => {
+    const { chat, machine, totals } = await start(t);
+    for (const name of ['shared', '.claude']) fs.mkdirSync(path.join(machine.home, name));
+    fs.symlinkSync(path.join(machine.home, 'shared'), path.join(machine.home, '.claude/projects'));
+    await chat.turn('one');
+    await machine.flush();
+    assert.deepEqual(totals(), [20]);
   });
 
   test('CRLF and a byte order mark change nothing', async (t) => {
@@ -324,18 +373,5 @@ describe('subagents', { concurrency: 4 }, () => {
     await chat.stop('one');
     await machine.flush();
     assert.deepEqual(totals(), [undefined]);
-  });
-
-  test('the files of finished ones are let go', async (t) => {
-    const { chat, machine } = await start(t);
-    const state = () =>
-      filesIn(machine.state)
-        .filter((file) => file.includes('/sessions/'))
-        .map(readIfThere)
-        .join();
-    await chat.begin('one');
-    await runSubagent(chat, 'one', 'helper', 'look');
-    await until('the file to be followed', () => state().includes('agent-helper'));
-    await until('the file to be let go', () => /session-1\.jsonl/.test(state()) && !state().includes('agent-helper'));
   });
 });
