@@ -2,7 +2,7 @@
 import type { Attributes } from '../../adapters/contract.ts';
 import { STATUS, type AnyValue, type KeyValue, type OtlpRequest } from '../delivery/otlp.ts';
 import { linesOf } from '../system/lines.ts';
-import { fs } from '../system/node.ts';
+import { attempt, fs } from '../system/node.ts';
 import { usageOf } from './usage.ts';
 
 export interface StoredSpan {
@@ -13,7 +13,10 @@ export interface StoredSpan {
   /** Epoch milliseconds. */
   start: number;
   end: number;
+  /** Neither is true if the agent did not say. */
   failed: boolean;
+  succeeded: boolean;
+  link?: { traceId: string; spanId: string };
   attributes: Attributes;
   resource: Attributes;
 }
@@ -67,6 +70,8 @@ export function spansIn(request: OtlpRequest): StoredSpan[] {
         start: milliseconds(span.startTimeUnixNano),
         end: Math.max(milliseconds(span.startTimeUnixNano), milliseconds(span.endTimeUnixNano)),
         failed: span.status?.code === STATUS.error,
+        succeeded: span.status?.code === STATUS.ok,
+        link: span.links?.[0],
         attributes,
         resource: shared,
       }));
@@ -132,4 +137,24 @@ export function readSessions(file: string): { sessions: StoredSession[]; damaged
     if (replaces(span, group.spans.get(span.spanId))) group.spans.set(span.spanId, span);
   }
   return { sessions: [...groups.values()].map((group) => ({ ...group, spans: [...group.spans.values()] })), damaged };
+}
+
+/** Each call gives the current spans of a session's file, and reads only the lines that were added since the last. */
+export function followFile(file: string): () => Iterable<StoredSpan> {
+  const spans = new Map<string, StoredSpan>();
+  let offset = 0;
+  return () => {
+    if (!fs.existsSync(file)) return spans.values();
+    const descriptor = fs.openSync(file, 'r');
+    try {
+      for (const { text, next } of linesOf(descriptor, offset, fs.fstatSync(descriptor).size)) {
+        // A damaged line is for `show` to report, which can do so without drawing over it.
+        attempt(() => spansIn(JSON.parse(text)).forEach((span) => spans.set(span.spanId, span)));
+        offset = next;
+      }
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    return spans.values();
+  };
 }

@@ -8,6 +8,7 @@ import { cacheFolder, sessionFile, sessionFiles } from './layout.ts';
 import { readSessions, type StoredSpan } from './read.ts';
 import { summaryOf } from './summary.ts';
 import type { Summary } from './totals.ts';
+import { workOf } from './work.ts';
 
 /** Raise the number when a summary's shape or arithmetic changes. */
 const EDITION = `${version} 2`;
@@ -64,7 +65,7 @@ export function readSummaries(
       if (entry?.stamp === stamp) unchanged++;
       else if (mayRead(writtenAt)) {
         const { sessions, damaged } = readSessions(file);
-        entry = { stamp, summaries: sessions.map((session) => summaryOf(session, price)), damaged };
+        entry = { stamp, summaries: sessions.map((session) => summaryOf(session, workOf(session, price))), damaged };
       } else continue;
       entries[name] = entry;
       problems.push(...damageIn(file, entry.damaged));

@@ -1,11 +1,10 @@
 // From a session's spans to the few facts that `show` and `report` filter and add up.
 import { text, texts } from '../../adapters/values.ts';
-import type { Pricer } from '../prices/pricer.ts';
 import { cut } from '../privacy/content.ts';
-import { scopeOf, type StoredSession } from './read.ts';
+import { scopeOf } from './read.ts';
 import { extentOf, lengthOf, stretchesOf } from './time.ts';
 import { add, entryOf, SLICE_MS, type Fact, type Labels, type Summary } from './totals.ts';
-import { workOf, type WorkRow } from './work.ts';
+import type { WorkRow } from './work.ts';
 
 const TITLE_CHARS = 200;
 const SEARCHED_CHARS = 2000;
@@ -34,8 +33,7 @@ export function searchTextOf(rows: WorkRow[]): string {
 }
 
 /** No fact has work from both sides of a time in `cuts`. */
-export function summaryOf(session: StoredSession, price: Pricer, cuts: number[] = []): Summary {
-  const rows = workOf(session, price);
+export function summaryOf(session: Pick<Summary, 'app' | 'id'>, rows: WorkRow[], cuts: number[] = []): Summary {
   const spans = rows.map(({ span }) => span);
   const { start, end } = extentOf(spans);
   const repo = rows.findLast(({ labels }) => labels.repo)?.labels.repo;

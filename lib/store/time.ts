@@ -5,7 +5,7 @@ import { scopeOf, type StoredSpan } from './read.ts';
 /** A moment goes to the first of these that covers it. */
 const USES = ['toolMs', 'modelMs', 'approvalMs', 'unattributedMs'] as const;
 /** A longer pause between turns is time away, not an agent waiting. */
-const AWAY_MS = 30 * 60 * 1000;
+export const AWAY_MS = 30 * 60 * 1000;
 
 export interface Stretch {
   use: (typeof USES)[number] | 'betweenTurnsMs' | 'awayMs';

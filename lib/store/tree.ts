@@ -1,8 +1,8 @@
 // A session's spans as a tree.
-import { hashOf } from '../trace/span.ts';
+import { spanIdOf } from '../trace/span.ts';
 import { scopeOf, type StoredSession, type StoredSpan } from './read.ts';
 
-/** Marks a stand-in. It is never stored. */
+/** Marks work that is under way, or a stand-in for it. It is never stored. */
 export const OPEN = 'coding_agent.open';
 
 export interface TreeRow {
@@ -21,14 +21,17 @@ export function withOpenWork({ app, id, spans }: StoredSession): StoredSpan[] {
     for (let spanId = child.parentSpanId, steps = 0; spanId && spanId !== root?.spanId && steps < 2; steps++) {
       let parent = byId.get(spanId);
       if (!parent) {
-        const turnSpanId = hashOf('span', app, id, 'turn', String(turn)).slice(0, 16);
+        const turnSpanId = spanIdOf(app, id, 'turn', String(turn));
         const isTurn = spanId === turnSpanId;
         // Above a subagent may be the call that spawned it or another subagent, so that one is counted as neither.
         const inner = scopeOf(child) === 'subagent' ? ['Call', 'event'] : ['Subagent', 'subagent'];
         const [name = '', scope] = isTurn ? ['Turn', 'turn'] : inner;
         const parentSpanId = isTurn ? root?.spanId : turnSpanId;
         const attributes = { 'coding_agent.scope': scope, 'coding_agent.turn.id': turn, [OPEN]: true };
-        byId.set(spanId, (parent = { ...child, spanId, parentSpanId, name, failed: false, attributes }));
+        byId.set(
+          spanId,
+          (parent = { ...child, spanId, parentSpanId, name, failed: false, succeeded: false, attributes }),
+        );
       }
       if (!parent.attributes[OPEN]) break;
       parent.start = Math.min(parent.start, child.start);

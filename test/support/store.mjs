@@ -44,11 +44,13 @@ function spansOf(app, session, work, parentSpanId, turn) {
 }
 
 /** As live tracing leaves it: a line for each span, each with the session's span again. */
-export function storeSession(data, app, id, children) {
+export function storeSession(data, app, id, children, shared = {}) {
   const [start, end] = [children[0].start, Math.max(...children.map((work) => work.end))];
   const spans = spansOf(app, id, { scope: 'session', id: '', name: `${app} session`, start, end, children });
   const root = spans.pop();
-  const resource = { attributes: pairs({ 'service.name': app, 'coding_agent.app': app, project_name: app }) };
+  const resource = {
+    attributes: pairs({ 'service.name': app, 'coding_agent.app': app, project_name: app, ...shared }),
+  };
   const lines = spans.map(
     (span) => `${JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans: [root, span] }] }] })}\n`,
   );
@@ -73,3 +75,17 @@ export async function shown(machine, args = [], env = {}) {
 }
 
 export const shownJson = async (machine, args = [], env) => JSON.parse(await shown(machine, [...args, '--json'], env));
+
+/** Every figure of the groups adds up to the total. Returns the groups of each grouping. */
+export async function assertGroupsAddUp(machine, groupings, args = []) {
+  const found = {};
+  for (const by of groupings) {
+    const { totals, groups } = await shownJson(machine, ['--by', by, ...args]);
+    for (const [key, total] of Object.entries(totals).filter(([key]) => key !== 'sessions')) {
+      const sum = groups.reduce((all, group) => all + (group[key] ?? 0), 0);
+      assert.ok(Math.abs(sum - total) < 1e-9, `${key} by ${by}: ${sum} of ${total}`);
+    }
+    found[by] = groups;
+  }
+  return found;
+}

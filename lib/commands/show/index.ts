@@ -7,6 +7,7 @@ import { count } from '../view/format.ts';
 import { groupBy, PERIODS, rowOf, sortRows, SORTS, totalOf } from '../view/groups.ts';
 import { select, SELECTION_FLAGS } from '../view/selection.ts';
 import { csvLines } from './csv.ts';
+import { follow } from './follow.ts';
 import { footer, groupTable, sessionLines, sessionTable } from './text.ts';
 
 const LISTED = 20;
@@ -27,10 +28,12 @@ export const show: Command = {
     ...SELECTION_FLAGS,
     all: { help: `List every session, not only ${LISTED}` },
     attributes: { help: "Print waterfalls with each span's attributes and captured content" },
+    follow: { help: 'Draw the running session as it goes' },
     json: { help: 'Print JSON' },
     csv: { help: 'Print CSV, with a row for each session or group' },
   },
   run(named, flags) {
+    if (flags.follow) return follow(named, flags, loadSettings());
     const by = choiceOf(flags, 'by', GROUPINGS);
     const sort = choiceOf(flags, 'sort', SORTS);
     if (flags.json && flags.csv) throw new Error('give --json or --csv, not both');

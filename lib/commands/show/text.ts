@@ -7,7 +7,7 @@ import { table } from '../ui/columns.ts';
 import { paint, printable } from '../ui/terminal.ts';
 import { findingsOf, gapsOf } from '../view/findings.ts';
 import { cost, count, duration, plural, share, time, timeUses, tokens, UNKNOWN, type Column } from '../view/format.ts';
-import { totalOf, type Group, type Grouping, type SessionRow } from '../view/groups.ts';
+import { isOfTools, totalOf, type Group, type Grouping, type SessionRow } from '../view/groups.ts';
 import { drawWork } from './waterfall.ts';
 
 const SHORT_ID = 8;
@@ -63,7 +63,7 @@ export function groupTable(groups: Group[], by: Grouping): string[] {
     ['Repo', ({ repo }) => repo ?? UNKNOWN],
     ['Sessions', ({ sessions }) => count(sessions)],
   ];
-  if (by !== 'tool' && by !== 'mcp') return table(groups, [...columns, ...WORK_COLUMNS], 2);
+  if (!isOfTools(by)) return table(groups, [...columns, ...WORK_COLUMNS], 2);
   const called = groups.filter(({ tools }) => tools);
   return called[0] ? table(called, [...columns, ...TOOL_COLUMNS], 2) : ['No tool was called.'];
 }
@@ -72,18 +72,19 @@ function attributeLines(pairs: object): string[] {
   return Object.entries(pairs).map(([key, value]) => paint('dim', printable(`      ${key} = ${value}`)));
 }
 
-export function sessionLines(summary: Summary, work: WorkRow[], withAttributes = false): string[] {
-  const { app, id, start, repo, branch, title } = summary;
+export function headingLines({ app, id, start, repo, branch, title }: Summary): string[] {
+  return texts(texts(app, id, time(start), repo, branch).join('  '), title).map((line) =>
+    paint('bold', printable(line)),
+  );
+}
+
+export function sessionLines(summary: Summary, work: WorkRow[], withAttributes: boolean): string[] {
   const shown = new Set<string>();
   const below = ({ attributes, resource }: StoredSpan): string[] => {
     const shared = attributeLines(resource).filter((line) => !shown.has(line) && shown.add(line));
     return [...shared, ...attributeLines(attributes)];
   };
-  const heading = texts(texts(app, id, time(start), repo, branch).join('  '), title);
-  return [
-    ...heading.map((line) => paint('bold', printable(line))),
-    ...drawWork(work, withAttributes ? below : undefined),
-  ];
+  return [...headingLines(summary), ...drawWork(work, withAttributes ? below : undefined)];
 }
 
 export function totalLines(totals: Totals): string[] {

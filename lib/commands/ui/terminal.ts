@@ -21,6 +21,11 @@ export function say(...lines: string[]): void {
   print(...lines.map(printable));
 }
 
+/** Replaces the line of progress, which only a terminal gets. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(text)}`);
+}
+
 export function warn(message: string): void {
   process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
 }

@@ -1,5 +1,6 @@
 // The sessions and the work that a command's options ask for.
-import { pricer, readPrices } from '../../prices/pricer.ts';
+import { readPrices } from '../../prices/file.ts';
+import { pricer } from '../../prices/pricer.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { routesOf } from '../../state/routes.ts';
 import { keepDays, storeFolder } from '../../store/layout.ts';
@@ -12,6 +13,7 @@ import { fs } from '../../system/node.ts';
 import { readNamed, type Command, type Flags } from '../ui/command.ts';
 import { applyFilter, LABELS, namesOf, parseFilter, parseTime, type Filter, type Label } from './filter.ts';
 import { plural, time } from './format.ts';
+import { liveSessions, localRoute, withLiveSpans, type LiveSession } from './open-work.ts';
 
 const NAMES_SHOWN = 10;
 
@@ -56,8 +58,10 @@ export interface Selection {
 
 export const parseSince = (value: string): number => parseTime(value, 'since');
 
+type Named = Pick<Summary, 'app' | 'id'>;
+
 interface Source extends Pick<Selection, 'all' | 'damage' | 'whyEmpty'> {
-  read(summary: Summary): StoredSession;
+  read(named: Named): StoredSession;
 }
 
 function fromFile(file: string, settings: Settings): Source {
@@ -70,14 +74,14 @@ function fromFile(file: string, settings: Settings): Source {
   }
   const price = pricer(settings.options.pricesFile);
   return {
-    all: sessions.map((session) => summaryOf(session, price)),
+    all: sessions.map((session) => summaryOf(session, workOf(session, price))),
     damage: damageIn(file, damaged),
     whyEmpty: `${file} holds no spans.`,
     read: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id) as StoredSession,
   };
 }
 
-function howToFill(settings: Settings): string {
+export function howToFill(settings: Settings): string {
   const { policy, sources, envFile } = settings;
   const routes = routesOf(settings);
   const importOr = 'Run import for past sessions. For new ones,';
@@ -103,6 +107,21 @@ function fromStore(settings: Settings): Source {
   };
 }
 
+/** Adds the work that is under way, which may be all that a session has. */
+function withRunningWork(source: Source, settings: Settings): Source {
+  const route = localRoute(settings);
+  const price = pricer(settings.options.pricesFile);
+  const running = (route ? liveSessions(route) : []).filter(({ spans }) => spans.length > 1);
+  const liveOf = ({ app, id }: Named): LiveSession | undefined =>
+    running.find((one) => one.app === app && one.id === id);
+  const read = (named: Named): StoredSession => ({
+    ...named,
+    spans: withLiveSpans(source.read(named).spans, liveOf(named)),
+  });
+  const current = running.map(read).map((session) => summaryOf(session, workOf(session, price)));
+  return { ...source, read, all: [...current, ...source.all.filter((summary) => !liveOf(summary))] };
+}
+
 function oneSession(summaries: Summary[], named: string): Summary[] {
   if (named.toLowerCase() === 'last') return summaries.slice(0, 1);
   const exact = summaries.filter(({ id }) => id === named);
@@ -123,22 +142,28 @@ function whyNoMatch(all: Summary[], filter: Filter): string {
   return `No session matches. There are ${what}, up to ${time(all[0]?.end ?? 0)}.`;
 }
 
-/** `named` is the start of a session's id, or `last`. */
-export function select([named, extra]: string[], flags: Flags, settings: Settings): Selection {
+/** `named` is the start of a session's id, or `last`. A named session comes with the work that is under way in it. */
+export function select(
+  [named, extra]: string[],
+  flags: Flags,
+  settings: Settings,
+  { storedOnly = false } = {},
+): Selection {
   if (extra !== undefined) throw new Error('name one session at most. See --help.');
   const filter = parseFilter(flags);
   const { since = 0, until = Infinity, search } = filter;
   const { pricesFile } = settings.options;
   const prices = pricesFile && readPrices(pricesFile);
   const price = pricer(pricesFile);
-  const source = flags.file === undefined ? fromStore(settings) : fromFile(String(flags.file), settings);
+  let source = flags.file === undefined ? fromStore(settings) : fromFile(String(flags.file), settings);
+  if (named !== undefined && flags.file === undefined && !storedOnly) source = withRunningWork(source, settings);
   const work = (summary: Summary): WorkRow[] => workOf(source.read(summary), price);
 
   // A cached fact cannot be divided, so a session is read again if a bound falls within one of its slices.
   const cuts = [since, until].filter((bound) => bound % SLICE_MS > 0);
   const isCut = ({ start, end }: Summary): boolean => cuts.some((bound) => start < bound && bound <= end);
   const all = source.all
-    .map((summary) => (isCut(summary) ? summaryOf(source.read(summary), price, cuts) : summary))
+    .map((summary) => (isCut(summary) ? summaryOf(summary, work(summary), cuts) : summary))
     .sort((a, b) => b.end - a.end);
   for (const summary of search ? all : []) {
     if (summary.end >= since && summary.start < until) summary.text = searchTextOf(work(summary));

@@ -4,14 +4,13 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { encodeJson } from '../../../lib/delivery/otlp.ts';
 import { DESTINATIONS } from '../../../lib/destinations/index.ts';
-import { normalTruth } from '../../agents/truth.mjs';
+import { replay } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { KEYS, newMachine, tracedMachine, write } from '../../support/machine.mjs';
-import { loadRecording, playRecording } from '../../support/playback.mjs';
 import { managedMachine } from '../../support/policy.mjs';
-import { shown, shownJson, storeSession, usage } from '../../support/store.mjs';
+import { until } from '../../support/receiver.mjs';
+import { assertGroupsAddUp, shown, shownJson, storeSession, usage } from '../../support/store.mjs';
 import { recording, recordingFile, scenariosOf } from '../../support/traces.mjs';
-import { addAutomaticTurn, CONVENTIONS } from '../../support/truth.mjs';
 
 const T0 = Date.UTC(2026, 2, 1, 10);
 const DAY = 86_400;
@@ -38,15 +37,18 @@ function assertTruth(totals, { turns, tools, subagents, tokens, detail }) {
   );
 }
 
+/** Traces one of Cursor's recordings, and returns the dump of what was sent. */
+async function traceCursor(t, scenario, settings) {
+  const { machine } = await tracedMachine(t, settings);
+  const dump = (machine.env.FI_HOOK_DUMP_FILE = path.join(machine.folder, 'dump.jsonl'));
+  await replay(machine, scenario);
+  return { machine, dump, truth: recording('cursor', scenario).truth };
+}
+
 describe('totals equal the truth', { concurrency: 4 }, () => {
   for (const scenario of scenariosOf('cursor')) {
-    test(`${scenario}: in show, --json, the report and a dump of two destinations`, async (t) => {
-      const { rows, truth } = recording('cursor', scenario);
-      const { machine } = await tracedMachine(t, { FI_HOOK_DESTINATION: 'local,futureagi' });
-      const dump = (machine.env.FI_HOOK_DUMP_FILE = path.join(machine.folder, 'dump.jsonl'));
-      await machine.play('cursor', rows);
-      await machine.flush(['--all']);
-
+    test(`${scenario}: in show, --json and a dump of two destinations`, async (t) => {
+      const { machine, dump, truth } = await traceCursor(t, scenario, { FI_HOOK_DESTINATION: 'local,futureagi' });
       const { totals } = await shownJson(machine);
       assertTruth(totals, truth);
       assertTruth((await shownJson(machine, ['--file', dump])).totals, truth);
@@ -57,48 +59,13 @@ describe('totals equal the truth', { concurrency: 4 }, () => {
       );
       const input = truth.tokens?.input_tokens?.toLocaleString('en');
       assert.equal(/^Tokens +([\d,]+) in/m.exec(text)?.[1], input);
-      const page = fs.readFileSync((await machine.run(['report'])).stdout.trim(), 'utf8');
-      assert.deepEqual(JSON.parse(/application\/json">(.*)<\/script>/.exec(page)[1]).totals, totals);
     });
-  }
-
-  for (const [app, conventions] of Object.entries(CONVENTIONS)) {
-    const { toolsOf = (one) => [one], isRecorded = ({ purpose }) => purpose === 'agent' } = conventions;
-    for (const scenario of scenariosOf(app)) {
-      test(`${app} ${scenario}`, async (t) => {
-        const machine = localMachine(t);
-        const recorded = loadRecording(app, scenario);
-        await playRecording(machine, recorded);
-        await machine.flush(['--all']);
-        const { totals } = await shownJson(machine);
-        const truth = normalTruth(recorded.truth);
-        addAutomaticTurn(truth);
-        const { modelCalls, toolCalls, subagents } = truth;
-        const turns = new Set(modelCalls.filter(({ purpose }) => purpose === 'agent').map((one) => one.turn));
-        const tools = toolCalls.flatMap((one) => toolsOf(one));
-        const failed = tools.filter(({ outcome }) => outcome !== 'ok');
-        assert.deepEqual(pick(totals, 'turns', 'tools', 'failedTools', 'subagents'), [
-          turns.size,
-          tools.length,
-          failed.length,
-          subagents.length,
-        ]);
-        const calls = modelCalls.filter((one) => one.usage && isRecorded(one));
-        for (const kind of ['input', 'output', 'cacheRead']) {
-          const sum = calls.length > 0 ? calls.reduce((all, one) => all + one.usage[kind], 0) : undefined;
-          assert.equal(totals[`${kind}Tokens`], sum, kind);
-        }
-      });
-    }
   }
 
   for (const destinations of ['futureagi', 'local', 'futureagi,local']) {
     test(`with a trace for each turn, in a dump of ${destinations}`, async (t) => {
-      const { machine } = await tracedMachine(t, { FI_HOOK_DESTINATION: destinations, FI_HOOK_TRACE_SCOPE: 'turn' });
-      const dump = (machine.env.FI_HOOK_DUMP_FILE = path.join(machine.folder, 'dump.jsonl'));
-      const { rows, truth } = recording('cursor', 'multi-turn');
-      await machine.play('cursor', rows);
-      await machine.flush(['--all']);
+      const settings = { FI_HOOK_DESTINATION: destinations, FI_HOOK_TRACE_SCOPE: 'turn' };
+      const { machine, dump, truth } = await traceCursor(t, 'multi-turn', settings);
       const lines = fs.readFileSync(dump, 'utf8').trim().split('\n');
       for (const order of [lines, lines.toReversed()]) {
         write(dump, order.join('\n'));
@@ -212,6 +179,172 @@ test('--by, --app and --since divide the same totals', async (t) => {
   assert.deepEqual(await inputs(['--by', 'app', '--app', 'kiro', '--since', '90m']), {});
 });
 
+/** Two sessions that have some of everything. Each call's input is a different power of ten. */
+function busyMachine(t) {
+  const machine = localMachine(t);
+  const tool = (name, at, attributes, more) => work('tool', name, at, at + 1, { attributes, ...more });
+  const haiku = (at, input, read, more) =>
+    work('llm', 'Reply', at, at, { attributes: { ...usage('claude-haiku-4-5', input, 0, read), ...more } });
+  const explore = work('subagent', 'Subagent', 41, 49, {
+    attributes: { 'gen_ai.agent.name': 'explore' },
+    children: [call(42, 'small', 100, 0, 0, 4), tool('Read', 43, { 'coding_agent.tool.result_chars': 50_000 })],
+  });
+  const first = [
+    call(1, 'large', 1, 0, 0, 1),
+    tool('Bash', 20, { 'coding_agent.tool.approval_wait_ms': 15_000 }, { failed: true }),
+    tool('Skill', 30, { 'coding_agent.skill': 'review' }),
+    call(35, 'large', 10, 0, 0, 2),
+    work('tool', 'Task', 40, 50, { children: [explore] }),
+  ];
+  const second = [
+    call(DAY + 1, 'large', 1000, 0, 0, 8),
+    tool(
+      'search',
+      DAY + 2,
+      { 'coding_agent.mcp.server': 'docs', 'exception.message': 'Quota spent' },
+      { failed: true },
+    ),
+  ];
+  const inRepo = (name) => ({ 'vcs.repository.name': name, 'vcs.ref.head.name': 'main' });
+  storeSession(
+    machine.data,
+    'claude-code',
+    'shop-session',
+    [
+      turn(0, 60, first, { attributes: { 'input.value': '=Fix the\n checkout' } }),
+      turn(DAY, DAY + 9, second, { attributes: { 'vcs.ref.head.name': 'fix', 'input.value': 'Add paging' } }),
+    ],
+    inRepo('shop'),
+  );
+  const april = 31 * DAY;
+  const third = [
+    haiku(april + 1, 100_000, 90_000),
+    haiku(april + 2, 1_000_000, 0, { 'coding_agent.cache.lost': true }),
+    ...[3, 5].map((at) => tool('Bash', april + at, { 'coding_agent.lines.added': at }, { failed: true })),
+  ];
+  const attributes = { 'coding_agent.session.title': 'Tidy up', 'input.value': 'not the title' };
+  storeSession(
+    machine.data,
+    'codex',
+    'infra-session',
+    [turn(april, april + 9, third, { attributes })],
+    inRepo('infra'),
+  );
+  return machine;
+}
+
+describe('where it went', { concurrency: 4 }, () => {
+  test('every grouping adds up to the total, and a filter on a name gives its row', async (t) => {
+    const machine = busyMachine(t);
+    const expected = {
+      app: { 'claude-code': 1111, codex: 1_100_000 },
+      repo: { shop: 1111, infra: 1_100_000 },
+      branch: { 'shop fix': 1000, 'shop main': 111, 'infra main': 1_100_000 },
+      model: { large: 1011, small: 100, 'claude-haiku-4-5': 1_100_000 },
+      skill: { '(none)': 1_101_001, review: 110 },
+      subagent: { '(main agent)': 1_101_011, explore: 100 },
+      mcp: { '(none)': 1_101_111, docs: undefined },
+      // 1 March 2026 is a Sunday.
+      week: { '2026-02-23': 111, '2026-03-02': 1000, '2026-03-30': 1_100_000 },
+      month: { '2026-03': 1111, '2026-04': 1_100_000 },
+    };
+    const found = await assertGroupsAddUp(machine, [...Object.keys(expected), 'tool', 'day', 'hour']);
+    for (const [by, inputs] of Object.entries(expected)) {
+      const named = found[by].map(({ repo, name, inputTokens }) => [repo ? `${repo} ${name}` : name, inputTokens]);
+      assert.deepEqual(named, Object.entries(inputs), by);
+    }
+    for (const by of ['repo', 'branch', 'model', 'tool', 'mcp', 'skill', 'subagent']) {
+      const { name, repo, ...group } = found[by][1];
+      const { totals } = await shownJson(machine, [`--${by}`, name.toUpperCase(), ...(repo ? ['--repo', repo] : [])]);
+      assert.deepEqual({ ...group, ...totals }, group, `${by} ${name}`);
+      assert.deepEqual(pick(totals, 'tools', 'costUsd'), pick(group, 'tools', 'costUsd'));
+    }
+  });
+
+  test('times, --failed, --search and --sort choose the work and its order', async (t) => {
+    const machine = busyMachine(t);
+    for (const [args, ids, inputTokens, tools] of [
+      [['--until', '2026-03-01'], 'shop', 111, 4],
+      [['--since', '2026-03-01T10:00:30', '--until', '2026-03-01 10:00:42'], 'shop', 10, 1],
+      [['--failed'], 'infra shop', undefined, 4],
+      [['--search', 'PAGING quota'], 'shop', 1111, 5],
+      [['--search', 'paging tidy'], '', undefined, 0],
+      [['--model', 'small, claude-haiku-4-5', '--sort', 'cost'], 'shop infra', 1_100_100, 3],
+    ]) {
+      const { sessions, totals } = await shownJson(machine, args);
+      const found = sessions.map(({ id }) => id.replace('-session', '')).join(' ');
+      assert.deepEqual([found, totals.inputTokens, totals.tools], [ids, inputTokens, tools], args.join(' '));
+    }
+  });
+
+  test('the list has repositories and titles, and ends with the findings', async (t) => {
+    const machine = busyMachine(t);
+    const text = await shown(machine);
+    assert.match(text, /^infra-se +codex +infra .* ~\$1\.02 +Tidy up\nshop-ses .* \$15\.00 +=Fix the checkout$/m);
+    assert.match(text, /\+8 -0 lines/);
+    assert.deepEqual(text.split('Findings\n')[1].trimEnd().split('\n'), [
+      '  The prompt cache was lost once, which cost ~$0.09 extra. See: show infra-se',
+      '  Bash failed most: 3 of 3 calls (100%). See: show infra-se',
+      '  The largest tool results: Read 50.0k characters. See: show shop-ses',
+      '  Agents waited 15.0 s for approval, 100% of it for Bash. See: show shop-ses',
+    ]);
+    assert.match(
+      await shown(machine, ['shop']),
+      /Turn .* \$7\.00\n[^]*Skill .* skill: review\n[^]*Subagent .* \$4\.00\n/,
+    );
+    const narrow = await shown(machine, [], { COLUMNS: 90 });
+    assert.match(narrow, /\$15\.00 +=Fix the checkout/);
+    for (const line of narrow.split('\n\n')[0].split('\n')) assert.ok(line.length <= 90, line);
+  });
+
+  test('a cell of --csv is never a formula', async (t) => {
+    const machine = busyMachine(t);
+    assert.match(
+      await shown(machine, ['--csv']),
+      /^app,id,repo,branch,title,.*\n.*\nclaude-code,.*,'=Fix the checkout,/,
+    );
+    const names = ['\t=1+1', '+1', '-1', '@SUM(A1)', 'a,"b"\r\n=c', 'x;=1', '＝1'];
+    const calls = names.map((name, index) => work('tool', name, index, index + 1));
+    storeSession(machine.data, 'kiro', 'odd', [turn(0, 9, calls)]);
+    const lines = (await shown(machine, ['--csv', '--by', 'tool', '--app', 'kiro'])).split('\n');
+    assert.deepEqual(
+      lines.slice(1, -2).map((line) => line.replace(/,1,0,0,1,.*/, '')),
+      ["' =1+1", "'+1", "'-1", "'@SUM(A1)", '"a,""b""  =c"', `"x;'=1"`, "'＝1"],
+    );
+  });
+
+  test('a running command is shown as it goes, until its session ends', async (t) => {
+    const machine = localMachine(t);
+    const chat = cursorSession();
+    const watch = (args) => {
+      const running = Object.assign(machine.run(['show', '--follow', ...args]), { text: '' });
+      running.child.stdout.on('data', (text) => (running.text += text));
+      t.after(() => running.child.kill());
+      return running;
+    };
+    const anyone = watch([]);
+    await until('the first frame', () => anyone.text.includes('Waiting for a session'));
+    const { payload } = chat.tool('t', 'call');
+    await machine.play('cursor', [
+      chat.prompt('t'),
+      chat.row('preToolUse', 't', { ...payload, hook_event_name: 'preToolUse', duration: undefined }),
+    ]);
+    await until('the open call', () => /Shell .* open/.test(anyone.text));
+    const startedBy = Date.now();
+    const named = watch(['last']);
+    const { spans } = await shownJson(machine, ['last']);
+    assert.ok(spans.find(({ name }) => name === 'Shell').end >= startedBy, 'its clock runs');
+    await until('the named session', () => /Shell .* open/.test(named.text));
+    await machine.play('cursor', [chat.tool('t', 'call'), chat.stop('t'), chat.end()]);
+    const { code, stdout } = await named;
+    assert.equal(code, 0);
+    assert.match(
+      stdout.split('cursor  chat-1').at(-1),
+      /Shell .*█\n\nTotal +1 session, 1 turn, 1 tool call \(0 failed\)\n/,
+    );
+  });
+});
+
 test('a listed id, or last, names a session', async (t) => {
   const machine = localMachine(t);
   for (let index = 0; index < 22; index++)
@@ -309,7 +442,12 @@ test('bad input is refused with its cause', async (t) => {
     [['show', 'a', 'b'], /one session at most/],
     [['show', '--by', 'constructor'], /app, repo, branch, model/],
     [['show', '--since', '2026-02-30'], /--since must be/],
-    [['show', '--since', '7'], /--since must be/],
+    [['show', '--until', '7'], /--until must be/],
+    [['show', '--since', '1d', '--until', '2d'], /--until must be later/],
+    [['show', '--sort', 'size'], /--sort must be one of cost/],
+    [['show', '--csv', '--json'], /not both/],
+    [['show', '--follow', '--by', 'day'], /not --by/],
+    [['show', 'last', '--tool', 'Shell'], /for --tool: \(none\)/],
     [['show', '--file', 'missing'], /missing: no such file/],
     [['show', '--file', machine.home], /not a regular file/],
     [['show', '--file', recordingFile('cursor', 'basic.jsonl')], /use replay/],

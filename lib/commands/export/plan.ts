@@ -1,0 +1,94 @@
+// Which stored work an export sends, and why the rest stays.
+import { alreadySent } from '../../state/sent.ts';
+import type { Settings } from '../../settings/settings.ts';
+import type { Route } from '../../state/routes.ts';
+import { openWorkIn } from '../../state/sessions.ts';
+import { scopeOf } from '../../store/read.ts';
+import { extentOf } from '../../store/time.ts';
+import type { Summary } from '../../store/totals.ts';
+import { OPEN } from '../../store/tree.ts';
+import type { WorkRow } from '../../store/work.ts';
+import { fs } from '../../system/node.ts';
+import { IDLE_MS } from '../../trace/session.ts';
+import { matcherOf } from '../view/filter.ts';
+import type { Selection } from '../view/selection.ts';
+import type { ExportedSession, Tree } from './spans.ts';
+
+export const REASONS = {
+  sent: 'already sent',
+  imported: 'from import, when tracing may have been off (--imported sends them)',
+  running: 'in turns that are still running',
+  policy: "recorded before the policy's folder list last changed",
+};
+
+export type LeftOut = Partial<Record<keyof typeof REASONS, number>>;
+
+export interface Plan extends ExportedSession {
+  /** Those with something to send. */
+  trees: Tree[];
+  /** Nothing of the session is held back, other than what the destination has. */
+  isWhole: boolean;
+  leftOut: LeftOut;
+}
+
+/** The rows of each turn, and of each piece of work that is in no turn. */
+function splitIntoTrees(rows: WorkRow[]): [WorkRow, ...WorkRow[]][] {
+  const trees: [WorkRow, ...WorkRow[]][] = [];
+  let topDepth = 0;
+  for (const row of rows) {
+    if (row.depth === 0) topDepth = scopeOf(row.span) === 'session' ? 1 : 0;
+    if (row.depth === topDepth) trees.push([row]);
+    else if (row.depth > topDepth) trees.at(-1)?.push(row);
+  }
+  return trees;
+}
+
+/** The store does not know a session's folder. Only work since the policy's last change was judged by today's lists. */
+function policyHoldsSince({ policy }: Settings): number {
+  const hasList = policy?.values.FI_HOOK_ONLY_PATHS || policy?.values.FI_HOOK_EXCLUDE_PATHS;
+  return hasList && policy.file ? fs.statSync(policy.file).mtimeMs : 0;
+}
+
+/** `drainedAt` is a time before which the route has taken in every hook. Later work may be on its way there. */
+export function planner(
+  { filter, all, workOf }: Selection,
+  route: Route,
+  settings: Settings,
+  { withImported, drainedAt }: { withImported: boolean; drainedAt: number },
+): (summary: Summary) => Plan {
+  const matches = matcherOf(filter, all);
+  const live = new Set(openWorkIn(route.workFolder).flatMap(({ spans }) => spans.map(({ spanId }) => spanId)));
+  const sentOf = alreadySent(route);
+  const allowedSince = policyHoldsSince(settings);
+
+  return (summary) => {
+    const { app, id } = summary;
+    const rows = workOf(summary);
+    const root = rows.find(({ span }) => scopeOf(span) === 'session');
+    const plan: Plan = { app, id, root, trees: [], isWhole: true, leftOut: {} };
+    const isSent = sentOf(app, id);
+    for (const tree of splitIntoTrees(rows)) {
+      const [{ span: top }] = tree;
+      const { end } = extentOf(tree.map(({ span }) => span));
+      const mayGoOn = drainedAt - end < IDLE_MS && tree.some(({ span }) => span.attributes[OPEN]);
+      const isRunning = mayGoOn || live.has(top.spanId) || (end > drainedAt && end <= Date.now());
+      const isChosen = tree.some(({ span, labels }) => matches(summary, { ...labels, at: span.end }));
+      const [allowed, missing]: [WorkRow[], WorkRow[]] = [[], []];
+      const reasonToKeep = ({ span }: WorkRow): keyof LeftOut | undefined => {
+        if (span.start < allowedSince) return 'policy';
+        if (span.resource['coding_agent.imported'] && !withImported) return 'imported';
+        return isRunning ? 'running' : undefined;
+      };
+      for (const row of isChosen ? tree.filter(({ span }) => !span.attributes[OPEN]) : []) {
+        const kept = reasonToKeep(row);
+        const reason = isSent(row.span) ? 'sent' : kept;
+        if (!kept) allowed.push(row);
+        if (reason) plan.leftOut[reason] = (plan.leftOut[reason] ?? 0) + 1;
+        else missing.push(row);
+      }
+      plan.isWhole &&= allowed.length === tree.length;
+      if (missing.length > 0) plan.trees.push({ top, allowed, missing });
+    }
+    return plan;
+  };
+}
