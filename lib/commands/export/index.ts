@@ -4,9 +4,10 @@ import { destinationNames, findDestination } from '../../destinations/index.ts';
 import { loadSettings, type Settings } from '../../settings/settings.ts';
 import { openState } from '../../state/folders.ts';
 import { Lock } from '../../state/lock.ts';
-import { countSpans, enqueue, parcelsIn } from '../../state/outbox.ts';
+import { enqueue } from '../../state/outbox.ts';
 import { privacyRules } from '../../state/privacy-rules.ts';
 import type { Route } from '../../state/routes.ts';
+import { summarise } from '../../state/summary.ts';
 import type { Summary } from '../../store/totals.ts';
 import { path } from '../../system/node.ts';
 import { combine, type Batch } from '../../trace/span.ts';
@@ -87,7 +88,7 @@ function* batchesOf(sessions: Summary[], planOf: (summary: Summary) => Plan, tar
 /** Throws if the queue could not be emptied. Returns what else there is to say, as of spans that were refused. */
 async function emptyQueue(route: Route, settings: Settings, { timeout }: Flags): Promise<string[]> {
   const remaining = await deliver([route], settings, { timeout });
-  if (countSpans(parcelsIn(route.folder, 'outbox')) === 0) return remaining;
+  if (summarise(route).queued === 0) return remaining;
   showProgress('');
   throw new Error(`${remaining.join('\n')}\nNothing is lost. Run export again to go on from here.`);
 }

@@ -1,7 +1,7 @@
 // Which stored work an export sends, and why the rest stays.
-import { alreadySent } from '../../state/sent.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { Route } from '../../state/routes.ts';
+import { alreadySent } from '../../state/sent.ts';
 import { openWorkIn } from '../../state/sessions.ts';
 import { scopeOf } from '../../store/read.ts';
 import { extentOf } from '../../store/time.ts';
