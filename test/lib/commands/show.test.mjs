@@ -7,6 +7,7 @@ import { DESTINATIONS } from '../../../lib/destinations/index.ts';
 import { replay } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { KEYS, newMachine, tracedMachine, write } from '../../support/machine.mjs';
+import { loadRecording, playRecording } from '../../support/playback.mjs';
 import { managedMachine } from '../../support/policy.mjs';
 import { until } from '../../support/receiver.mjs';
 import { assertGroupsAddUp, shown, shownJson, storeSession, usage } from '../../support/store.mjs';
@@ -88,8 +89,8 @@ test('a dump gives the same figures in every dialect', async (t) => {
   for (const [name, text] of [...lines, ['all', [...lines.values()].join('\n')]]) {
     const file = write(path.join(machine.folder, name), text);
     const [group] = (await shownJson(machine, ['--file', file, '--by', 'model'])).groups;
-    // These two have no key for cached tokens.
-    const cached = ['trulens', 'snowflake'].includes(name) ? undefined : 700;
+    // TruLens has no key for cached tokens.
+    const cached = name === 'trulens' ? undefined : 700;
     const found = pick(group, 'name', 'inputTokens', 'outputTokens', 'cacheReadTokens', 'costUsd');
     assert.deepEqual(found, ['m', 1000, 50, cached, 0.5], name);
   }
@@ -313,6 +314,22 @@ describe('where it went', { concurrency: 4 }, () => {
     );
   });
 
+  test('a running call that only a transcript tells of is shown', async (t) => {
+    const machine = localMachine(t);
+    const recorded = loadRecording('claude-code', 'basic');
+    recorded.rows.length = recorded.rows.findIndex(({ event }) => event === 'PreToolUse');
+    for (const lines of Object.values(recorded.files))
+      lines.length = lines.findIndex((line) => line.includes('"type":"tool_use"')) + 1;
+    const [transcript] = Object.values(recorded.files);
+    const request = transcript.pop();
+    const [file] = await playRecording(machine, recorded);
+    const last = async () => (await machine.run(['show', 'last'])).stdout;
+    await until('the turn', async () => /turn .* open/.test(await last()));
+    const row = { ...JSON.parse(request.replaceAll('/home/dev', machine.home)), timestamp: new Date().toISOString() };
+    fs.appendFileSync(file, `${JSON.stringify(row)}\n`);
+    await until('the call', async () => /(Bash|Read) .* open/.test(await last()), 10_000);
+  });
+
   test('a running command is shown as it goes, until its session ends', async (t) => {
     const machine = localMachine(t);
     const chat = cursorSession();
@@ -422,7 +439,7 @@ test('an empty store gets the advice that fits the settings', async (t) => {
     [{ FI_HOOK_DESTINATION: 'auto' }, /Run import.* use an agent/],
     // Plain "local" would stop what the keys alone have turned on.
     [KEYS, /set FI_HOOK_DESTINATION=futureagi,local in \/.*env\.$/m],
-    [{ ...KEYS, FI_HOOK_DESTINATION: 'auto' }, /set FI_HOOK_DESTINATION=futureagi,local in the environment/],
+    [{ ...KEYS, FI_HOOK_DESTINATION: 'futureagi' }, /set FI_HOOK_DESTINATION=futureagi,local in the environment/],
   ]) {
     assert.match(await shown(newMachine(t, env)), advice);
   }

@@ -13,8 +13,8 @@ const DAY_MS = 86_400_000;
 const localMachine = (t, settings) => newMachine(t, { FI_HOOK_DESTINATION: 'local', ...settings });
 const cacheOf = (machine) => `${storeOf(machine.data)}-cache/summaries.json`;
 
-async function traceTurn(machine, turn) {
-  await machine.play('cursor', cursorSession().turn(turn));
+async function traceTurn(machine, turn, prompt) {
+  await machine.play('cursor', cursorSession().turn(turn, prompt));
   await machine.flush();
 }
 
@@ -63,15 +63,16 @@ test('summaries are used, and rebuilt when lost or damaged', async (t) => {
   assert.deepEqual(await shownJson(machine), expected, 'a cache that can be neither read nor written');
 });
 
-test('the writer summarises sessions that have gone quiet, and keeps no content there', async (t) => {
+test('the writer summarises sessions that have gone quiet, and keeps no content there but a title', async (t) => {
   const machine = localMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
   oldSession(machine, 'quiet-one', 1);
   await traceTurn(machine, 't1');
   assert.match(fs.readFileSync(cacheOf(machine), 'utf8'), /quiet-one/);
   assert.doesNotMatch(fs.readFileSync(cacheOf(machine), 'utf8'), /chat-1/, 'a running session is not read back');
+  await traceTurn(machine, 't2', 'Again');
   await shownJson(machine);
-  assert.match(machine.disk(storeOf(machine.data)), /Hello/);
-  assert.doesNotMatch(fs.readFileSync(cacheOf(machine), 'utf8'), /Hello/);
+  assert.match(machine.disk(storeOf(machine.data)), /Hello[^]*Again/);
+  assert.deepEqual(fs.readFileSync(cacheOf(machine), 'utf8').match(/Hello|Again|command/g), ['Hello']);
 });
 
 test('a damaged line costs that line, and is reported every time', async (t) => {
