@@ -55,7 +55,8 @@ export function isSessionCopy(row: Json, memory: Copying, at: number | undefined
 
 export function isSubagentCopy(row: Json, memory: Copying): boolean {
   if (row.type === 'fork-context-ref') memory.awaitsTask = true;
-  if (memory.awaitsTask && row.type === 'user') memory.awaitsTask = !isForkTask(row);
+  // Requests are never copied.
+  else if (memory.awaitsTask) memory.awaitsTask = row.type !== 'api-request' && !isForkTask(row);
   return memory.awaitsTask === true;
 }
 

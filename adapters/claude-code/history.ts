@@ -1,5 +1,5 @@
 // A session is projects/FOLDER/ID.jsonl. Its subagents' files are below ID/subagents, and in 2.0 beside it.
-import type { History, Json } from '../contract.ts';
+import type { History } from '../contract.ts';
 import { text, word } from '../values.ts';
 
 const history: History = {
@@ -14,7 +14,7 @@ const history: History = {
     return { session, file: { path, agent }, description: { path: path.replace(/jsonl$/, 'meta.json'), agent } };
   },
   near: (path) => [path.replace(/\.jsonl$/, '/subagents')],
-  describe(document, { path, agent }, memory: Json = {}) {
+  describe(document, { path, agent }, memory) {
     if (document.isFork === true) memory.awaitsTask = true;
     const spawner = { spawnedBy: text(document.toolUseId), agent: word(document.parentAgentId) };
     const link = /[\\/]workflows[\\/]([\w-]+)[\\/][^\\/]*$/.exec(path)?.[1];

@@ -63,6 +63,12 @@ function turn(payload: Json, phase: Event['phase'], facts: Partial<Event>): Even
   ];
 }
 
+// It comes again in mid-turn, with the same id, for what the user adds and for a task's notice.
+function userPromptSubmit(payload: Json): Event[] {
+  const { automatic, content } = promptOf(text(payload.prompt) ?? '');
+  return turn(payload, 'start', automatic ? {} : { content, append: true });
+}
+
 // Compaction and other side calls end with a SubagentStop that has no type.
 function subagent(payload: Json, phase: Event['phase'], facts?: Partial<Event>): Event[] {
   const name = text(payload.agent_type);
@@ -90,8 +96,7 @@ const claudeCode: Adapter = {
   hooks: {
     SessionStart: sessionStart,
     SessionEnd: (payload) => [{ type: 'session', phase: 'end', details: { 'session.reason': word(payload.reason) } }],
-    // It comes again, with the same id, for a message in mid-turn.
-    UserPromptSubmit: (payload) => turn(payload, 'start', { ...promptOf(text(payload.prompt) ?? ''), append: true }),
+    UserPromptSubmit: userPromptSubmit,
     UserPromptExpansion: (payload) => turn(payload, 'update', { skill: word(payload.command_name) }),
     PreToolUse: (payload) => [{ ...call(payload), phase: 'start' }],
     PermissionRequest: (payload) => [

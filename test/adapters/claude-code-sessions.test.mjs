@@ -177,7 +177,7 @@ describe('older releases', { concurrency: 3 }, () => {
           output,
           cacheRead: sumOf(ofScope(spans, 'llm'), 'gen_ai.usage.cache_read.input_tokens'),
           errorTypes: valuesOf(tools, 'error.type').filter(Boolean),
-          unfinished: valuesOf(spans, 'coding_agent.incomplete').filter(Boolean).length,
+          unfinished: spans.filter((span) => span.scope !== 'session' && outcomeOf(span) === 'incomplete').length,
           toolMs: name === 'denial-unmarked' ? tools[0].end - tools[0].start : undefined,
         },
         { errorTypes: [], unfinished: 0, toolMs: undefined, ...JSON.parse(read('expected.json')) },
