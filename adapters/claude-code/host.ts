@@ -15,9 +15,20 @@ function isOwn(payload: Json, env: Environment): boolean {
   return session !== undefined && session === payload.session_id && payload.hookEventName === undefined;
 }
 
+/** A script that calls the hooks itself names no transcript, so all else has to be in Claude Code's own form. */
+function isScripted(payload: Json, env: Environment): boolean {
+  const { transcript_path, cwd, prompt_id, tool_name } = payload;
+  const hasOtherField = Object.keys(payload).some((key) => /^timestamp$|[A-Z]/.test(key));
+  // As Devin sets DEVIN_PROJECT_DIR.
+  const hasOtherHost = Object.keys(env).some((name) => /(?<!^CLAUDE)_PROJECT_DIR$/.test(name));
+  const hasOtherTool = tool_name !== undefined && !/^([A-Z]|mcp__)/.test(text(tool_name) ?? '');
+  return !transcript_path && Boolean(cwd && prompt_id) && !hasOtherField && !hasOtherHost && !hasOtherTool;
+}
+
 export function hostOf(payload: Json, env: Environment): string | undefined {
   if (text(payload.cursor_version)) return 'cursor';
+  if (isOwn(payload, env) || isScripted(payload, env)) return undefined;
   // The self-test of `status` names no session, and stores nothing.
-  if (isOwn(payload, env) || (payload.session_id === undefined && payload.fi_hook_self_test)) return undefined;
+  if (payload.session_id === undefined && payload.fi_hook_self_test) return undefined;
   return env.COPILOT_CLI && payload.timestamp !== undefined ? 'copilot' : 'unknown';
 }

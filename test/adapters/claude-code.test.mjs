@@ -62,8 +62,8 @@ describe('Claude Code', { concurrency: 3 }, () => {
   });
 
   for (const [title, hookIsLaterMs, tokens] of [
-    ['a compaction keeps the figures that were read before its hook resumed the session', 0, 1428],
-    ["a compaction does not get an earlier one's figures", 60_000, undefined],
+    ['a compaction keeps the figures that were read before its hook resumed the session', 0, [1428]],
+    ["a compaction does not get an earlier one's figures", 60_000, [1428, undefined]],
   ]) {
     test(title, async (t) => {
       const { machine, receiver } = await tracedMachine(t);
@@ -80,7 +80,7 @@ describe('Claude Code', { concurrency: 3 }, () => {
       const late = machine.preload('late', `process.uptime = () => (Date.now() - ${at + hookIsLaterMs}) / 1000;`);
       await chat.hook('SessionStart', 'two', { source: 'compact' }, late);
       await machine.flush();
-      assert.deepEqual(valuesOf(receiver.spans('event'), 'claude_code.compaction.context_tokens'), [tokens]);
+      assert.deepEqual(valuesOf(receiver.spans('event'), 'claude_code.compaction.context_tokens'), tokens);
     });
   }
 
@@ -170,6 +170,14 @@ describe('Claude Code', { concurrency: 3 }, () => {
     ]) {
       assert.equal(claudeCode.hostOf({ session_id: 'one', transcript_path }, env), undefined);
     }
+  });
+
+  test("a payload that names no transcript has to be in Claude Code's form in every other way", () => {
+    const payload = { session_id: 'one', prompt_id: 'first', cwd: '/home/dev', tool_name: 'Bash' };
+    assert.equal(claudeCode.hostOf(payload, { CLAUDE_PROJECT_DIR: '/home/dev' }), undefined);
+    assert.equal(claudeCode.hostOf(payload, { DEVIN_PROJECT_DIR: '/home/dev' }), 'unknown');
+    for (const change of [{ tool_name: 'exec' }, { sessionId: 'one' }, { timestamp: 1 }, { prompt_id: undefined }])
+      assert.equal(claudeCode.hostOf({ ...payload, ...change }, {}), 'unknown');
   });
 
   test('install honours CLAUDE_CONFIG_DIR, and status sees hooks that are switched off', async (t) => {
