@@ -6,6 +6,7 @@ import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../c
 import { count, list, object, prose, text, texts, time, total, word } from '../values.ts';
 
 interface Memory extends Conversation {
+  agent?: string;
   /** When the model was last given something to answer. */
   askedAt?: number;
   /** The last reply that was read. */
@@ -113,8 +114,10 @@ function eventsOf(row: Json, memory: Memory, agent: string | undefined): Event[]
   return [turnEvent(memory, 'end', { status: 'error', errorType: 'api_error', content: { error: said } })];
 }
 
-function read(row: Json, memory: Memory, { agent }: TranscriptFile): Report {
+function read(row: Json, memory: Memory, file: TranscriptFile): Report {
   // In a subagent's file the session id is the subagent's.
+  if (row.kind === 'subagent') memory.agent = word(row.sessionId);
+  const agent = memory.agent ?? file.agent;
   return { events: eventsOf(row, memory, agent), session: agent ? undefined : word(row.sessionId) };
 }
 

@@ -1,41 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawn as startProcess } from 'node:child_process';
-import { once } from 'node:events';
-import fs from 'node:fs';
-import path from 'node:path';
-import readline from 'node:readline';
 import { test } from 'node:test';
-import { isSelected, projectIn, say, turn } from './harness.mjs';
-import { locateProgram } from './programs.mjs';
+import { reported, revealReviewer } from './apps/codex.mjs';
+import { isSelected, say, turn } from './harness.mjs';
 import { installedHome, testLive, traceScenario } from './tracing.mjs';
+import { trustHooks } from './trust-in-codex.mjs';
 
 const AGENT = 'codex';
-
-/** Trusts every hook as its user would, with the keys and hashes that Codex itself gives. */
-async function trustHooks({ home, machine }) {
-  const folder = machine.env.CODEX_HOME ?? path.join(home, '.codex');
-  const project = projectIn(home);
-  const args = ['-c', `projects={${JSON.stringify(project)}={trust_level="trusted"}}`, 'app-server'];
-  const server = startProcess(locateProgram(AGENT).bin, args, {
-    env: machine.env,
-    cwd: project,
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
-  const closed = once(server, 'close');
-  const ask = (id, method, params) => server.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
-  ask(1, 'initialize', { clientInfo: { name: 'test', version: '0' } });
-  for await (const line of readline.createInterface(server.stdout)) {
-    const { id, result } = JSON.parse(line);
-    if (id === 1) ask(2, 'hooks/list', { cwds: [project] });
-    if (id !== 2) continue;
-    server.stdin.end();
-    const tables = result.data[0].hooks.map(
-      ({ key, currentHash }) => `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
-    );
-    fs.appendFileSync(path.join(folder, 'config.toml'), tables.join('\n'));
-  }
-  await closed;
-}
 
 testLive(AGENT, {
   hooksFile: '.codex/hooks.json',
@@ -43,6 +13,8 @@ testLive(AGENT, {
   overlapping: 'subagent',
   enable: trustHooks,
   own: {
+    ...Object.fromEntries(Object.entries(reported).map(([name, scenario]) => [name, { scenario: () => scenario }])),
+    'approval-reviewer': { scenario: () => reported['approval-reviewer'], amend: revealReviewer },
     'tool-without-item': {
       scenario: ({ use }) => ({
         turns: [

@@ -1,6 +1,7 @@
 // Records older releases of an agent: node test/agents/record.mjs AGENT [VERSION...]
 // An app's file exports `releases(project)`, which gives scenarios by version and name, and `recording`, with
-// `hooks(commandFor)` (files by their path in HOME), `transcripts` (matches their paths) and `drop` (matches lines).
+// `hooks(commandFor)` (files by their path in HOME), `transcripts` (matches their paths), `drop` (matches lines)
+// and, if the adapter names transcripts relative to a folder, `relativeTo`.
 import fs from 'node:fs';
 import path from 'node:path';
 import { apps } from './apps/index.mjs';
@@ -30,7 +31,7 @@ function save(name, { home, truth }) {
     const copy = `${name}.${index ? `${index + 1}.` : ''}transcript.jsonl`;
     const lines = linesIn(path.join(home, file)).filter((line) => !recording.drop.test(line));
     write(copy, asLines(lines.map((line) => JSON.parse(line))));
-    files[path.join(home, file)] = copy;
+    files[recording.relativeTo ? path.relative(recording.relativeTo, file) : path.join(home, file)] = copy;
   }
   const hooks = linesIn(path.join(home, 'hooks.log')).map((line) => JSON.parse(line));
   const firstAt = hooks[0]?.at ?? Date.now();

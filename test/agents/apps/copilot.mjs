@@ -76,5 +76,6 @@ export const recording = {
     return { '.copilot/hooks/record.json': { version: 1, hooks: Object.fromEntries(EVENTS.split(' ').map(entry)) } };
   },
   transcripts: /^\.copilot\/session-state\/.*events\.jsonl$/,
+  relativeTo: '.copilot',
   drop: /^\{"type":"(hook\.|system\.message)/,
 };
