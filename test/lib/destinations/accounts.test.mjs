@@ -149,7 +149,7 @@ describe('accounts', { concurrency: 3 }, () => {
     await sendTurn(machine);
     assert.match(await failedFlush(machine), /2 spans still queued.*The login has expired/);
     logIn('another', 3600);
-    assert.match(await failedFlush(machine), /wait for another endpoint or account/);
+    assert.match(await failedFlush(machine), /for another endpoint or account/);
     assert.deepEqual(receiver.requests, []);
 
     const { token, login } = logIn('ours', 3600);
