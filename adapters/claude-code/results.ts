@@ -1,6 +1,6 @@
 // The rows that say how a tool call ended, at once or later in the background.
-import type { Event, Json } from '../contract.ts';
-import { count, object, prose, text } from '../values.ts';
+import type { Event, Facts, Json } from '../contract.ts';
+import { count, object, prose, text, word } from '../values.ts';
 import { backgroundTaskOf, outcomeOf, spawnedIn } from './calls.ts';
 import { INTERRUPT } from './prompts.ts';
 import { whereIs, withAdded, type Thread } from './thread.ts';
@@ -25,10 +25,13 @@ export function endTask(thread: Thread, { task_id, shellId, status, exitCode }: 
   const call = thread.tasks?.find(({ task }) => task === (task_id ?? shellId));
   if (!call || !text(status) || status === 'running' || status === 'pending') return [];
   thread.tasks = thread.tasks?.filter((other) => other !== call);
-  const outcome =
-    status === 'failed' ? ({ status: 'error', errorType: 'error' } as const) : ({ status: 'ok' } as const);
-  const { id, turn } = call;
-  return [{ type: 'tool', phase: 'end', id, turn, agent: thread.agent, exitCode: count(exitCode), ...outcome }];
+  const { task, id, turn, isSubagent } = call;
+  const end = { phase: 'end', turn, agent: thread.agent } as const;
+  const outcome: Facts = status === 'failed' ? { status: 'error', errorType: 'error' } : { status: 'ok' };
+  if (!isSubagent) return [{ type: 'tool', id, ...end, ...outcome, exitCode: count(exitCode) }];
+  // The file of a subagent that is stopped just breaks off.
+  const wasStopped = status !== 'failed' && status !== 'completed';
+  return [{ type: 'subagent', id: task, spawnedBy: id, ...end, status: wasStopped ? 'aborted' : outcome.status }];
 }
 
 export function readResult(block: Json, row: Json, thread: Thread): Event[] {
@@ -37,8 +40,9 @@ export function readResult(block: Json, row: Json, thread: Thread): Event[] {
   const call = thread.calls?.find((each) => each.id === id);
   thread.calls = thread.calls?.filter((each) => each !== call);
   const [output, result] = [prose(block.content), object(row.toolUseResult)];
-  const task = backgroundTaskOf(result, output);
-  if (task) thread.tasks = withAdded(thread.tasks, [{ task, id, turn: thread.turn }]);
+  const isSubagent = result.status === 'async_launched';
+  const task = isSubagent ? word(result.agentId) : backgroundTaskOf(result, output);
+  if (task) thread.tasks = withAdded(thread.tasks, [{ task, id, turn: thread.turn, isSubagent }]);
 
   const errorType = block.is_error === true ? errorTypeOf(row, output ?? '') : undefined;
   const outcome = outcomeOf(call?.holdsFile ?? true, result, output, errorType);

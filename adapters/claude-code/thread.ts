@@ -32,8 +32,8 @@ export interface Thread extends Json {
   retries?: { count: number; waitMs: number };
   /** Calls that await their result, whose row has only the id. */
   calls?: { id: string; holdsFile: boolean; agentType?: string; promptChars?: number }[];
-  /** Commands that run on in the background. */
-  tasks?: { task: string; id: string; turn?: string }[];
+  /** Commands and subagents that run on in the background, with the calls that started them. */
+  tasks?: { task: string; id: string; turn?: string; isSubagent?: boolean }[];
 }
 
 export function withAdded<T>(known: T[] | undefined, added: T[], limit = MAX_REMEMBERED): T[] {
