@@ -36,7 +36,8 @@ export function endTask(thread: Thread, { task_id, shellId, status, exitCode }: 
 
 export function readResult(block: Json, row: Json, thread: Thread): Event[] {
   const id = text(block.tool_use_id);
-  if (!id) return [];
+  // A session that carries out a plan begins with the result of the call that proposed it in another.
+  if (!id || !thread.state) return [];
   const call = thread.calls?.find((each) => each.id === id);
   thread.calls = thread.calls?.filter((each) => each !== call);
   const [output, result] = [prose(block.content), object(row.toolUseResult)];

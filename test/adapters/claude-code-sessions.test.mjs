@@ -295,7 +295,11 @@ describe('the reader', () => {
 
   test('ends a background subagent that was stopped', () => {
     const notice = '<task-notification>\n<task-id>a1</task-id>\n<status>killed</status>\n</task-notification>';
-    const rows = [user('Go.'), result('run', { status: 'async_launched', agentId: 'a1', prompt: 'Dig.' }), user(notice)];
+    const rows = [
+      user('Go.'),
+      result('run', { status: 'async_launched', agentId: 'a1', prompt: 'Dig.' }),
+      user(notice),
+    ];
     const [{ phase, status }] = workIn(rows, 'subagent');
     assert.deepEqual([phase, status], ['end', 'aborted']);
   });
