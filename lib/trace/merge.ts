@@ -32,6 +32,8 @@ export function mergeFacts(work: Work, event: StoredEvent, maxChars: number): vo
   if (event.status && (work.status ?? 'ok') === 'ok') work.status = event.status;
   if (event.approvalAsked) work.approvalAskedAt = event.at;
   if (event.usage) assignKnown((work.usage ??= {}), event.usage);
+  // Only a later row of Claude Code's reply shows that the first one's count was a placeholder.
+  if (event.outputAtLeast !== undefined) delete work.usage?.output;
   work.errorType ??= event.errorType;
   if (event.details) assignKnown((work.details ??= {}), event.details);
   if (event.automatic) (work.details ??= {})['turn.automatic'] = true;

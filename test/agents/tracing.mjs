@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { assertEqualsImport } from '../support/history.mjs';
 import { hooksHaveEnded } from '../support/installed.mjs';
 import { readIfThere, tracedMachine } from '../support/machine.mjs';
 import { assertPrivate } from '../support/recorded.mjs';
@@ -113,6 +114,7 @@ export function testLive(
       const traced = await traceScenario(installed, played, run);
       amend?.(traced.truth);
       assertTraced(installed, traced);
+      if (how.selected && !how.install) await assertEqualsImport(installed.machine, agent, traced.spans);
       await check?.(traced, installed);
     });
   };

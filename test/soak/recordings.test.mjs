@@ -3,9 +3,11 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { APPS } from '../../adapters/index.ts';
 import { normalTruth } from '../agents/truth.mjs';
+import { assertEqualsImport, imported, storedCopies } from '../support/history.mjs';
 import { lateDelivery } from '../support/late.mjs';
-import { installedBy, loadRecording } from '../support/playback.mjs';
-import { traceRecording } from '../support/recorded.mjs';
+import { newMachine } from '../support/machine.mjs';
+import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
+import { traceAsInstalled, traceRecording } from '../support/recorded.mjs';
 import { assertTrees, ofScope, scenariosOf } from '../support/traces.mjs';
 import { assertMatchesTruth, CONVENTIONS, outcomeOf } from '../support/truth.mjs';
 
@@ -21,6 +23,21 @@ for (const adapter of APPS.filter(({ name, transcript }) => transcript && CONVEN
   describe(`${app}'s recordings match their truth`, { concurrency: 4 }, () => {
     for (const scenario of scenariosOf(app)) {
       const recorded = loadRecording(app, scenario);
+
+      test(`${scenario}: as installed, with no text or path kept or sent, and as import makes it`, async (t) => {
+        const { machine, spans } = await traceAsInstalled(t, adapter, recorded, ['--all']);
+        await assertEqualsImport(machine, app, spans);
+      });
+
+      test(`${scenario}: import adds nothing to its live trace`, async (t) => {
+        const FI_HOOK_TRACE_SCOPE = scenario.length % 2 ? 'turn' : 'session';
+        const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local', FI_HOOK_TRACE_SCOPE });
+        await playRecording(machine, recorded, { select });
+        await machine.flush(['--all']);
+        const live = storedCopies(machine);
+        await imported(machine, [app], { FI_HOOK_TRACE_SCOPE: '', FI_HOOK_CAPTURE_CONTENT: '1' });
+        assert.deepEqual(storedCopies(machine).slice(live.length), []);
+      });
 
       test(`${scenario}: every hook, a trace for each turn`, async (t) => {
         const settings = { FI_HOOK_TRACE_SCOPE: 'turn', FI_HOOK_CAPTURE_CONTENT: '1' };

@@ -1,7 +1,6 @@
 // The tests that every agent with transcripts has to pass on its recordings.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { normalTruth } from '../agents/truth.mjs';
 import { KEYS, newMachine, tracedMachine } from './machine.mjs';
 import { installedBy, loadRecording, playRecording } from './playback.mjs';
 import { current, spansIn } from './receiver.mjs';
@@ -75,63 +74,42 @@ export function readAlone(adapter, { files }) {
   return { events, remembered: memories.join() };
 }
 
-/** For a reader whose ids are its own: it gives every prompt, call and token of the script. */
-function assertWholeWork(events, given) {
-  const truth = normalTruth(given);
-  const distinct = (isWanted) => [...new Map(events.filter(isWanted).map((event) => [event.id, event])).values()];
-  assert.equal(distinct(({ type, phase }) => type === 'turn' && phase === 'start').length, truth.turns.length);
-  assert.equal(distinct(({ type, id }) => type === 'tool' && id).length, truth.toolCalls.length);
-  const inputs = distinct(({ usage }) => usage).map(({ usage }) => usage.input);
-  for (const { purpose, usage } of truth.modelCalls)
-    if (usage && purpose === 'agent') assert.ok(inputs.includes(usage.input));
+/** Plays a recording with the hooks that `install` registers, and checks that no text or path was kept or sent. */
+export async function traceAsInstalled(t, adapter, recorded, flush) {
+  let disk = '';
+  const prepare = (machine) => ({
+    async deliver({ event }, payload) {
+      assert.equal(await machine.hook(adapter.name, event, payload), adapter.answer);
+      disk += machine.disk(machine.state);
+    },
+  });
+  const traced = await traceRecording(t, recorded, { select: installedBy(adapter), prepare, flush });
+  const { machine, receiver, spans } = traced;
+  assertMatchesTruth(spans, recorded.truth, CONVENTIONS[adapter.name]);
+  const wire = receiver.requests.map(({ body }) => body).join();
+  assertPrivate(disk + machine.disk(machine.state) + wire, recorded.truth, machine.home);
+  assert.ok(!wire.includes(machine.home));
+  return traced;
 }
 
-/** `hasVersion` is whether the transcript has one. */
+/** `hasVersion` is whether the transcript has one. The soak tests play every recording as hooks; these play one. */
 export function testRecordings(adapter, { hasVersion = true } = {}) {
   const app = adapter.name;
-  const select = installedBy(adapter);
-  const check = (spans, { truth }) => assertMatchesTruth(spans, truth, CONVENTIONS[app]);
 
   describe('recordings match their truth', { concurrency: 4 }, () => {
+    test('subagent: as installed, and with no text or path kept or sent', async (t) => {
+      const recorded = loadRecording(app, 'subagent');
+      const { spans } = await traceAsInstalled(t, adapter, recorded);
+      const version = hasVersion ? recorded.truth.version : undefined;
+      assert.ok(spans.every(({ resource }) => resource['coding_agent.app.version'] === version));
+    });
+
     for (const scenario of scenariosOf(app)) {
       const recorded = loadRecording(app, scenario);
 
-      test(`${scenario}: as installed, and with no text or path kept or sent`, async (t) => {
-        let disk = '';
-        const prepare = (machine) => ({
-          async deliver({ event }, payload) {
-            assert.equal(await machine.hook(app, event, payload), adapter.answer);
-            disk += machine.disk(machine.state);
-          },
-        });
-        const { spans, machine, receiver } = await traceRecording(t, recorded, { select, prepare });
-        check(spans, recorded);
-        const version = hasVersion ? recorded.truth.version : undefined;
-        assert.ok(spans.every(({ resource }) => resource['coding_agent.app.version'] === version));
-        const wire = receiver.requests.map(({ body }) => body).join();
-        assertPrivate(disk + machine.disk(machine.state) + wire, recorded.truth, machine.home);
-        assert.ok(!wire.includes(machine.home));
-      });
-
-      test(`${scenario}: the reader alone gives whole work under the hooks' ids, and remembers no content`, () => {
-        const { events, remembered } = readAlone(adapter, recorded);
-        assertPrivate(remembered, recorded.truth, '/home/dev');
-        if (adapter.turnsByTime) return assertWholeWork(events, recorded.truth);
-        const ids = (from, type, phase) =>
-          [...new Set(from.filter((one) => one.type === type && one.phase === phase).map(({ id }) => id))].sort();
-        const hooked = recorded.rows.flatMap(({ event, payload }) => adapter.hooks[event](payload));
-        for (const type of ['turn', 'subagent']) {
-          for (const phase of ['start', 'end']) assert.deepEqual(ids(events, type, phase), ids(hooked, type, 'start'));
-        }
-        assert.ok(ids(hooked, 'tool', 'end').every((id) => ids(events, 'tool', 'end').includes(id)));
-        const { isRecorded = ({ purpose }) => purpose === 'agent' } = CONVENTIONS[app];
-        const calls = normalTruth(recorded.truth).modelCalls.filter((call) => call.usage && isRecorded(call));
-        const counted = events.filter(({ usage }) => usage).map(({ id }) => id);
-        assert.deepEqual([...new Set(counted)].sort(), calls.map(({ id }) => id).sort());
-      });
-
-      test(`${scenario}: replay`, async (t) => {
-        check(await replayed(t, app, scenario), recorded);
+      test(`${scenario}: its reader remembers no content, and its replay is right`, async (t) => {
+        assertPrivate(readAlone(adapter, recorded).remembered, recorded.truth, '/home/dev');
+        assertMatchesTruth(await replayed(t, app, scenario), recorded.truth, CONVENTIONS[app]);
       });
     }
   });

@@ -1,7 +1,7 @@
 // Compares spans with the ground truth of a real agent's run, live or recorded.
 import assert from 'node:assert/strict';
 import { normalTruth } from '../agents/truth.mjs';
-import { above, assertTrees, ofScope, parentOf } from './traces.mjs';
+import { above, assertTrees, ofScope, parentOf, sumOf } from './traces.mjs';
 
 const USAGE_KEYS = {
   input: 'gen_ai.usage.input_tokens',
@@ -15,6 +15,8 @@ const TOOL_OUTCOMES = { permission_denied: 'denied', interrupted: 'interrupted' 
 const sorted = (items) => items.map((item) => JSON.stringify(item)).sort();
 const ending = (span, suffix) =>
   Object.entries(span.attributes).find(([key]) => key.endsWith(suffix) && !key.startsWith('gen_ai'))?.[1];
+
+export const isUnaccounted = ({ attributes }) => attributes['coding_agent.unaccounted'] === true;
 
 export function outcomeOf({ scope, failed, status, attributes }) {
   if (attributes['coding_agent.incomplete']) return 'incomplete';
@@ -91,7 +93,7 @@ export function assertMatchesTruth(
   const trueCalls = truth.modelCalls.filter((call) => call.usage && isRecorded(call));
   assert.deepEqual(
     sorted(
-      ofScope(spans, 'llm').map((span) => {
+      ofScope(spans, 'llm').filter((span) => !isUnaccounted(span)).map((span) => {
         const { attributes } = span;
         const usage = Object.values(USAGE_KEYS).map((key) => attributes[key] ?? 0);
         return {
@@ -115,6 +117,13 @@ export function assertMatchesTruth(
     ),
     'model calls',
   );
+
+  // The agent's own totals add the calls that it kept no record of, unless it was killed before it wrote them.
+  const unrecorded = truth.modelCalls.filter((call) => call.usage && !isRecorded(call));
+  for (const key of ['input', 'output']) {
+    const most = unrecorded.reduce((sum, { usage }) => sum + usage[key], 0);
+    assert.ok(sumOf(spans.filter(isUnaccounted), USAGE_KEYS[key]) <= most, `unaccounted ${key} tokens`);
+  }
 
   for (const [index, span] of turns.entries()) {
     const calls = trueCalls.filter(({ turn }) => turn === trueTurns[index].turn);
