@@ -118,15 +118,11 @@ export interface Event extends Facts {
   background?: boolean;
   /** On an end with no id: it ends all running work of its type, name, turn and subagent that began since this time. */
   allSince?: number;
-  /** @deprecated Give the hook's `match` instead. */
-  withoutHooks?: boolean;
   /**
    * From a tool's hook: the transcript reports this call under another id, with the same `match`. The hook then gives
    * only the time of the end, unless the transcript cannot be read.
    */
   standIn?: boolean;
-  /** @deprecated Begin every turn with a `start`, and say `automatic`. */
-  opens?: boolean;
 
   content?: Partial<Record<ContentSlot, unknown>>;
   /** Adds the content to what earlier events gave, instead of replacing it. */
@@ -141,10 +137,6 @@ export interface TranscriptFile {
   path: string;
   /** The subagent whose work it holds. */
   agent?: string;
-  /** @deprecated See `History.describe`. */
-  whole?: boolean;
-  /** @deprecated */
-  shiftMs?: number;
 }
 
 /** The agent's own running count of what the session has used, subagents included. */
@@ -161,8 +153,6 @@ export interface Report {
   events: Event[];
   /** Resource attributes, such as `coding_agent.app.version`. */
   resource?: Attributes;
-  /** @deprecated On a row. See `History.near`. */
-  transcripts?: TranscriptFile[];
   /** Absent if the app lost it, or if the row does not say. */
   session?: string;
   /** The working folder and workspace roots. A row's hold for the rows that follow it. Never stored. */
@@ -223,6 +213,24 @@ export interface History {
   rowId?(row: Json): string | undefined;
 }
 
+export interface UntimedTurn {
+  /** The `match` of its prompt's hook. */
+  match: unknown;
+  /** Each with the `match` of every call that it asked for. */
+  replies: { facts: Partial<Event>; calls: unknown[] }[];
+  isEnded: boolean;
+}
+
+/** A transcript that only adds replies to what hooks tell. It is opened only with FI_HOOK_TRANSCRIPTS=all. */
+export interface UntimedTranscript {
+  folder(env: Environment, home: string): string;
+  /** A subagent's file, from the session's. */
+  threadFile(path: string, thread: string): string;
+  turnsIn(rows: Json[]): UntimedTurn[];
+  /** The id under which hooks report the last reply of a turn. */
+  lastReplyId(turn: string): string;
+}
+
 export interface Adapter {
   /** The word on the command line. */
   name: string;
@@ -252,6 +260,7 @@ export interface Adapter {
     /** Without it only the files that hooks name are read, and nothing can be imported. */
     history?: History;
   };
+  untimedTranscript?: UntimedTranscript;
   /** How to register the hooks. */
   setup?(env: Environment, home: string): Setup;
 }

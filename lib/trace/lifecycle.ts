@@ -138,5 +138,6 @@ export function dropContent(session: Session): void {
   // The hook that a note describes may resume the session.
   session.notes = session.notes.filter(({ at = 0, content }) => at > session.root.end && !content);
   session.recent = [];
+  if (session.untimed) session.untimed.folders = undefined;
   session.standIns = undefined;
 }

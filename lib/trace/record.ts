@@ -2,7 +2,7 @@
 import type { Attributes, TranscriptFile } from '../../adapters/contract.ts';
 import type { StoredEvent } from '../privacy/content.ts';
 import type { Options } from '../settings/options.ts';
-import type { Saved } from './session.ts';
+import type { Saved, Session } from './session.ts';
 
 export interface HookRecord {
   /** When the hook process started. */
@@ -22,6 +22,7 @@ export interface HookRecord {
   options: Options;
   resource?: Attributes;
   transcripts?: { folder: string; files: TranscriptFile[]; saved?: Saved };
+  untimed?: Session['untimed'];
   events: StoredEvent[];
 }
 

@@ -60,6 +60,8 @@ export interface Work extends Facts {
   /** The models that have read from their cache. The session holds those of the main conversation. */
   cachedModels?: string[];
   toolCount?: number;
+  /** An untimed transcript has been read for it. */
+  hasReplies?: boolean;
 
   // Turns.
   /** Its place in the session, from 1. */
@@ -161,6 +163,8 @@ export interface Session {
 
   transcripts: Followed[];
   saved?: Saved;
+  /** Cursor's transcript. The working folders are kept only with content on, which needs them. */
+  untimed?: { folder: string; path: string; folders?: string[]; turnsRead?: number };
   ledger: Ledger;
   /** Hooks that ended a call which the transcript reports under another id. */
   standIns?: { at: number; hook: string; match?: string; isTaken?: boolean }[];

@@ -18,6 +18,7 @@ import { catchUp, forgetLimits, hasTranscript } from './transcripts/follow.ts';
 import { hasUnsettledCalls } from './transcripts/ledger.ts';
 import { besideTranscript, placeHook, takeHookTimes } from './transcripts/match-by-time.ts';
 import { isPrompt } from './transcripts/read.ts';
+import { readUntimed } from './transcripts/untimed.ts';
 
 const WATCH_MS = 30_000;
 const UNREADABLE = 'coding_agent.transcript.unreadable';
@@ -140,6 +141,8 @@ export class Tracer {
       this.readTranscripts(session, app, now);
     this.searched.delete(session);
     if (now > (session.watchUntil ?? now) || !hasUnsettledCalls(session.ledger)) session.watchUntil = undefined;
+    const untimed = session.untimed && app.untimedTranscript;
+    if (untimed && readUntimed(session, untimed, this.surroundings.privacy(options), now)) this.changed.add(session);
 
     const turns = this.formatOf(app, session) ? allOpen(session).filter(({ type }) => type === 'turn') : [];
     const { pricer, tokensOnTurn } = this.surroundings;
@@ -166,6 +169,9 @@ export class Tracer {
       const named = transcripts.files.map(({ path }) => path).filter((path) => !path.endsWith('.meta.json'));
       this.finder.follow(session, app.transcript, transcripts.folder, named);
     }
+    if (!record.options.allTranscripts) session.untimed = undefined;
+    else if (record.untimed && record.session === session.id)
+      session.untimed = { ...session.untimed, ...record.untimed };
     let events = (record.session ?? session.id) === session.id ? record.events : eventsInHost(record, session);
     this.readTranscripts(session, app, at);
     if (events.some(isPrompt)) forgetLimits(session);

@@ -21,7 +21,10 @@ export function leaveTranscripts(
   const shifted = (time) =>
     Number(time) ? Number(time) + at - startedAt : new Date(Date.parse(time) + at - startedAt).toISOString();
   return Object.entries(files).map(([file, lines]) =>
-    write(path.resolve(machine.home, `.${app}`, moved(file)), moved(edit(lines, file).join('')).replace(TIMES, shifted)),
+    write(
+      path.resolve(machine.home, `.${app}`, moved(file)),
+      moved(edit(lines, file).join('')).replace(TIMES, shifted),
+    ),
   );
 }
 
@@ -44,7 +47,9 @@ function outline(spans, callIds) {
   const turns = ofScope(spans, 'turn').sort((a, b) => a.start - b.start);
   const describe = (span) => {
     if (!span || span.scope === 'session') return 'session';
-    const facts = Object.entries(span.attributes).filter(([key, value]) => COMPARED.test(key) || (key === CALL_ID && callIds.includes(value)));
+    const facts = Object.entries(span.attributes).filter(
+      ([key, value]) => COMPARED.test(key) || (key === CALL_ID && callIds.includes(value)),
+    );
     const own = span.scope === 'turn' ? turns.indexOf(span) + 1 : facts.sort().map(([, value]) => value);
     return `${describe(parentOf(spans, span))} > ${span.scope} ${own} ${outcomeOf(span)}`;
   };

@@ -5,7 +5,7 @@ import { sourceName } from '../../settings/sources.ts';
 import { routesOf, type Route } from '../../state/routes.ts';
 import { sessionFile, storeFolder } from '../../store/layout.ts';
 import { fs } from '../../system/node.ts';
-import { plural, print, printable, warn } from '../ui/terminal.ts';
+import { plural, print, printable, showProgress, warn } from '../ui/terminal.ts';
 import { findSessions, isActiveSince, type PastSession } from './find.ts';
 import { Memo } from './memo.ts';
 import { importSession, type Job } from './session.ts';
@@ -21,11 +21,6 @@ function whyNot({ disabledBy, dryRun, options, policy, sources }: Settings, rout
   return isBarred ? `local is not among the destinations in ${policy.file}` : undefined;
 }
 
-/** Replaces the progress line, which only a terminal gets. */
-function draw(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
-}
-
 function stampsOf({ id, family }: PastSession): string[] {
   return [id, ...family.flatMap(({ files }) => files.map(({ stamp }) => stamp))];
 }
@@ -33,7 +28,7 @@ function stampsOf({ id, family }: PastSession): string[] {
 /** Returns what to tell the user. */
 function importApp(given: Omit<Job, 'progress'>, since: number): string {
   const { app, settings } = given;
-  draw(`${app.title}: looking for sessions`);
+  showProgress(`${app.title}: looking for sessions`);
   const memo = new Memo(settings, app.name);
   const all = findSessions(given, memo);
   const wanted = new Set(all.filter((session) => isActiveSince(given, session, since)));
@@ -47,7 +42,7 @@ function importApp(given: Omit<Job, 'progress'>, since: number): string {
   let [done, grown, spans, leftOut, read, drawnAt] = [0, 0, 0, 0, 0, -Infinity];
   const progress = (bytes: number): void => {
     if ((read += bytes) - drawnAt < REDRAW_BYTES) return;
-    draw(
+    showProgress(
       `${app.title}: session ${Math.min(done + 1, toDo.size)} of ${toDo.size}, ${Math.round((drawnAt = read) / 1e6)} MB read`,
     );
   };
@@ -78,7 +73,7 @@ export function runImport(named: string[], since: number): void {
   const warned = new Set<string>();
   const warnOnce = (problem: string): void => {
     if (warned.size === warned.add(problem).size) return;
-    draw('');
+    showProgress('');
     warn(problem);
   };
   settings.problems.forEach(warnOnce);
@@ -90,7 +85,7 @@ export function runImport(named: string[], since: number): void {
     const { history, reader } = app.transcript;
     const folder = app.transcript.folder(settings.env, settings.home);
     const outcome = importApp({ app, settings, routes, folder, history, reader, warn: warnOnce }, since);
-    draw('');
+    showProgress('');
     print(printable(outcome));
   }
   print('Run show or report to see what is stored.');

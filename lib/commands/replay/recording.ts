@@ -57,6 +57,7 @@ function savedTranscripts(file: string, start: number): Saved {
 function useSavedTranscripts(records: HookRecord[], saved: Saved): void {
   for (const record of records) {
     const files = record.transcripts?.files.filter((named) => path.resolve(saved.folder, named.path) in saved.copies);
+    record.untimed = undefined;
     record.transcripts = files && { folder: saved.folder, files, saved };
   }
 }

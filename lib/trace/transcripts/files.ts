@@ -15,7 +15,7 @@ export interface Format extends Pick<NonNullable<Adapter['transcript']>, 'reader
 }
 
 /** A payload can name any path, so only regular files in the agent's own folder, or its linked history, are opened. */
-export function openTranscript({ history, saved }: Format, folder: string, named: string): number | undefined {
+export function openTranscript({ history, saved }: Partial<Format>, folder: string, named: string): number | undefined {
   const file = saved ? saved.copies[named] : named;
   if (file === undefined) return undefined;
   try {
@@ -34,7 +34,7 @@ export function openTranscript({ history, saved }: Format, folder: string, named
 
 /** Undefined if the file is missing. */
 export function withFile<T>(
-  format: Format,
+  format: Partial<Format>,
   folder: string,
   file: string,
   read: (descriptor: number) => T,
@@ -67,7 +67,7 @@ export function textOf(format: Format, folder: string, file: string | undefined)
 export function* rowsOf(
   descriptor: number,
   from: number,
-  { ignores }: TranscriptReader,
+  { ignores }: Pick<TranscriptReader, 'ignores'>,
   withLast = false,
 ): Generator<{ row?: Json; next: number }> {
   const rowIn = (text: string): Json | undefined =>
