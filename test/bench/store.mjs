@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CHROMIUM, startBrowser } from '../support/browser.mjs';
 import { cursorSession } from '../support/cursor.mjs';
 import { EMIT, filesIn, newMachine, write } from '../support/machine.mjs';
 import { storeOf } from '../support/store.mjs';
@@ -55,7 +54,7 @@ async function measure(t) {
     await machine.play('cursor', cursorSession(`live-${run}`).turn('t1'));
     await machine.flush();
   };
-  const rows = [
+  return [
     ['store size', megabytes(storeBytes)],
     ['show', await starts(['show']), 'under 10'],
     ['show --all', await starts(['show', '--all']), 'under 10'],
@@ -66,15 +65,6 @@ async function measure(t) {
     ['report: time', seconds((await timed(EMIT, 'report')).ms)],
     ['report: page size', megabytes(fs.statSync(page).size)],
   ];
-  let opened = 'not measured: no Chromium';
-  if (CHROMIUM) {
-    const browser = await startBrowser(t);
-    const start = performance.now();
-    await browser.open(page);
-    await browser.evaluate('new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))');
-    opened = seconds(performance.now() - start);
-  }
-  return [...rows, ['report: page opens in', opened, 'about 2 s']];
 }
 
 export async function benchStore() {

@@ -17,7 +17,7 @@ export const report: Command = {
     const settings = loadSettings();
     const selection = select(named, flags, settings);
     selection.problems.forEach(warn);
-    if (selection.summaries.length === 0) throw new Error(selection.whyEmpty);
+    if (selection.sessions.length === 0) throw new Error(selection.whyEmpty);
     // Not the working folder, where a page with captured content could get committed.
     const file = path.resolve(String(flags.out ?? path.join(settings.dataFolder, 'report.html')));
     const existing = fs.statSync(file, { throwIfNoEntry: false });
@@ -25,7 +25,7 @@ export const report: Command = {
     if (existing && flags.file && fs.realpathSync(file) === fs.realpathSync(String(flags.file))) {
       throw new Error('--out must not be the file that is being read');
     }
-    const page = pageOf(selection);
+    const page = pageOf(selection, named.length > 0);
     try {
       makeFolder(path.dirname(file));
       replaceFile(existing ? fs.realpathSync(file) : file, page);

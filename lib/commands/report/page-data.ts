@@ -1,105 +1,107 @@
-// What the report's page is given to draw.
+// What the report's page is given: every session's summary, and each session's steps to unpack when they are wanted.
 import type { Attributes } from '../../../adapters/contract.ts';
 import { text } from '../../../adapters/values.ts';
 import { scopeOf } from '../../store/read.ts';
-import { add, slot, type Totals } from '../../store/summary.ts';
+import { searchTextOf } from '../../store/summary.ts';
 import { lengthOf } from '../../store/time.ts';
-import { treeRows, type TreeRow } from '../../store/tree.ts';
-import { format } from '../view/format.ts';
-import { groupBy, rowOf, totalOf, type Group, type SessionRow } from '../view/groups.ts';
-import { remarkOn } from '../view/remarks.ts';
+import type { Labels, Summary, Totals } from '../../store/totals.ts';
+import type { WorkRow } from '../../store/work.ts';
+import { matcherOf, type Filter } from '../view/filter.ts';
+import { remarkOf } from '../view/remarks.ts';
 import type { Selection } from '../view/selection.ts';
+import { CONTENT, gistOf, spokenPart } from './page/content.ts';
 
-/** Waterfalls are included, newest first, until either is reached. */
-const LIMITS = { spans: 100_000, packedBytes: 16_000_000 };
-const DAY_MS = 24 * 60 * 60 * 1000;
+/** Newest first, sessions are whole until the page has this many bytes, and then outlines until it has that many. */
+const WHOLE_BYTES = 20_000_000;
+const OUTLINE_BYTES = 80_000_000;
 
-export interface PageSpan {
+/** One span. A session's steps are in tree order. */
+export interface Step {
   name: string;
   scope: string;
   depth: number;
   start: number;
   end: number;
   ms?: number;
-  failed: boolean;
-  remark: string;
+  waitMs?: number;
+  labels: Labels;
+  own: Totals;
+  /** With all that is beneath it, if anything is. */
+  total?: Totals;
+  /** One line that says what it was about: a command, a path, or the start of a prompt. */
+  gist?: string;
+  remark?: string;
+  /** The start of what a failed step said. */
+  error?: string;
+  /** The command's own options left it out of the figures. */
+  uncounted?: true;
   attributes: Attributes;
 }
 
-export interface PageData {
-  period: string;
-  totals: Totals;
-  apps: Group[];
-  models: Group[];
-  tools: Group[];
-  unit: string;
-  /** For each hour, day or month, the totals of each of `apps`. */
-  periods: [string, Totals[]][];
-  /** `packed` is the session's spans as gzipped JSON in base64, which the page unpacks when it is opened. */
-  sessions: (SessionRow & { words: string; prompt?: string; packed?: string })[];
+export interface PageSession extends Summary {
+  /** Which block of the page has its steps, if one does. */
+  block?: number;
+  isOutline?: true;
+}
+
+export interface Report {
+  madeAt: number;
+  /** The command's own options. */
+  filter: Filter;
+  opensSession: boolean;
+  sessions: PageSession[];
   notes: string[];
 }
 
-function pageSpanOf({ span, depth }: TreeRow): PageSpan {
-  const { name, start, end, failed } = span;
-  const attributes = depth === 0 ? { ...span.resource, ...span.attributes } : span.attributes;
-  const [scope, ms, remark] = [scopeOf(span), lengthOf(span), remarkOn(span)];
-  return { name, scope, depth, start, end, ms, failed, remark, attributes };
+function stepOf(row: WorkRow, isWhole: boolean): Step {
+  const { span, depth, labels, own, total } = row;
+  const { name, start, end, attributes, resource } = span;
+  const scope = scopeOf(span);
+  const said = scope === 'llm' ? spokenPart(text(attributes[CONTENT.output])) : text(attributes[CONTENT.input]);
+  const error = span.failed ? text(attributes[CONTENT.error] ?? attributes[CONTENT.output]) : undefined;
+  // The page has columns for tokens and cost.
+  const remark = remarkOf({ ...row, own: { ...own, inputTokens: undefined, outputTokens: undefined }, total: {} });
+  return {
+    name,
+    scope,
+    depth,
+    start,
+    end,
+    labels,
+    own,
+    ms: lengthOf(span),
+    waitMs: Number(attributes['coding_agent.tool.approval_wait_ms']) || undefined,
+    total: scope === 'llm' || (scope === 'tool' && !total.subagents) ? undefined : total,
+    gist: said ? gistOf(said) : undefined,
+    error: error && gistOf(error),
+    remark: remark || undefined,
+    attributes: isWhole ? { ...(depth === 0 && resource), ...attributes } : {},
+  };
 }
 
-function sessionsOf({ summaries, spansOf }: Selection): PageData['sessions'] {
+/** Each as gzipped JSON in base64. */
+export function packedData(selection: Selection, opensSession: boolean): { report: string; steps: string[] } {
   const { gzipSync } = process.getBuiltinModule('node:zlib');
-  const left = { ...LIMITS };
-  return summaries.map((summary) => {
-    const names = [...summary.models, ...summary.tools].map(([name]) => name);
-    const row = { ...rowOf(summary), words: names.join(' ') };
-    if (left.spans <= 0 || left.packedBytes <= 0) return row;
-    const spans = treeRows(spansOf(summary)).map(pageSpanOf);
-    const packed = gzipSync(JSON.stringify(spans)).toString('base64');
-    left.spans -= spans.length;
-    left.packedBytes -= packed.length;
-    const prompt = text(spans.find(({ scope }) => scope === 'turn')?.attributes['input.value'])?.slice(0, 200);
-    return { ...row, prompt, packed };
+  const pack = (value: Report | Step[]): string => gzipSync(JSON.stringify(value)).toString('base64');
+  const { filter, all, damage } = selection;
+  const matches = matcherOf(filter, all);
+  const steps: string[] = [];
+  let bytes = 0;
+  const sessions = selection.sessions.map((summary): PageSession => {
+    const rows = selection.workOf(summary);
+    const session = { ...summary, text: searchTextOf(rows) };
+    if (bytes >= OUTLINE_BYTES) return session;
+    const isWhole = bytes < WHOLE_BYTES;
+    const packed = pack(
+      rows.map((row) => {
+        const step = stepOf(row, isWhole);
+        if (!matches(summary, { ...row.labels, at: row.span.end })) step.uncounted = true;
+        return step;
+      }),
+    );
+    bytes += packed.length;
+    return { ...session, block: steps.push(packed) - 1, isOutline: !isWhole || undefined };
   });
-}
-
-function periodsOf({ summaries }: Selection, apps: Group[]): Pick<PageData, 'period' | 'unit' | 'periods'> {
-  const hours = summaries.flatMap((summary) => summary.hours.map(([hour]) => hour)).sort();
-  // Local times are read as if they were UTC, in which no hour is skipped or repeated.
-  const [first, last] = [hours[0], hours.at(-1)].map(
-    (hour) => hour ?? format.time(summaries[0]?.end ?? 0).slice(0, 13),
-  );
-  const [from = 0, to = 0] = [first, last].map((hour) => Date.parse(`${hour?.slice(0, 10)}T00:00Z`));
-  const [unit, length] = to - from < 3 * DAY_MS ? ['hour', 13] : to - from < 400 * DAY_MS ? ['day', 10] : ['month', 7];
-  const periods = new Map<string, Totals[]>();
-  const periodOf = (time: string): Totals[] =>
-    slot(
-      periods,
-      time.slice(0, length),
-      apps.map(() => ({})),
-    );
-  for (let time = from; time < to + DAY_MS; time += unit === 'hour' ? DAY_MS / 24 : DAY_MS) {
-    periodOf(new Date(time).toISOString().replace('T', ' '));
-  }
-  for (const { app, hours } of summaries) {
-    const index = apps.findIndex(({ name }) => name === app);
-    for (const [hour, totals] of hours) add(periodOf(hour)[index] ?? {}, totals);
-  }
-  const period = [...new Set([first, last].map((hour) => hour?.slice(0, 10)))].join(' to ');
-  return { period, unit, periods: [...periods] };
-}
-
-export function dataOf(selection: Selection): PageData {
-  const { summaries } = selection;
-  const apps = groupBy(summaries, 'app');
-  const sessions = sessionsOf(selection);
-  const packed = sessions.filter((session) => session.packed).length;
-  const notes = [...selection.notes, ...selection.damage.map((problem) => problem.replace(/^.*[\\/]/, ''))];
-  if (packed < sessions.length) {
-    notes.push(
-      `Totals cover every session. Waterfalls are included for the latest ${format.count(packed)}; for an older one, run report with its id.`,
-    );
-  }
-  const [models, tools] = [groupBy(summaries, 'model'), groupBy(summaries, 'tool')];
-  return { totals: totalOf(summaries), apps, models, tools, ...periodsOf(selection, apps), sessions, notes };
+  const notes = [...selection.notes, ...damage.map((problem) => problem.replace(/^.*[\\/]/, ''))];
+  return { report: pack({ madeAt: Date.now(), filter, opensSession, sessions, notes }), steps };
 }

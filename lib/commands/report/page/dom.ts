@@ -1,53 +1,54 @@
 /// <reference lib="dom" />
-// The functions in this folder run in the browser. The page gets their source, so they import only types.
-import type { Format } from '../../view/format.ts';
+/// <reference lib="dom.iterable" />
 
-type Child = Node | string | false | undefined;
+export type Child = Node | string | false | undefined;
 
-export interface Dom extends Format {
-  /** An element from `tag.class.class`. Strings become text, and nothing on the page is ever parsed as markup. */
-  h(selector: string, ...children: Child[]): HTMLElement;
-  set(element: HTMLElement, attributes: Record<string, string>): HTMLElement;
-  /** A block whose size is `part` of `whole`. */
-  bar(colour: string, part?: number, whole?: number, title?: string): HTMLElement;
-  card(title: string, aside: Child, ...children: Child[]): HTMLElement;
-  /** Appends the items a page at a time, with a button for the next. */
-  paged<T>(parent: HTMLElement, items: T[], size: number, draw: (item: T) => HTMLElement): HTMLElement;
+/** An element from `tag.class.class`. Strings become text, and nothing on the page is ever parsed as markup. */
+export function h(selector: string, ...children: (Child | Child[])[]): HTMLElement {
+  const [tag, ...classes] = selector.split('.');
+  const element = document.createElement(tag || 'div');
+  element.classList.add(...classes.filter(Boolean));
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
 }
 
-export function makeDom(format: Format): Dom {
-  const h: Dom['h'] = (selector, ...children) => {
-    const [tag, ...classes] = selector.split('.');
-    const element = document.createElement(tag || 'div');
-    element.classList.add(...classes);
-    for (const child of children) if (child) element.append(child);
-    return element;
-  };
-  const paged: Dom['paged'] = (parent, items, size, draw) => {
-    parent.append(...items.slice(0, size).map(draw));
-    if (items.length <= size) return parent;
-    const more = parent.appendChild(h('button.more', `Show more (${format.count(items.length - size)} left)`));
-    more.onclick = () => {
-      paged(parent, items.slice(size), Math.max(size, 100), draw);
-      const next = more.nextElementSibling as HTMLElement;
-      (next.querySelector<HTMLElement>('summary, button') ?? Object.assign(next, { tabIndex: -1 })).focus();
-      more.remove();
-    };
-    return parent;
-  };
-  return {
-    ...format,
-    h,
-    paged,
-    set(element, attributes) {
-      for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-      return element;
-    },
-    bar(colour, part = 0, whole = 0, title = '') {
-      const element = Object.assign(h(`i.${colour}`), { title });
-      element.style.flexBasis = `${whole && (100 * part) / whole}%`;
-      return element;
-    },
-    card: (title, aside, ...children) => h('section', h('header', h('h2', title), aside), ...children),
-  };
+export function set(element: HTMLElement, attributes: Record<string, string | number | boolean>): HTMLElement {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
 }
+
+export const percent = (part = 0, whole = 0): string => `${whole && (100 * part) / whole}%`;
+
+/** A block whose size is `part` of `whole`. */
+export function bar(colour: string, part?: number, whole?: number): HTMLElement {
+  const element = h(`i.${colour}`);
+  element.style.flexBasis = percent(part, whole);
+  return element;
+}
+
+export const key = (colour: string, label: Child): HTMLElement => h('span.key', h(`i.${colour}`), label);
+
+export function card(title: Child, aside: Child, ...children: Child[]): HTMLElement {
+  return h('section', h('header', h('h2', title), aside), children);
+}
+
+/** A `details` whose body is drawn when it is first opened. */
+export function fold(summary: HTMLElement, draw: () => Child[], open = false): HTMLElement {
+  const details = Object.assign(h('details', summary), { open });
+  const fill = (): void => details.append(h('', draw()));
+  if (open) fill();
+  else details.addEventListener('toggle', fill, { once: true });
+  return details;
+}
+
+export const wordsOf = (search = ''): string[] => search.toLowerCase().match(/\S+/g) ?? [];
+
+/** The text, with the searched words marked. */
+export function marked(text: string, search?: string): Child[] {
+  const words = wordsOf(search).map((word) => word.replace(/[^\w]/g, '\\$&'));
+  if (words.length === 0) return [text];
+  return text.split(new RegExp(`(${words.join('|')})`, 'i')).map((part, index) => (index % 2 ? h('mark', part) : part));
+}
+
+export const largest = (values: (number | undefined)[]): number =>
+  values.reduce((most: number, value = 0) => Math.max(most, value), 0);

@@ -1,150 +1,140 @@
-import type { Totals } from '../../../store/summary.ts';
-import type { Column } from '../../view/format.ts';
-import type { Group } from '../../view/groups.ts';
-import type { PageData } from '../page-data.ts';
-import type { Dom } from './dom.ts';
+// The selection's totals, its findings, and where it went.
+import { LABELS, type Label } from '../../view/filter.ts';
+import { findingsOf, type Finding } from '../../view/findings.ts';
+import { duration, plural, share, timeUses, UNATTRIBUTED } from '../../view/format.ts';
+import { groupBy, type Group } from '../../view/groups.ts';
+import { choice, link, toList, type Address } from './address.ts';
+import { failureRate, FIGURES } from './columns.ts';
+import { keyOf, type View } from './data.ts';
+import { bar, card, h, key, type Child } from './dom.ts';
+import { sessionTable } from './lists.ts';
+import { drawTable, type Column } from './table.ts';
+import { drawTrend } from './trend.ts';
 
-export function drawOverview(data: PageData, dom: Dom): HTMLElement[] {
-  const { h, set, bar, card, count, plural, duration, tokens, share, timeUses, columns } = dom;
-  const { totals, apps, periods } = data;
-  const USE_COLOURS = ['llm', 'tool', 'other', 'approval', 'idle'];
-  const sum = (values: (number | undefined)[]): number => values.reduce((a: number, b) => a + (b ?? 0), 0);
-  const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
-  const tokensOf = (row: Totals): number => sum([row.inputTokens, row.outputTokens]);
-  const appColour = (index: number): string => `app${index % 6}`;
-  const key = (colour: string, label: string): HTMLElement => h('span.key', h(`i.${colour}`), label);
+/** In the order of `timeUses`. */
+const TIME_USES: [colour: string, leads: Address][] = [
+  ['llm', toList('models', 'Time')],
+  ['tool', toList('tools', 'Time')],
+  ['other', toList('turns', 'Time')],
+  ['subagent', toList('tools', 'Approval')],
+  ['idle', toList('sessions')],
+];
 
-  function tiles(): HTMLElement {
-    const { inputTokens, outputTokens, costUsd, estimatedUsd, turnsWithoutPrice, turnsWithoutUsage } = totals;
-    const unpriced = sum([turnsWithoutPrice, turnsWithoutUsage]);
-    const known = (inputTokens ?? outputTokens) !== undefined;
-    const basis = estimatedUsd === undefined ? 'as reported' : 'estimate';
-    const figures = [
-      ['Sessions', count(totals.sessions), plural(totals.turns, 'turn')],
-      ['Agent time', duration(sum([totals.modelMs, totals.toolMs, totals.unattributedMs])), 'waiting left out'],
-      ['Tool calls', count(totals.tools), `${share(totals.failedTools, totals.tools)} failed`],
-      [
-        'Tokens',
-        tokens(known ? tokensOf(totals) : undefined),
-        totals.cacheKnownTokens
-          ? `${share(totals.cacheReadTokens, totals.cacheKnownTokens)} of input cached`
-          : known
-            ? 'cache share unknown'
-            : 'none reported',
-      ],
-      [
-        'Cost',
-        dom.cost(totals),
-        costUsd === undefined ? 'no prices' : basis + (unpriced ? `, ${plural(unpriced, 'turn')} missing` : ''),
-      ],
-    ];
-    return h(
-      '.tiles',
-      ...figures.map(([name, value, note]) => h('section', h('h2', name), h('b', value), h('p', note))),
-    );
-  }
+const FINDINGS: Record<Finding['kind'], [colour: string, calls: Address]> = {
+  'lost-cache': ['llm', toList('models', 'Cache loss')],
+  'failing-tool': ['failed', toList('tools')],
+  'large-result': ['tool', toList('tools', 'Result')],
+  'approval-wait': ['subagent', toList('tools', 'Approval')],
+};
 
-  function time(): HTMLElement {
-    const wholeOf = (row: Totals): number => sum(timeUses(row).map(([, ms]) => ms));
-    const stack = (row: Totals): HTMLElement => {
-      const uses = timeUses(row).map(([use, ms]) => [`${use} ${duration(ms)}`, ms] as const);
-      const parts = uses.map(([title, ms], index) => !!ms && bar(`${USE_COLOURS[index]}`, ms, wholeOf(row), title));
-      return set(h('.stack', ...parts), { role: 'img', 'aria-label': uses.map(([title]) => title).join(', ') });
-    };
-    const legend = timeUses(totals).map(
-      ([use, ms], index) =>
-        !!ms &&
-        h('', key(`${USE_COLOURS[index]}`, use), h('b', share(ms, wholeOf(totals))), h('span.dim', duration(ms))),
-    );
-    return card(
-      'Where the time went',
-      h('p', 'Overlapping work counts once'),
-      stack(totals),
-      h('.legend', ...legend),
-      apps.length > 1 &&
-        h('.split', ...apps.flatMap((app) => [h('span', app.name), stack(app), h('span.dim', duration(wholeOf(app)))])),
-      h('p.note', dom.unattributed, !!totals.awayMs && ' Pauses of over 30 minutes are left out.'),
-    );
-  }
+export const TITLES: Record<Label, string> = {
+  app: 'Agent',
+  repo: 'Repository',
+  branch: 'Branch',
+  model: 'Model',
+  tool: 'Tool',
+  mcp: 'MCP server',
+  skill: 'Skill',
+  subagent: 'Subagent',
+};
 
-  function chart(): HTMLElement {
-    const peak = largest(periods.map(([, parts]) => sum(parts.map(tokensOf))));
-    const step = 10 ** Math.floor(Math.log10(peak || 1)) / 2;
-    const top = Math.ceil(peak / step) * step;
-    const label = (name = ''): string => (data.unit === 'hour' ? `${name}:00` : name);
-    const describe = (name: string, parts: Totals[]): string =>
-      [
-        label(name),
-        ...parts.flatMap((part, index) =>
-          tokensOf(part)
-            ? `${apps[index]?.name}: ${tokens(tokensOf(part))}, ${share(part.cacheReadTokens, part.cacheKnownTokens)} cached`
-            : [],
-        ),
-      ].join('\n');
-    const stacks = periods.map(([name, parts]) =>
-      set(h('', ...parts.map((part, index) => bar(appColour(index), tokensOf(part), top, describe(name, parts)))), {
-        title: describe(name, parts),
-      }),
-    );
-    const plot = set(h('.plot', ...stacks), {
-      role: 'img',
-      'aria-label': `Tokens by ${data.unit}, at most ${tokens(peak)}`,
-    });
-    const ticks = [0, periods.length >> 1, -1].map((index) => h('span', label(periods.at(index)?.[0])));
-    const axis = h('.axis', ...[top, top / 2, 0].map((value) => h('span', tokens(value))));
-    return card(
-      `Tokens by ${data.unit}`,
-      h('p', ...apps.map((app, index) => tokensOf(app) > 0 && key(appColour(index), app.name))),
-      peak ? h('.chart', axis, plot, h('.ticks', ...ticks)) : h('p', 'No tokens were reported.'),
-    );
-  }
+function tiles({ totals }: View): HTMLElement {
+  const { costUsd, estimatedUsd, callsWithoutPrice, turnsWithoutUsage, cacheKnownTokens } = totals;
+  const tile = ({ title, text, leads = {} }: Column<typeof totals>, note: Child): HTMLElement =>
+    h('section', link('', leads, h('h2', title), h('b', text(totals))), h('p', note));
+  const note = ({ text, leads = {} }: Column<typeof totals>, words: string): HTMLElement =>
+    link('', leads, text(totals), words);
+  const basis = estimatedUsd === undefined ? 'as reported' : 'at list prices';
+  const isPartial = callsWithoutPrice || turnsWithoutUsage;
+  return h(
+    '.tiles',
+    tile(FIGURES.cost, costUsd === undefined ? 'none known' : basis + (isPartial ? ', some missing' : '')),
+    tile(FIGURES.tokens, !!cacheKnownTokens && note(FIGURES.cached, ' of input cached')),
+    tile(FIGURES.sessions, link('', toList('turns'), plural(totals.turns, 'turn'))),
+    tile(FIGURES.tools, !!totals.tools && note(FIGURES.rate, ' failed')),
+    tile(FIGURES.time, 'waiting left out'),
+  );
+}
 
-  function table(
-    title: string,
-    rows: Group[],
-    figures: Column<Group>[],
-    size: (row: Group) => number,
-    parts: (row: Group) => [string, number][],
-  ): HTMLElement {
-    const most = largest(rows.map(size));
-    const line = (role: string, ...cells: HTMLElement[]): HTMLElement =>
-      set(h('.line', ...cells.map((cell) => set(cell, { role }))), { role: 'row' });
-    const head = line('columnheader', h(''), h(''), ...figures.map(([name]) => h('', name)));
-    const grid = set(h('.table', head), { role: 'table', 'aria-label': title });
-    grid.style.setProperty('--figures', String(figures.length));
-    return dom.paged(grid, rows, 8, (row) => {
-      const fails = (row.failedTools ?? 0) >= 0.1 * (row.tools ?? Infinity);
-      const cells = figures.map(([name, cell]) => h(name === 'Rate' && fails ? '.bad' : '', cell(row)));
-      const meter = h('.meter', ...parts(row).map(([colour, part]) => bar(colour, part, most)));
-      return line('cell', set(h('', row.name), { title: row.name }), meter, ...cells);
-    });
-  }
+function findings({ sessions, totals }: View, tools: Group[]): HTMLElement {
+  const items = findingsOf(sessions, totals, tools).map(({ kind, text, filter, app, session }) => {
+    const [colour, calls] = FINDINGS[kind];
+    const narrowed = { ...(filter.tool && { tool: filter.tool }), ...(filter.failed && { failed: '1' }) };
+    const worst = { ...narrowed, session: keyOf({ app, id: session }) };
+    const actions = h('p', link('', { ...narrowed, ...calls }, 'See the calls'), link('', worst, 'Worst session'));
+    return h('li', h(`i.${colour}`), h('', text, actions));
+  });
+  return card('Worth a look', false, items[0] ? h('ul.findings', items) : h('p.empty', 'Nothing stands out.'));
+}
 
-  const usage = (title: string, rows: Group[], colour: (row: Group) => string): HTMLElement =>
-    card(
-      title,
-      undefined,
-      table(title, rows, columns.usage, tokensOf, (row) => [[colour(row), tokensOf(row)]]),
-    );
-  const calls = ({ tools = 0, failedTools = 0 }: Group): [string, number][] => [
-    ['tool', tools - failedTools],
-    ['failed', failedTools],
-  ];
-  const notes = [...dom.gaps(totals), ...data.notes];
+function timeSpent({ totals }: View): HTMLElement {
+  const uses = timeUses(totals).flatMap(([name, ms], index) => {
+    const [colour = '', leads = {}] = TIME_USES[index] ?? [];
+    return ms ? { name, ms, colour, leads } : [];
+  });
+  const whole = uses.reduce((sum, { ms }) => sum + ms, 0);
+  const lines = uses.map(({ name, ms, colour, leads }) =>
+    link('.use', leads, key(colour, name), h('span.dim', share(ms, whole)), h('span', duration(ms))),
+  );
+  return card(
+    'Where the time went',
+    h('p', 'Overlapping work counts once'),
+    h('.stack', ...uses.map(({ colour, ms }) => bar(colour, ms, whole))),
+    h('', lines),
+    h(
+      'p.note',
+      'Agent time is all but the waiting. ',
+      !!totals.unattributedMs && UNATTRIBUTED,
+      !!totals.awayMs && ' Pauses of over 30 minutes are left out.',
+    ),
+  );
+}
+
+/** A card that groups by one of `labels`. `tools` saves grouping by tool again. */
+function breakdown(view: View, labels: [Label, ...Label[]], figures: Column<Group>[], tools?: Group[]): HTMLElement {
+  const { address, sessions, totals } = view;
+  const id = `.${labels[0]}`;
+  const by = labels.find((label) => label === address[`by${id}`]) ?? labels[0];
+  const groups = by === 'tool' && tools ? tools : groupBy(sessions, by);
+  const name: Column<Group> = {
+    title: 'Name',
+    value: (row) => row.name,
+    text: (row) => [row.name, row.repo && h('span.dim', ` ${row.repo}`)],
+  };
+  const table = {
+    id,
+    columns: [name, ...figures],
+    sort: (figures.findLast(({ value }) => value({ name: '', ...totals })) ?? name).title,
+    size: 6,
+    leads: (row: Group) => ({ [by]: row.name, ...(row.repo && { repo: row.repo }) }),
+    colour: tools ? 'tool' : 'llm',
+    ...(tools && { sort: 'Tool calls', size: 8, standsOut: (row: Group) => Number(failureRate(row)) >= 0.5 }),
+  };
+  const options = labels.map((label): [string, string] => [label, TITLES[label]]);
+  return card(
+    `By ${TITLES[by].replace(/^.(?=[a-z])/, (first) => first.toLowerCase())}`,
+    labels.length > 1 && choice(`by${id}`, by, options),
+    drawTable(table, tools ? groups.filter((row) => row.name !== LABELS[by]) : groups, address),
+  );
+}
+
+export function drawOverview(view: View): Child[] {
+  const { sessions, time, tokens, cost, input, cached, output, tools: calls, median, slow, failed, rate } = FIGURES;
+  const tools = groupBy(view.sessions, 'tool');
+  const isSearch = view.filter.search !== undefined;
+  const latest = card(isSearch ? 'Sessions found' : 'Latest sessions', false, sessionTable(view, '.sessions', 6));
   return [
-    h('header', h('h1', 'Coding agent report'), h('p', `${data.period} · hook-to-otlp`)),
-    tiles(),
-    h(periods.length > 100 ? '.pair.dense' : '.pair', time(), chart()),
+    tiles(view),
+    isSearch && latest,
+    h('.pair.uneven', drawTrend(view), findings(view, tools)),
     h(
       '.pair',
-      usage('Tokens by agent', apps, (app) => appColour(apps.indexOf(app))),
-      usage('Tokens by model', data.models, () => 'llm'),
+      breakdown(view, ['repo', 'branch'], [sessions, time, tokens, cost]),
+      breakdown(view, ['model'], [input, cached, output, cost]),
+      breakdown(view, ['app', 'subagent', 'skill'], [sessions, time, tokens, cost]),
+      timeSpent(view),
     ),
-    card(
-      'Tools',
-      h('p', key('tool', 'calls'), key('failed', 'failed')),
-      table('Tools', data.tools, columns.tool, (row) => row.tools ?? 0, calls),
-    ),
-    h('p.notes', notes.join(' ')),
+    breakdown(view, ['tool', 'mcp'], [calls, median, slow, { ...failed, isBad: rate.isBad }, rate], tools),
+    !isSearch && latest,
   ];
 }

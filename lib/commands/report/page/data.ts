@@ -1,0 +1,33 @@
+// Unpacks what page-data.ts put in the page.
+import type { Summary, Totals } from '../../../store/totals.ts';
+import type { Filter } from '../../view/filter.ts';
+import type { PageSession, Report, Step } from '../page-data.ts';
+import type { Address } from './address.ts';
+
+/** What every part of the page is drawn from. */
+export interface View {
+  report: Report;
+  address: Address;
+  filter: Filter;
+  /** The sessions with work that matches, each with only that work. */
+  sessions: PageSession[];
+  totals: Totals;
+}
+
+export function unpack<T>(id: string): Promise<T> {
+  const binary = atob(document.getElementById(id)?.textContent ?? '');
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+export async function stepsOf({ block }: PageSession): Promise<Step[]> {
+  return block === undefined ? [] : unpack(`steps-${block}`);
+}
+
+/** Two agents may use one id. */
+export const keyOf = ({ app, id }: Pick<Summary, 'app' | 'id'>): string => `${app}:${id}`;
+
+export function tokensOf({ inputTokens, outputTokens }: Totals): number | undefined {
+  return (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
+}

@@ -1,0 +1,187 @@
+// The sessions, turns and calls behind the figures.
+import type { Fact, Totals } from '../../../store/totals.ts';
+import { matcherOf } from '../../view/filter.ts';
+import { cost, duration, plural, time, tokens, UNKNOWN } from '../../view/format.ts';
+import { rowOf, type SessionRow } from '../../view/groups.ts';
+import type { PageSession, Step } from '../page-data.ts';
+import { figure, FIGURES } from './columns.ts';
+
+import { keyOf, stepsOf, type View } from './data.ts';
+import { h, largest, marked, wordsOf, type Child } from './dom.ts';
+import { drawTable, orderOf, type Column, type Table } from './table.ts';
+
+interface Call {
+  session: PageSession;
+  step: Step;
+  index: number;
+}
+
+interface CallColumn extends Column<Call> {
+  /** No call in this session has a larger value. */
+  ceiling?(session: PageSession): number;
+}
+
+const LIST_ROWS = 50;
+const EXCERPT_CHARS = 160;
+const UNPACKED_AT_ONCE = 8;
+
+export const about = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+/** Where the search matched, if the title does not show it. */
+function excerpt({ title = '', text = '' }: Pick<PageSession, 'title' | 'text'>, search?: string): Child {
+  const word = wordsOf(search).find((one) => !title.toLowerCase().includes(one));
+  const at = word ? text.toLowerCase().indexOf(word) : -1;
+  const from = Math.max(at - 40, text.lastIndexOf('\n', at) + 1);
+  return at >= 0 && h('small.excerpt', marked(`…${text.slice(from, from + EXCERPT_CHARS).split('\n')[0]}`, search));
+}
+
+export function sessionTable({ sessions, address, filter }: View, id = '', size = LIST_ROWS): HTMLElement {
+  type Row = SessionRow & { text?: string };
+  const name: Column<Row> = {
+    title: 'Session',
+    value: (row) => row.title ?? row.id,
+    text: (row) => [
+      h('span.title', marked(row.title ?? row.id, filter.search)),
+      h('small', about(row.app, row.repo, row.branch, row.title && row.id.slice(0, 8))),
+      excerpt(row, filter.search),
+    ],
+  };
+  const figures = [FIGURES.time, FIGURES.turns, FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost];
+  const columns: Column<Row>[] = [
+    name,
+    figure<Row>(
+      'Last active',
+      (row) => row.end,
+      (end = 0) => time(end),
+    ),
+    ...figures.map((column) => ({ ...column, leads: column === FIGURES.failed ? { failed: '1' } : {} })),
+  ];
+  const rows = sessions.map((session) => Object.assign(rowOf(session), { text: session.text }));
+  return drawTable(
+    { id, columns, sort: 'Last active', size, leads: (row) => ({ session: keyOf(row) }) },
+    rows,
+    address,
+  );
+}
+
+const mostOf =
+  (read: (fact: Fact) => number | undefined) =>
+  ({ facts }: PageSession): number =>
+    largest(facts.map(read));
+
+/** A shared figure, for a turn with all beneath it. */
+function ofTurn({ title, value, text, isBad }: Column<Totals>): CallColumn {
+  const sum = ({ step }: Call): Totals => step.total ?? step.own;
+  return {
+    title,
+    value: (call) => value(sum(call)),
+    text: (call) => text(sum(call)),
+    isBad: (call) => isBad?.(sum(call)),
+  };
+}
+
+/** A call's figure is part of one fact's. */
+const ofCall = (column: Column<Totals>): CallColumn => ({
+  ...ofTurn(column),
+  ceiling: mostOf(({ totals }) => Number(column.value(totals)) || 0),
+});
+
+const NAME: CallColumn = {
+  title: 'Name',
+  value: ({ step }) => step.gist ?? step.name,
+  text({ step: { scope, name, labels, gist, remark, error }, session }) {
+    const kind = scope === 'llm' ? (labels.model ?? name) : scope === 'turn' && gist ? '' : name;
+    return [
+      h('span.title', kind && h('b', `${kind} `), h(scope === 'tool' ? 'code' : 'span', gist)),
+      labels.failed && h('small.bad', error ?? remark),
+      h('small', about(labels.failed && !error ? '' : remark, session.app, labels.repo, session.title ?? session.id)),
+    ];
+  },
+};
+const ENDED: CallColumn = {
+  ...figure(
+    'Ended',
+    ({ step }) => step.end,
+    (end = 0) => time(end),
+  ),
+  ceiling: mostOf(({ at }) => at + 1),
+};
+const TIME: CallColumn = {
+  ...figure('Time', ({ step }) => (step.own.unfinished ? undefined : step.ms), duration),
+  ceiling: ({ start, end }) => end - start,
+};
+const CACHE_LOSS: Column<Totals> = {
+  title: 'Cache loss',
+  value: (own) => own.lostCacheUsd ?? (own.lostCaches && Number.MIN_VALUE),
+  text: ({ lostCaches, lostCacheUsd: usd }) =>
+    usd ? cost({ costUsd: usd, estimatedUsd: usd }) : lostCaches ? 'lost' : UNKNOWN,
+};
+
+/** Each list of steps, with the figure that counts them. */
+export const CALL_LISTS = new Map<string, [title: string, counted: keyof Totals, columns: CallColumn[]]>([
+  ['turns', ['Turns', 'turns', [TIME, ...[FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost].map(ofTurn)]]],
+  [
+    'tools',
+    [
+      'Tool calls',
+      'tools',
+      [
+        { ...TIME, ceiling: mostOf(({ durations }) => durations && largest(durations) + 1) },
+        figure('Approval', ({ step }) => step.waitMs, duration),
+        ofCall(figure('Result', (own) => own.resultChars, tokens)),
+      ],
+    ],
+  ],
+  [
+    'models',
+    [
+      'Model calls',
+      'modelCalls',
+      [TIME, ofCall(FIGURES.input), ofTurn(FIGURES.cached), ...[FIGURES.output, CACHE_LOSS, FIGURES.cost].map(ofCall)],
+    ],
+  ],
+]);
+
+/** Unpacks sessions, the most promising first, until no other can have a call that belongs on the page. */
+export async function callTable(view: View, list: string, isStale: () => boolean): Promise<Child[]> {
+  const [, counted = 'tools', figures = []] = CALL_LISTS.get(list) ?? [];
+  const table: Table<Call> = {
+    id: '',
+    columns: [NAME, ENDED, ...figures],
+    sort: 'Ended',
+    size: LIST_ROWS,
+    leads: ({ session, index }) => ({ session: keyOf(session), step: String(index) }),
+  };
+  const { column, isReversed, limit, compare } = orderOf(table, view.address);
+  const ceilingOf = (!isReversed && (column as CallColumn).ceiling) || ((): number => Infinity);
+  const matches = matcherOf(view.filter, view.report.sessions);
+  const having = view.sessions.filter(({ facts }) => facts.some(({ totals }) => totals[counted]));
+  const waiting = having
+    .map((session) => ({ session, ceiling: ceilingOf(session) }))
+    .sort((a, b) => b.ceiling - a.ceiling || 0);
+  let calls: Call[] = [];
+  const isSettled = (ceiling: number): boolean => {
+    const last = calls[limit - 1];
+    return last !== undefined && (Number(column.value(last)) || 0) >= ceiling;
+  };
+  while (waiting[0] && !isSettled(waiting[0].ceiling) && !isStale()) {
+    const found = waiting
+      .splice(0, UNPACKED_AT_ONCE)
+      .map(async ({ session }) =>
+        (await stepsOf(session)).flatMap((step, index) =>
+          step.own[counted] && !step.uncounted && matches(session, { ...step.labels, at: step.end })
+            ? { session, step, index }
+            : [],
+        ),
+      );
+    calls = calls
+      .concat(...(await Promise.all(found)))
+      .sort(compare)
+      .slice(0, limit);
+  }
+  const absent = having.filter(({ block }) => block === undefined).length;
+  return [
+    drawTable(table, calls, view.address, calls.length < limit ? calls.length : view.totals[counted]),
+    absent > 0 && h('p.note', `The calls of ${plural(absent, 'older session')} are left out to keep this page small.`),
+  ];
+}
