@@ -8,12 +8,12 @@ export const SPAWNING_TOOLS = ['Task', 'Subagent', 'mcp_task'];
 const FILE_TOOLS = ['Read', 'Write', 'StrReplace', 'Edit', 'MultiEdit', 'ApplyPatch', 'EditNotebook'];
 const FILE_RECEIPT = ['file_path', 'content_length', 'success'];
 
-function isFileTool(name: string): boolean {
+export function isFileTool(name: string): boolean {
   return name.startsWith('MCP:') ? isMcpFileTool(name) : FILE_TOOLS.includes(name);
 }
 
 // The specific hooks have no call id on older builds, so they find their call by what it acted on.
-function subjectOf(name: string, input: Json): unknown {
+export function subjectOf(name: string, input: Json): unknown {
   return [name, name.startsWith('MCP:') ? input : (input.command ?? input.file_path)];
 }
 
@@ -26,7 +26,14 @@ export function tool(payload: Json, phase: 'start' | 'end', result: Partial<Even
   if (id && SPAWNING_TOOLS.includes(name)) {
     const launched = input.run_in_background === true && result.status !== 'error';
     const content = { prompt: input.prompt, toolInput: { ...input, prompt: undefined }, ...result.content };
-    const call: Event = { ...common, type: 'subagent', id, name: text(input.subagent_type), content };
+    const call: Event = {
+      ...common,
+      type: 'subagent',
+      id,
+      name: text(input.subagent_type),
+      match: input.prompt,
+      content,
+    };
     return [launched ? { ...call, phase: 'start', status: undefined, durationMs: undefined } : call];
   }
   // With no id, only the duration tells a call that was made again from a hook that was, and a start has none.

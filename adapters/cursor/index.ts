@@ -4,6 +4,7 @@ import { amount, count, flag, list, object, text, texts, word } from '../values.
 import { mcpNote, postToolUse, postToolUseFailure, shellNote, tool, toolNote } from './calls.ts';
 import { conversationOf, idLine, parentOf, turnOf } from './ids.ts';
 import { setup } from './setup.ts';
+import { responseId, untimedTranscript } from './transcript.ts';
 
 // A subagent reports under a conversation id of its own, but never with these events.
 const TOP_LEVEL_HOOKS = ['sessionStart', 'sessionEnd', 'beforeSubmitPrompt', 'afterAgentResponse', 'stop'];
@@ -36,7 +37,7 @@ function response(payload: Json): Event {
     ...modelOf(payload, { 'llm.part': 'response' }),
     type: 'llm',
     phase: 'end',
-    id: `${turn ?? ''}\x1fresponse`,
+    id: responseId(turn),
     distinct: turn ? undefined : usage,
     callId: '',
     turn,
@@ -134,7 +135,16 @@ function beforeSubmitPrompt(payload: Json): Event[] {
     composer_mode: word(payload.composer_mode),
     'attachments.count': Array.isArray(payload.attachments) ? payload.attachments.length : undefined,
   });
-  return [{ ...facts, type: 'turn', phase: 'start', id, content: { prompt: payload.prompt } }];
+  return [
+    {
+      ...facts,
+      type: 'turn',
+      phase: 'start',
+      id,
+      match: text(payload.prompt)?.trim(),
+      content: { prompt: payload.prompt },
+    },
+  ];
 }
 
 function session(payload: Json, phase: 'start' | 'end'): Event[] {
@@ -187,6 +197,7 @@ const cursor: Adapter = {
       folders: [...(roots.length > 0 ? roots : texts(env.CURSOR_PROJECT_DIR)), ...texts(payload.cwd)].map((folder) =>
         folder[0] === '/' && folder[2] === ':' ? folder.slice(1) : folder,
       ),
+      transcripts: texts(payload.transcript_path).map((path) => ({ path })),
       maybeThread:
         !TOP_LEVEL_HOOKS.includes(hook) &&
         (text(payload.parent_tool_call_id) !== undefined ||
@@ -195,6 +206,7 @@ const cursor: Adapter = {
     };
   },
   hostOf: (payload) => (text(payload.cursor_version) ? 'cursor' : undefined),
+  untimedTranscript,
   setup,
 };
 

@@ -29,13 +29,16 @@ export function toRecord(
   settings: Settings,
   privacy: Privacy,
 ): HookRecord {
-  const { options } = settings;
+  const { options, env, home } = settings;
   const [folder = ''] = report.folders;
   const events = [...report.events];
   if (folder && options.content.includes('repo')) {
-    events.push({ type: 'session', phase: 'update', content: describeRepo(folder, settings.home) });
+    events.push({ type: 'session', phase: 'update', content: describeRepo(folder, home) });
   }
   const files = options.transcripts ? report.transcripts : undefined;
+  const named = files?.[0]?.path ?? '';
+  const untimed = named && options.allTranscripts ? app.untimedTranscript : undefined;
+  const folders = options.content.length > 0 ? report.folders : undefined;
   return {
     ...when,
     app: app.name,
@@ -46,7 +49,8 @@ export function toRecord(
     maybeThread: report.maybeThread,
     options,
     resource: report.resource,
-    transcripts: files && app.transcript && { folder: app.transcript.folder(settings.env, settings.home), files },
+    transcripts: files && app.transcript && { folder: app.transcript.folder(env, home), files },
+    untimed: untimed && { folder: untimed.folder(env, home), path: named, folders },
     events: events.map((event) => toStored(event, privacy, report.folders)),
   };
 }

@@ -9,8 +9,8 @@ import type { Route } from '../../state/routes.ts';
 import { keepDays } from '../../store/layout.ts';
 import { fs, IS_WINDOWS } from '../../system/node.ts';
 import { ADDRESS_NAMES, DESTINATION } from '../install/destination.ts';
-import { shQuote } from '../install/shell-words.ts';
 import { shellOnlyNotes } from '../install/saved-settings.ts';
+import { shQuote } from '../install/shell-words.ts';
 import type { Findings } from './findings.ts';
 import { knownNames } from './names.ts';
 

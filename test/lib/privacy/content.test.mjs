@@ -7,6 +7,7 @@ import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, KEYS, newMachine, tracedMachine, write } from '../../support/machine.mjs';
 import { startReceiver, until } from '../../support/receiver.mjs';
 import { AUDIT, watch, wireOf } from '../../support/watch.mjs';
+import { failureOf } from '../../support/state.mjs';
 
 const chat = cursorSession();
 
@@ -56,7 +57,7 @@ describe('content', { concurrency: 3 }, () => {
       const [{ attributes, status }] = traced.receiver.spans('tool');
       assert.deepEqual(
         [attributes['exception.message'], attributes['error.type'], status],
-        [message, 'timeout', { code: 2, message: 'timeout' }],
+        [message, 'timeout', { code: 2, message: message ?? 'timeout' }],
       );
     }
   });
@@ -99,14 +100,15 @@ describe('content', { concurrency: 3 }, () => {
       /quentin|zed\b|hush-|account-/i,
     );
     const inputs = receiver.spans().flatMap(({ attributes }) => attributes['input.value'] ?? []);
-    assert.equal(inputs.length, rows.length);
+    // The session's span repeats the first prompt.
+    assert.equal(inputs.length, rows.length + 1);
     assert.ok(inputs.every((input) => input.length <= 200));
     assert.ok(inputs.includes('DB_PASSWORD=[REDACTED]') && inputs.includes('postgres://app:[REDACTED]@db/shop'));
   });
 
-  test('a finished turn leaves no content in the state, and an ended session no live file', async (t) => {
+  test("the state keeps only a live session's first prompt, and no live file of an ended one", async (t) => {
     const { machine } = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
-    await machine.play('cursor', [chat.prompt('one', 'PLANTED')]);
+    await machine.play('cursor', [...chat.turn('first', 'FIRST'), chat.prompt('one', 'PLANTED')]);
     await machine.flush();
     assert.match(machine.disk(machine.state), /PLANTED/);
     await machine.play('cursor', [
@@ -117,7 +119,7 @@ describe('content', { concurrency: 3 }, () => {
     assert.doesNotMatch(machine.disk(machine.state), /PLANTED/);
     await machine.play('cursor', [chat.prompt('two', 'PLANTED'), chat.end()]);
     await machine.flush();
-    assert.doesNotMatch(machine.disk(machine.state), /PLANTED|\/sessions\//);
+    assert.doesNotMatch(machine.disk(machine.state), /FIRST|PLANTED|\/sessions\//);
   });
 
   test('files are 0600 and folders 0700, whatever the umask', async (t) => {
@@ -162,10 +164,12 @@ describe('narrowing also narrows what is queued', { concurrency: 3 }, () => {
       widen: (machine) => void machine.writeSettings(ON),
       narrow: (machine) => machine.writeSettings({ FI_HOOK_CAPTURE_CONTENT: 'tool-input' }),
     },
-    'in the environment of a new session': {
+    'in the environment of a sender that inherits the queue': {
       widen: () => ON,
-      narrow: (machine) =>
-        machine.play('cursor', cursorSession('other').turn('x'), { FI_HOOK_CAPTURE_CONTENT: 'tool-input' }),
+      async narrow(machine) {
+        await machine.stopSenders();
+        await machine.play('cursor', cursorSession('other').turn('x'), { FI_HOOK_CAPTURE_CONTENT: 'tool-input' });
+      },
     },
     'in the workspace': {
       widen: () => ON,
@@ -180,10 +184,7 @@ describe('narrowing also narrows what is queued', { concurrency: 3 }, () => {
       const { machine, receiver } = await tracedMachine(t, {}, 503);
       const session = cursorSession('a', { workspace_roots: [machine.home] });
       await machine.play('cursor', session.turn('one', 'PLANTED'), widen(machine));
-      await until(
-        'the prompt to be tried',
-        () => wireOf(receiver).includes('PLANTED') && machine.disk().includes('.failing-'),
-      );
+      await until('the prompt to be tried', () => wireOf(receiver).includes('PLANTED') && failureOf(machine));
       await narrow(machine, session);
       await until(
         'a narrower try',
