@@ -84,6 +84,7 @@ export async function deliver(routes: Route[], settings: Settings, flags: Flags 
     ),
   );
   if (interruption) handOver(routes, settings, interruption);
+  for (const signal of SIGNALS) process.off(signal, interrupt);
   return remains.flat();
 }
 

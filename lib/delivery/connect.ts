@@ -2,7 +2,7 @@
 import type { LookupAddress } from 'node:dns';
 import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
-import { attempt, errorCode, fs, sleep } from '../system/node.ts';
+import { attempt, errorCode, fs } from '../system/node.ts';
 import type { Network } from './contract.ts';
 import { Blocked } from './outcome.ts';
 
@@ -72,20 +72,22 @@ async function connectToAny(url: URL, signal: AbortSignal): Promise<Socket> {
   const sockets: Socket[] = [];
   const tries: Promise<Socket>[] = [];
   let winner: Socket | undefined;
+  signal.addEventListener('abort', () => {
+    // A plain close goes on sending what the system has buffered, so a request that timed out could still arrive.
+    if (signal.reason === TIMED_OUT) attempt(() => winner?.resetAndDestroy());
+    for (const socket of sockets) socket.destroy(socket.connecting ? new Error('aborted') : undefined);
+  });
   // A network that drops one family should not make us wait through all its addresses.
   const rank = (one: LookupAddress): number => found.filter(({ family }) => family === one.family).indexOf(one);
   for (const { address } of found.toSorted((a, b) => rank(a) - rank(b))) {
     if (winner || signal.aborted) break;
     const socket = process.getBuiltinModule('node:net').connect(portOf(url), address);
-    signal.addEventListener('abort', () => {
-      // A plain close goes on sending what the system has buffered, so a request that timed out could still arrive.
-      if (signal.reason === TIMED_OUT && socket === winner) attempt(() => socket.resetAndDestroy());
-      socket.destroy();
-    });
-    socket.on('error', () => undefined);
-    sockets.push(socket);
-    tries.push(once(socket, 'connect', { signal }).then(() => (winner ??= socket)));
-    await Promise.race([Promise.any(tries).catch(() => undefined), sleep(NEXT_ADDRESS_MS)]);
+    sockets.push(socket.on('error', () => undefined));
+    tries.push(once(socket, 'connect').then(() => (winner ??= socket)));
+    await Promise.race([
+      Promise.any(tries).catch(() => undefined),
+      once(AbortSignal.timeout(NEXT_ADDRESS_MS), 'abort'),
+    ]);
   }
   try {
     return await Promise.any(tries);

@@ -80,7 +80,17 @@ export class Courier {
     return ms > LONGEST_WAIT_MS ? 0 : Math.max(ms, 0);
   }
 
-  backOff(failure: Failure, ms = backoffMs(RETRY, this.failures++)): void {
+  /** For what kept a request from being made at all. */
+  fail(detail: string, route: Route): void {
+    const failure: Failure = { kind: 'retry', detail, lasting: true };
+    this.hasTriedAll = false;
+    this.toOffer = [];
+    this.backOff(failure);
+    this.offerAt = this.retryAt;
+    recordOutcome(failure, [], route, this.retryAt);
+  }
+
+  private backOff(failure: Failure, ms = backoffMs(RETRY, this.failures++)): void {
     this.retryAt = Date.now() + Math.max(ms, Math.min(failure.afterMs ?? 0, LONGEST_WAIT_MS));
     this.failure = failure;
     this.failingSince = Math.min(this.failingSince, Date.now());

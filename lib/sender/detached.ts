@@ -16,7 +16,9 @@ const GATHER_MS = 400;
 /** With open work or failing delivery but no new event. The next hook or `flush` carries on from there. */
 const PATIENCE_MS = 60 * 60 * 1000;
 
-function isFinished({ intake, busyAt }: Sender, { folder }: Route): boolean {
+function isFinished({ intake, busyAt, settings }: Sender, { folder }: Route): boolean {
+  // With tracing off we stay only to pass over what transcripts get meanwhile, which must not be traced later.
+  if (settings.disabledBy && !intake?.hasOpenWork()) return true;
   const quietMs = Math.abs(Date.now() - busyAt);
   if (quietMs < LINGER_MS) return false;
   // Whoever else has the intake may yet queue spans for us.
@@ -40,7 +42,7 @@ async function serve(route: Route, settings: Settings): Promise<boolean> {
     await sender.inherit(Date.now() + PATIENCE_MS);
     // Another sender may be sweeping the same files.
     attempt(() => sweep(settings));
-    while (!finished && presence.stands() && !sender.settings.disabledBy && (sender.courier || !isSpare(route))) {
+    while (!finished && presence.stands() && (sender.courier || !isSpare(route))) {
       sender.step();
       finished = isFinished(sender, route);
       if (!finished) await sender.pause();
@@ -50,7 +52,7 @@ async function serve(route: Route, settings: Settings): Promise<boolean> {
     presence.withdraw();
   }
   // A hook stores its event and then looks for us; we leave and then look for events. One sees the other.
-  return finished && sender.hasNewRecords();
+  return finished && !sender.settings.disabledBy && sender.hasNewRecords();
 }
 
 export async function runDetachedSender(routeId: string): Promise<void> {

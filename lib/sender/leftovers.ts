@@ -4,11 +4,11 @@ import { completeCommit } from '../state/commit.ts';
 import { routeFolders, stateRoot } from '../state/folders.ts';
 import { noteLoss } from '../state/health.ts';
 import { claimsIn, isLive, Lock } from '../state/lock.ts';
-import { MAX_AGE_MS } from '../state/outbox.ts';
+import { MAX_AGE_MS, parcelsIn } from '../state/outbox.ts';
 import { routesOf, type Route } from '../state/routes.ts';
 import { noteTraced } from '../state/sent.ts';
 import { forgetOldSessions, readLiveSessions } from '../state/sessions.ts';
-import { summariseFolder } from '../state/summary.ts';
+import { queuesOf, summariseFolder } from '../state/summary.ts';
 import { modifiedAt, move, namesIn, remove } from '../system/files.ts';
 import { fs, path } from '../system/node.ts';
 
@@ -32,9 +32,12 @@ export async function takeOver(route: Route, folders: string[], workLock: Lock, 
       completeCommit(folder);
       if (folder === route.formerFolders[0]) noteTraced(route, folder);
       for (const [from, to] of movesFrom(folder, route)) {
-        // The route's own state of a session is the newer.
-        if (fs.existsSync(to)) remove(from);
-        else move(from, to);
+        if (!fs.existsSync(to)) move(from, to);
+        else {
+          remove(from);
+          const wasLive = path.basename(path.dirname(from)) === 'sessions';
+          if (wasLive) noteLoss(route.workFolder, 1, "a session's older state was dropped for its newer one");
+        }
       }
     } finally {
       lock.release();
@@ -62,7 +65,12 @@ function expireIfAbandoned(folder: string): void {
 export function sweep(settings: Settings): void {
   // Version 0.1 kept compiled code here.
   fs.rmSync(path.join(stateRoot(settings), 'code'), { recursive: true, force: true });
-  const inUse = routesOf(settings).flatMap((route) => [route.folder, route.workFolder, ...route.formerFolders]);
+  const inUse = routesOf(settings).flatMap((route) => [
+    route.folder,
+    route.workFolder,
+    ...route.formerFolders,
+    ...queuesOf(route).filter((folder) => parcelsIn(folder, 'outbox').length > 0),
+  ]);
   for (const folder of routeFolders(settings)) {
     forgetOldSessions(folder);
     if (!inUse.includes(folder)) expireIfAbandoned(folder);

@@ -74,7 +74,6 @@ export class Sender {
   step(closeAll = false): void {
     this.steppedAt = performance.now();
     this.rereadSettings();
-    if (this.settings.disabledBy) return;
     try {
       this.trace(closeAll);
       this.isStuck = false;
@@ -84,6 +83,7 @@ export class Sender {
       this.isStuck = true;
       noteError(this.route.workFolder, errorMessage(error));
     }
+    if (this.settings.disabledBy) return this.leaveQueue();
     // Two that insist take the locks in the same order, or each could end up waiting for the other's.
     if (!this.request && (!this.manner.insists || this.workLock.isHeld())) this.send();
   }
@@ -179,6 +179,12 @@ export class Sender {
     this.inboxWatcher = undefined;
   }
 
+  private leaveQueue(): void {
+    if (this.request) return;
+    this.queueLock.release();
+    this.courier = undefined;
+  }
+
   private send(): void {
     const courier = this.underLock(this.queueLock, this.courier, () => {
       const started = new Courier(this.route);
@@ -194,7 +200,7 @@ export class Sender {
     }
     if (courier.waitMs() > 0) return;
     this.request = this.deliver(courier)
-      .catch((error) => courier.backOff({ kind: 'retry', detail: errorMessage(error), lasting: true }))
+      .catch((error) => courier.fail(errorMessage(error), this.route))
       .finally(() => {
         this.request = undefined;
         this.wake(courier.hasWaiting() ? 0 : this.gathering());

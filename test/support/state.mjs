@@ -27,3 +27,29 @@ export async function withoutSender(machine, action) {
     fs.rmSync(claim, { force: true });
   }
 }
+
+/** One hook with a whole turn of tool calls, `<session>-<turn>-0.` and so on. `fields` gives more for each. */
+export function storeTurn(machine, { session = 'chat', turn = 'one', calls = 1, fields = () => ({}) } = {}, env) {
+  const call = (_, index) => ({
+    type: 'tool',
+    id: `${session}-${turn}-${index}.`,
+    turn,
+    name: 'make',
+    ...fields(index),
+  });
+  const events = [...Array.from({ length: calls }, call), { type: 'turn', id: turn }];
+  return machine.hook('custom', undefined, { session, events }, env);
+}
+
+/** Makes the whole state folder look as if it was last used this long ago. */
+export function age(machine, ms) {
+  const then = new Date(Date.now() - ms);
+  const below = () => fs.readdirSync(machine.state, { recursive: true }).map((name) => path.join(machine.state, name));
+  for (const file of below().filter((one) => one.includes('/outbox/'))) {
+    fs.renameSync(
+      file,
+      file.replace(/(?<=\/outbox\/)\d+/, (time) => time - ms),
+    );
+  }
+  for (const file of below()) fs.utimesSync(file, then, then);
+}

@@ -1,28 +1,20 @@
 // Node reads NODE_EXTRA_CA_CERTS as it starts, before a policy can take it out of the environment.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import https from 'node:https';
-import path from 'node:path';
 import { test } from 'node:test';
+import { selfSigned } from '../../support/certificate.mjs';
 import { KEYS } from '../../support/machine.mjs';
 import { managedMachine, writePolicy } from '../../support/policy.mjs';
 
 test("under a policy, a synchronous hook and flush trust its CA and not the environment's", async (t) => {
   const { machine, etc, session } = await managedMachine(t, {});
-  const pem = path.join(machine.folder, 'server.pem');
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext';
-  const args = [...request.split(' '), 'subjectAltName=IP:127.0.0.1', '-out', pem, '-keyout', `${pem}.key`];
-  execFileSync('openssl', args, { stdio: 'pipe' });
+  const { file: pem, identity } = selfSigned(machine.folder);
   const keys = [];
-  const server = https.createServer(
-    { cert: fs.readFileSync(pem), key: fs.readFileSync(`${pem}.key`) },
-    (got, reply) => {
-      keys.push(got.headers['x-api-key']);
-      got.resume().on('end', () => reply.end('{}'));
-    },
-  );
+  const server = https.createServer(identity, (got, reply) => {
+    keys.push(got.headers['x-api-key']);
+    got.resume().on('end', () => reply.end('{}'));
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.after(() => server.close());
 

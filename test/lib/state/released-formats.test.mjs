@@ -4,23 +4,41 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { fingerprint } from '../../../lib/system/fingerprint.ts';
+import { KEY, settingsFor } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
-import { ROOT, tracedMachine, write } from '../../support/machine.mjs';
-import { current } from '../../support/receiver.mjs';
+import { newMachine, ROOT, write } from '../../support/machine.mjs';
+import { current, startReceiver, until } from '../../support/receiver.mjs';
 
-async function upgradedMachine(t) {
-  const traced = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: 'prompts' });
+/** A route's folder is named after its endpoint and account, and the endpoint's port is new in each test. */
+const ACCOUNTS = {
+  futureagi: (url) => `${url}/tracer/v1/traces ${KEY}`,
+  otlp: (url) => `${url}/v1/traces [[["authorization","Bearer ${KEY}"]],null]`,
+};
+
+async function upgradedMachine(t, name = 'futureagi') {
+  const [machine, receiver] = [newMachine(t, { FI_HOOK_CAPTURE_CONTENT: 'prompts' }), await startReceiver(t)];
+  machine.writeSettings(settingsFor(name, receiver.url));
   const { savedAt, files } = JSON.parse(fs.readFileSync(path.join(ROOT, 'test/released/v1.json'), 'utf8'));
   // A queue expires, so its times move to the present.
   const shift = Date.now() - savedAt;
   const moved = (text) => text.replace(/(?<=[:/])\d{13}\b/g, (time) => Number(time) + shift);
-  for (const [file, text] of Object.entries(files)) write(path.join(traced.machine.home, moved(file)), moved(text));
-  return traced;
+  const route = `${name}-${fingerprint(ACCOUNTS[name](receiver.url))}`;
+  for (const [file, text] of Object.entries(files)) {
+    write(path.join(machine.home, moved(file).replace(/futureagi-\w+/, route)), moved(text));
+  }
+  return { machine, receiver };
 }
+
+test('an OTLP queue of version 1, which was named after its token, goes out with the next hook', async (t) => {
+  const { machine, receiver } = await upgradedMachine(t, 'otlp');
+  await machine.play('cursor', [cursorSession('live').stop('two')]);
+  await until('three turns', () => receiver.spans('turn').length === 3);
+});
 
 test('state version 1 is delivered, and its open turn goes on', async (t) => {
   const { machine, receiver } = await upgradedMachine(t);
-  await machine.flush(['--adopt']);
+  await machine.flush();
   const live = cursorSession('live');
   await machine.play('cursor', [live.tool('two', 'b'), live.stop('two')]);
   await machine.flush();
