@@ -74,7 +74,7 @@ export function routeTo(destination: Destination, settings: Settings): Route | s
 
   const own = sessionValues(destination, target, settings);
   // A sender reads the files again as they change, so only what it cannot read again sets two routes apart.
-  const id = `${account}.${fingerprint(JSON.stringify([envFile, connectionVariables(env), own]))}`;
+  const id = `${account}.${fingerprint(JSON.stringify([envFile, connectionVariables(env), env.FI_HOOK_DISABLED, own]))}`;
   const accountsWork = workAt(`${envFile} ${account}`);
   if (!own) formerFolders.push(accountsWork);
   return { ...common, id, folder: queueAt(id), workFolder: own ? accountsWork : workAt(envFile) };

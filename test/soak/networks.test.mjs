@@ -3,10 +3,13 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import http2 from 'node:http2';
 import net from 'node:net';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { settingsFor } from '../support/backends.mjs';
+import { selfSigned } from '../support/certificate.mjs';
 import { EMIT, KEYS, newMachine, tracedMachine, write } from '../support/machine.mjs';
 import { startReceiver, until } from '../support/receiver.mjs';
 import { failureOf, queueOf, setAsideOn, storeTurn, workOf } from '../support/state.mjs';
@@ -45,6 +48,27 @@ describe('networks and machines', { concurrency: true }, () => {
     await until('every span', () => receiver.spans().length === 62, 60_000);
     assert.deepEqual(setAsideOn(machine), []);
   });
+
+  for (const protocol of ['http/json', 'grpc']) {
+    test(`${protocol} over TLS that times out is cut off, and tried again`, async (t) => {
+      const machine = newMachine(t);
+      const { file, identity } = selfSigned(machine.folder);
+      let requests = 0;
+      const server = http2.createSecureServer({ ...identity, allowHTTP1: true }, () => requests++);
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      t.after(() => server.close());
+      const settings = settingsFor('otlp', `https://127.0.0.1:${server.address().port}`);
+      machine.writeSettings({
+        ...settings,
+        OTEL_EXPORTER_OTLP_PROTOCOL: protocol,
+        NODE_EXTRA_CA_CERTS: file,
+        FI_HOOK_TIMEOUT: 1,
+      });
+      await storeTurn(machine);
+      await until('three tries', () => requests >= 3);
+      assert.equal(failureOf(machine).message, 'error=timeout');
+    });
+  }
 
   test('a spell of 400s costs few requests, and ends with no help', async (t) => {
     const { machine, receiver } = await tracedMachine(t, {}, 400);

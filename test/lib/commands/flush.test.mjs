@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, tracedMachine } from '../../support/machine.mjs';
 import { until } from '../../support/receiver.mjs';
+import { storeTurn } from '../../support/state.mjs';
 import { assertSentOnce } from '../../support/traces.mjs';
 
 /** Queues a turn behind a failing backend, and returns once `flush` has taken over and its request has got `answer`. */
 async function flushing(t, answer) {
   const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '120' }, 503);
-  await machine.play('cursor', cursorSession().turn('one'));
+  await storeTurn(machine);
   await until('a request', () => receiver.requests.length > 0);
   const flush = machine.run(['flush', '--timeout', '600']);
   t.after(() => flush.child.kill('SIGKILL'));

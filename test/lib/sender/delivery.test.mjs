@@ -5,14 +5,14 @@ import { describe, test } from 'node:test';
 import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, KEYS, newMachine, readIfThere, tracedMachine } from '../../support/machine.mjs';
 import { current, spansIn, startReceiver, until } from '../../support/receiver.mjs';
-import { failureOf } from '../../support/state.mjs';
+import { failureOf, storeTurn } from '../../support/state.mjs';
 import { assertSentOnce, assertTrees, recording, recordingFile } from '../../support/traces.mjs';
 
 const chat = cursorSession();
 const spansInFile = (file) => current(readIfThere(file).split('\n').filter(Boolean).flatMap(spansIn));
 const sessionsOf = (spans) => [...new Set(spans.map(({ attributes }) => attributes['session.id']))];
 
-describe('a collector in trouble', { concurrency: 4 }, () => {
+describe('a collector in trouble', { concurrency: 8 }, () => {
   const troubles = {
     429: 429,
     500: 500,
@@ -31,9 +31,9 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
   for (const [trouble, answer] of Object.entries(troubles)) {
     test(`${trouble}: every span arrives once it recovers`, async (t) => {
       const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '1' }, answer);
-      await machine.play('cursor', chat.turn('one'));
+      await storeTurn(machine);
       await until('a second try', () => receiver.requests.length > 1);
-      await machine.play('cursor', chat.turn('two'));
+      await storeTurn(machine, { turn: 'two' });
       receiver.answer = 200;
       await until('five spans', () => receiver.spans().length === 5);
       assertTrees(receiver.spans());
@@ -44,14 +44,14 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
   test('down: the spans wait, through a reboot too, and the dump shows only what was sent', async (t) => {
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_LOG_FILE: '~/log', FI_HOOK_DUMP_FILE: '~/dump' });
     await receiver.stop();
-    await machine.play('cursor', chat.turn('one'));
-    const { code, stderr } = await machine.run(['flush', '--timeout', '3']);
+    await storeTurn(machine);
+    const { code, stderr } = await machine.run(['flush', '--timeout', '2']);
     assert.equal(code, 1);
     assert.match(stderr, /futureagi: \d spans still queued \(error=ECONNREFUSED\)/);
     assert.equal(readIfThere(path.join(machine.home, 'dump')), '');
     machine.killSenders();
     await receiver.start();
-    await machine.play('cursor', chat.turn('two'));
+    await storeTurn(machine, { turn: 'two' });
     await until('five spans', () => receiver.spans().length === 5);
     await machine.flush();
     assertTrees(receiver.spans());
@@ -65,9 +65,9 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
   test('hooks do not wait for a request that is under way', async (t) => {
     const { promise: released, resolve: release } = withResolvers();
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '600' }, () => released);
-    await machine.play('cursor', chat.turn('one'));
+    await storeTurn(machine);
     await until('a request', () => receiver.requests.length === 1);
-    await machine.play('cursor', chat.turn('two'));
+    await storeTurn(machine, { turn: 'two' });
     assert.equal(receiver.spans().length, 0);
     release(200);
     await until('five spans', () => receiver.spans().length === 5);
@@ -77,9 +77,9 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
     let answer;
     const answered = new Promise((resolve) => (answer = resolve));
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '120' }, () => answered);
-    await machine.play('cursor', chat.turn('one'));
+    await storeTurn(machine);
     await until('a request', () => receiver.requests.length > 0);
-    await machine.play('cursor', chat.turn('two'));
+    await storeTurn(machine, { turn: 'two' });
     assert.equal((await machine.run(['flush', '--timeout', '2'])).code, 1);
     answer(200);
     await until('five spans', () => receiver.spans().length === 5);
@@ -92,7 +92,7 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
       { FI_HOOK_TIMEOUT: '2' },
       (_, response) => response.writeHead(200).write('{') && 200,
     );
-    await machine.play('cursor', chat.turn('one'));
+    await storeTurn(machine);
     await machine.flush();
     assertSentOnce(receiver.received());
   });
@@ -103,7 +103,7 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
     );
     const machine = newMachine(t);
     machine.writeSettings({ ...KEYS, FI_SECRET_KEY: 'mistyped', FI_BASE_URL: receiver.url });
-    await machine.play('cursor', chat.turn('one'));
+    await storeTurn(machine);
     assert.match((await machine.run(['flush'])).stderr, /still queued \(http=401\)/);
     machine.writeSettings({ ...KEYS, FI_BASE_URL: receiver.url });
     await until('three spans', () => receiver.spans().length === 3);
@@ -116,7 +116,7 @@ describe('a collector in trouble', { concurrency: 4 }, () => {
       {},
       (_, response) => void response.writeHead(307, { location: elsewhere.url }).end(),
     );
-    await machine.play('cursor', chat.turn('one'));
+    await storeTurn(machine);
     assert.match((await machine.run(['flush'])).stderr, /still queued \(http=307\)/);
     assert.deepEqual(elsewhere.requests, []);
   });
@@ -190,7 +190,7 @@ describe('settings', { concurrency: 4 }, () => {
     const host = `127.0.0.1:${receiver.port}`;
     for (const rest of [`${host}/v1?token=hush@hush`, `me:hush@${host}/v1?a=hush@hush`, `me:hush?a=hush@${host}/v1`]) {
       const env = { FI_OTLP_ENDPOINT: `http://${rest}`, FI_SECRET_KEY: 'another' };
-      await machine.play('cursor', chat.turn('one'), env);
+      await storeTurn(machine, {}, env);
       const said = [await machine.run(['flush'], { env }), await machine.run(['status'], { env })];
       assert.doesNotMatch(JSON.stringify(said) + machine.disk(), /hush/);
     }
@@ -226,7 +226,7 @@ describe('settings', { concurrency: 4 }, () => {
     const { machine, receiver } = await tracedMachine(t, {}, ({ headers }) =>
       headers['x-api-key'] === 'mistyped' ? 401 : 200,
     );
-    await machine.play('cursor', chat.turn('one'), { FI_API_KEY: 'mistyped' });
+    await storeTurn(machine, {}, { FI_API_KEY: 'mistyped' });
     await until('a refusal', () => failureOf(machine));
     const { code, stderr } = await machine.run(['flush']);
     assert.deepEqual([code, receiver.spans()], [1, []]);

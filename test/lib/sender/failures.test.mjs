@@ -76,7 +76,7 @@ describe('a failing request', { concurrency: 5 }, () => {
     await until('a span to be set aside', () => setAsideOn(machine).length === 1);
     await storeTurn(machine, { turn: 'two' });
     await machine.flush();
-    assert.deepEqual(setAsideOn(machine), []);
+    assert.deepEqual([setAsideOn(machine), receiver.spans().length], [[], 5]);
   });
 });
 
