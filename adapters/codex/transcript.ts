@@ -168,7 +168,7 @@ function isEcho(row: Json, payload: Json, memory: Memory): boolean {
   if (item === 'EnteredReviewMode') memory.review = payload.turn_id ? 'here' : 'elsewhere';
   // Only the session's own turns have this row, so the review was cut off.
   if (row.type === 'turn_context') memory.review = undefined;
-  if (!memory.review || type === 'token_count' || type === 'thread_settings_applied') return false;
+  if (!memory.review || type === 'thread_settings_applied') return false;
   const ends = type === 'task_complete' || type === 'turn_aborted';
   const isEchoed = memory.review === 'elsewhere' || !(ends || type === 'task_started' || item === 'UserMessage');
   if (type === 'task_started') memory.marksTurns = true;

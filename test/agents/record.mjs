@@ -34,6 +34,8 @@ function save(name, { home, truth }) {
     files[recording.relativeTo ? path.relative(recording.relativeTo, file) : path.join(home, file)] = copy;
   }
   const hooks = linesIn(path.join(home, 'hooks.log')).map((line) => JSON.parse(line));
+  // A replay moves stated times and rows by the same amount only if the first hook is at its stated time.
+  for (const hook of hooks) if (typeof hook.payload.timestamp === 'number') hook.at = hook.payload.timestamp;
   const firstAt = hooks[0]?.at ?? Date.now();
   if (hooks.length > 0)
     write(`${name}.jsonl`, asLines(hooks.map(({ at, ...row }) => ({ t_ms: at - firstAt, ...row }))));

@@ -16,6 +16,7 @@ Agents: ${Object.keys(apps).join(', ')} (default: all)
   --scenario NAME   run only this scenario; may be repeated
   --fleet           run only the tests of managed hooks and the CI recipe, with a scratch /etc
   --plugins         run only the tests of the repository as a plugin
+  --report          run only the test of a real session on the report's page
   --self-check      test the rig instead: run each scenario twice, with no hooks`;
 
 const OPTIONS = {
@@ -23,11 +24,16 @@ const OPTIONS = {
   scenario: { type: 'string', multiple: true, default: [] },
   fleet: { type: 'boolean' },
   plugins: { type: 'boolean' },
+  report: { type: 'boolean' },
   'self-check': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
 };
 
-const AGENTS_OF = { fleet: ['claude-code', 'codex'], plugins: ['claude-code', 'codex', 'copilot'] };
+const AGENTS_OF = {
+  fleet: ['claude-code', 'codex'],
+  plugins: ['claude-code', 'codex', 'copilot'],
+  report: ['claude-code'],
+};
 
 const testFile = (name) => path.join(import.meta.dirname, `${name}.test.mjs`);
 
@@ -47,7 +53,7 @@ function main() {
   const unknown = positionals.find((agent) => !Object.hasOwn(apps, agent));
   if (unknown) throw new Error(`unknown agent "${unknown}"\n\n${USAGE}`);
 
-  const special = ['self-check', 'fleet', 'plugins'].find((name) => options[name]);
+  const special = ['self-check', 'fleet', 'plugins', 'report'].find((name) => options[name]);
   const asked = positionals.length ? positionals : (AGENTS_OF[special] ?? Object.keys(apps));
   const agents = options['self-check'] ? asked : asked.filter((agent) => fs.existsSync(testFile(agent)));
   for (const agent of asked.filter((agent) => !agents.includes(agent))) console.error(`No test file for ${agent}`);
