@@ -1,6 +1,6 @@
 // Claude Code gives the model much besides prompts in the user's name. This tells them apart by their text.
 import type { Event } from '../contract.ts';
-import { word } from '../values.ts';
+import { list, object, prose, text, word } from '../values.ts';
 
 export const INTERRUPT = '[Request interrupted by user';
 export const STOP_REFUSED = 'Stop hook feedback:';
@@ -8,8 +8,15 @@ export const STOP_REFUSED = 'Stop hook feedback:';
 export const LOCAL_COMMAND = /^<(command-name|local-command|bash-)/;
 
 const FROM_AGENT = /^(?:[^\n<]{0,80}:\n)?(<(?:task-notification|teammate-message))[ >]/;
+const ATTACHED = /^<(ide_\w+|system-reminder)>/;
 const TYPED_SKILL =
   /^<command-message>[^<]*<\/command-message>\s*<command-name>\/?([^<]*)<\/command-name>\s*(?:<command-args>(.*)<\/command-args>)?/s;
+
+/** A message's text, less the blocks that an editor adds, which can hold a file's. */
+export function saidIn(content: unknown): string {
+  const own = list(content).filter((block) => !ATTACHED.test(text(object(block).text) ?? ''));
+  return text(content) ?? prose(own) ?? '';
+}
 
 /** A background task's notice and a teammate's message hold a model's reply, which is no prompt, so only the tag stays. */
 export function promptOf(said: string): Pick<Event, 'automatic' | 'skill' | 'content'> {

@@ -1,9 +1,9 @@
 // Claude Code's transcript, a row at a time.
 import { COMPACTION } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
-import { amount, count, list, object, prose, text, texts, time, word } from '../values.ts';
+import { amount, count, list, object, text, texts, time, word } from '../values.ts';
 import { inheritanceOf, isForkTask, isSessionCopy, isSubagentCopy, type Copying } from './copies.ts';
-import { INTERRUPT, LOCAL_COMMAND, noticesIn, promptOf, STOP_REFUSED } from './prompts.ts';
+import { INTERRUPT, LOCAL_COMMAND, noticesIn, promptOf, saidIn, STOP_REFUSED } from './prompts.ts';
 import { readReply } from './replies.ts';
 import { endTask, readResult } from './results.ts';
 import { endSidechain, readSidechain, type Sidechains } from './sidechains.ts';
@@ -53,7 +53,7 @@ function readUser(row: Json, thread: Thread, at: number | undefined): Event[] {
     .filter(({ type }) => type === 'tool_result');
   if (results.length > 0)
     return results.flatMap((result) => [...endSidechain(result, thread), ...readResult(result, row, thread)]);
-  const said = prose(content) ?? '';
+  const said = saidIn(content);
   return [...endTasks(thread, said), ...readMessage(row, thread, said)];
 }
 
@@ -97,7 +97,7 @@ function eventsOf(row: Json, thread: Thread, at: number | undefined): Event[] {
   const id = text(row.id);
   if (row.type === 'api-request' && id && at) thread.requests = withAdded(thread.requests, [{ id, at }], MAX_REQUESTS);
   const { type, prompt, commandMode, isMeta } = object(row.attachment);
-  const said = type === 'queued_command' && prose(prompt);
+  const said = type === 'queued_command' && saidIn(prompt);
   if (!said) return [];
   return commandMode === 'prompt' && !isMeta ? addToPrompt(thread, said) : endTasks(thread, said);
 }

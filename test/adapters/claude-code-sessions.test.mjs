@@ -304,6 +304,11 @@ describe('the reader', () => {
     assert.deepEqual([phase, status], ['end', 'aborted']);
   });
 
+  test("leaves an editor's selection out of the prompt", () => {
+    const rows = [user([...says('<ide_selection>const key = 1;</ide_selection>'), ...says('Explain this.')])];
+    assert.equal(workIn(rows, 'turn')[0].content.prompt, 'Explain this.');
+  });
+
   test('gives the answer to a ! command a turn of its own', () => {
     const rows = [
       user('Hello.', { promptId: 'typed' }),
