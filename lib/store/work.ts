@@ -22,7 +22,7 @@ interface Thread extends Labels {
 
 const one = (isSo: unknown): 1 | undefined => (isSo ? 1 : undefined);
 
-/** Undefined in a dialect that leaves out the cached tokens, without which any price would be too high. */
+/** Undefined in a dump whose dialect has keys of its own, which may leave out the cached tokens. */
 export function callOf(span: StoredSpan): Call | undefined {
   const { attributes, end } = span;
   if (attributes['gen_ai.usage.input_tokens'] === undefined) return undefined;

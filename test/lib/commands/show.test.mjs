@@ -89,10 +89,8 @@ test('a dump gives the same figures in every dialect', async (t) => {
   for (const [name, text] of [...lines, ['all', [...lines.values()].join('\n')]]) {
     const file = write(path.join(machine.folder, name), text);
     const [group] = (await shownJson(machine, ['--file', file, '--by', 'model'])).groups;
-    // TruLens has no key for cached tokens.
-    const cached = name === 'trulens' ? undefined : 700;
     const found = pick(group, 'name', 'inputTokens', 'outputTokens', 'cacheReadTokens', 'costUsd');
-    assert.deepEqual(found, ['m', 1000, 50, cached, 0.5], name);
+    assert.deepEqual(found, ['m', 1000, 50, 700, 0.5], name);
   }
 });
 
