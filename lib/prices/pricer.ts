@@ -7,8 +7,6 @@ import { findOwnPrice, longEnding, readPrices, type Prices } from './file.ts';
 import { findListPrice, type ListPrice } from './list.ts';
 import { TABLE_DATE } from './table.ts';
 
-export { readPrices } from './file.ts';
-
 export type Call = Pick<Work, 'model' | 'provider' | 'usage' | 'outputAtLeast' | 'attributes' | 'end'>;
 /** Estimates a model call's cost in US dollars, if it can. */
 export type Pricer = (call: Call) => number | undefined;

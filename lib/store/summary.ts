@@ -78,6 +78,3 @@ export function summaryOf(session: Pick<Summary, 'app' | 'id'>, rows: WorkRow[],
     facts: [...facts.values()],
   };
 }
-
-export { add, type Totals } from './totals.ts';
-export const slot = <K, V>(map: Map<K, V>, key: K, empty: V): V => entryOf(map, key, () => empty);

@@ -11,13 +11,16 @@ import type { Flags } from '../ui/command.ts';
 import { paint, print } from '../ui/terminal.ts';
 import { totalOf } from '../view/groups.ts';
 import { liveSessions, localRoute, withLiveSpans, type LiveSession } from '../view/open-work.ts';
-import { howToFill, select } from '../view/selection.ts';
+import { select } from '../view/selection.ts';
+import { howToFill } from '../view/sources.ts';
 import { headingLines, totalLines } from './text.ts';
 import { drawWork } from './waterfall.ts';
 
 const REDRAW_MS = 500;
+/** Running work ends now. Unfinished work that ended before this is a leftover. */
+const RECENT_MS = 5000;
 /** Each line is drawn over the one before it, and is cut at the terminal's edge instead of wrapping. */
-const [START_FRAME, END_LINE, END_FRAME] = ['\x1b[H\x1b[?7l', '\x1b[K\n', '\x1b[J\x1b[?7h'];
+const [START_FRAME, CLEAR_LINE, END_FRAME] = ['\x1b[H\x1b[?7l', '\x1b[K', '\x1b[J\x1b[?7h'];
 
 interface Followed extends Pick<StoredSession, 'app' | 'id'> {
   stored(): Iterable<StoredSpan>;
@@ -27,12 +30,13 @@ const isBusy = (live: LiveSession | undefined): boolean => Number(live?.spans.le
 
 /** The latest turn, and any before it with work still open. Where that is too long, open work and the newest stay. */
 function rowsToDraw(work: WorkRow[], room: number): WorkRow[] {
-  const turns = work.filter(({ own }) => own.turns);
-  const first =
-    turns.find(({ span, total }) => total.unfinished && span.end > Date.now() - 2 * REDRAW_MS) ?? turns.at(-1);
-  const rows = first
-    ? work.slice(work.indexOf(first)).map((row) => ({ ...row, depth: Math.max(row.depth - first.depth, 0) }))
-    : work;
+  const isRunning = ({ span, own }: WorkRow): unknown => own.unfinished && Date.now() - span.end < RECENT_MS;
+  const upToRunning = work.slice(0, work.findIndex(isRunning) + 1 || Infinity);
+  const first = Math.max(
+    upToRunning.findLastIndex(({ own }) => own.turns),
+    0,
+  );
+  const rows = work.slice(first).map((row) => ({ ...row, depth: Math.max(row.depth - Number(work[first]?.depth), 0) }));
   const done = rows.filter(({ depth, own }) => depth > 0 && !own.unfinished);
   const dropped = new Set(done.slice(0, Math.max(rows.length - room, 0)));
   return rows.filter((row) => !dropped.has(row)).slice(-room);
@@ -51,7 +55,8 @@ function screen(): (lines: string[], state: string) => void {
   let drawn: string | undefined;
   if (process.stdout.isTTY) process.stdout.write('\n'.repeat(process.stdout.rows));
   return (lines, state) => {
-    if (process.stdout.isTTY) process.stdout.write(START_FRAME + lines.join(END_LINE) + END_LINE + END_FRAME);
+    if (process.stdout.isTTY)
+      process.stdout.write(START_FRAME + lines.map((line) => `${CLEAR_LINE}${line}\n`).join('') + END_FRAME);
     else if (state !== drawn) print(...lines, '');
     drawn = state;
   };

@@ -115,7 +115,7 @@ export function gapsOf(summaries: Summary[], totals: Totals): string[] {
   return [
     turnsWithoutUsage ? `${count(turnsWithoutUsage)} of ${plural(turns, 'turn')} had no usage.` : '',
     callsWithPartialOutput
-      ? `The agent did not record all the output of ${plural(callsWithPartialOutput, 'call')}.`
+      ? `The agent did not record all the output of ${plural(callsWithPartialOutput, 'call')}, so the true cost is higher.`
       : '',
     callsWithoutPrice
       ? `No price for ${plural(callsWithoutPrice, 'call')} to ${models.slice(0, NAMED_MODELS).join(', ')}${more}. ` +

@@ -1,8 +1,6 @@
 // How figures are written, in the terminal and on the page alike. The page bundles this file.
 import type { Totals } from '../../store/totals.ts';
 
-export { format, makeFormat, type Format } from './old-format.ts';
-
 /** A heading, and the text for a row. */
 export type Column<Row> = [string, (row: Row) => string];
 

@@ -25,5 +25,3 @@ export function remarkOf({ span: { attributes, failed }, own, total }: WorkRow):
     .filter(Boolean)
     .join(', ');
 }
-
-export const remarkOn = (span: WorkRow['span']): string => remarkOf({ span, own: {}, total: {} } as WorkRow);

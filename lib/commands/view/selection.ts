@@ -2,18 +2,13 @@
 import { readPrices } from '../../prices/file.ts';
 import { pricer } from '../../prices/pricer.ts';
 import type { Settings } from '../../settings/settings.ts';
-import { routesOf } from '../../state/routes.ts';
-import { keepDays, storeFolder } from '../../store/layout.ts';
-import { readSessions, type StoredSession, type StoredSpan } from '../../store/read.ts';
-import { damageIn, readSummaries, storedSpans } from '../../store/summaries.ts';
 import { searchTextOf, summaryOf } from '../../store/summary.ts';
-import { SLICE_MS, type Summary, type Totals } from '../../store/totals.ts';
+import { SLICE_MS, type Summary } from '../../store/totals.ts';
 import { workOf, type WorkRow } from '../../store/work.ts';
-import { fs } from '../../system/node.ts';
-import { readNamed, type Command, type Flags } from '../ui/command.ts';
-import { applyFilter, LABELS, namesOf, parseFilter, parseTime, type Filter, type Label } from './filter.ts';
+import type { Command, Flags } from '../ui/command.ts';
+import { applyFilter, LABELS, namesOf, parseFilter, type Filter, type Label } from './filter.ts';
 import { plural, time } from './format.ts';
-import { liveSessions, localRoute, withLiveSpans, type LiveSession } from './open-work.ts';
+import { fromFile, fromStore, withRunningWork, type Source } from './sources.ts';
 
 const NAMES_SHOWN = 10;
 
@@ -37,89 +32,15 @@ export const SELECTION_FLAGS: Command['flags'] = {
   file: { value: 'FILE', help: 'Read a dump file (FI_HOOK_DUMP_FILE) instead of the local store' },
 };
 
-export interface Selection {
+export interface Selection extends Omit<Source, 'read'> {
   filter: Filter;
   /** The sessions with work that matches, each with only that work. The most recently active comes first. */
   sessions: Summary[];
-  /** Every session, whole. */
-  all: Summary[];
   /** For the terminal: what is wrong with the settings, and `damage`. */
   problems: string[];
-  /** The files and lines that could not be read. */
-  damage: string[];
-  /** Why there are no sessions, should there be none. */
-  whyEmpty: string;
   notes: string[];
   /** Reads one session's file. */
   workOf(summary: Summary): WorkRow[];
-  summaries: (Summary & Record<'hours' | 'models' | 'tools', [string, Totals][]>)[];
-  spansOf(summary: Summary): StoredSpan[];
-}
-
-export const parseSince = (value: string): number => parseTime(value, 'since');
-
-type Named = Pick<Summary, 'app' | 'id'>;
-
-interface Source extends Pick<Selection, 'all' | 'damage' | 'whyEmpty'> {
-  read(named: Named): StoredSession;
-}
-
-function fromFile(file: string, settings: Settings): Source {
-  const { sessions, damaged } = readNamed(file, () => {
-    if (!fs.statSync(file).isFile()) throw new Error('not a regular file');
-    return readSessions(file);
-  });
-  if (sessions.length === 0 && damaged.length > 0) {
-    throw new Error(`${file} is not OTLP JSON Lines in UTF-8. For a recording of hook calls, use replay.`);
-  }
-  const price = pricer(settings.options.pricesFile);
-  return {
-    all: sessions.map((session) => summaryOf(session, workOf(session, price))),
-    damage: damageIn(file, damaged),
-    whyEmpty: `${file} holds no spans.`,
-    read: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id) as StoredSession,
-  };
-}
-
-export function howToFill(settings: Settings): string {
-  const { policy, sources, envFile } = settings;
-  const routes = routesOf(settings);
-  const importOr = 'Run import for past sessions. For new ones,';
-  if (routes.some(({ destination }) => destination.staysLocal)) return `${importOr} use an agent, then check status.`;
-  if (policy?.fixesBackend) return `The policy in ${policy.file} does not have local among its destinations.`;
-  if (routes.length === 0) return `${importOr} run install.`;
-  const source = sources.sourceOf('FI_HOOK_DESTINATION') ?? { file: envFile };
-  const names = routes.map(({ destination }) => destination.name).join();
-  return `${importOr} set FI_HOOK_DESTINATION=${names},local in ${source.file ?? 'the environment'}.`;
-}
-
-function fromStore(settings: Settings): Source {
-  const folder = storeFolder(settings);
-  // Only to have a bad value reported.
-  keepDays(settings);
-  const { summaries, problems } = readSummaries(folder, settings);
-  const advice = summaries.length === 0 ? howToFill(settings) : '';
-  return {
-    all: summaries,
-    damage: problems,
-    whyEmpty: `No sessions are stored in ${folder}. ${advice}`,
-    read: ({ app, id }) => ({ app, id, spans: storedSpans(folder, app, id) }),
-  };
-}
-
-/** Adds the work that is under way, which may be all that a session has. */
-function withRunningWork(source: Source, settings: Settings): Source {
-  const route = localRoute(settings);
-  const price = pricer(settings.options.pricesFile);
-  const running = (route ? liveSessions(route) : []).filter(({ spans }) => spans.length > 1);
-  const liveOf = ({ app, id }: Named): LiveSession | undefined =>
-    running.find((one) => one.app === app && one.id === id);
-  const read = (named: Named): StoredSession => ({
-    ...named,
-    spans: withLiveSpans(source.read(named).spans, liveOf(named)),
-  });
-  const current = running.map(read).map((session) => summaryOf(session, workOf(session, price)));
-  return { ...source, read, all: [...current, ...source.all.filter((summary) => !liveOf(summary))] };
 }
 
 function oneSession(summaries: Summary[], named: string): Summary[] {
@@ -186,14 +107,5 @@ export function select(
       ? [`Of ${plural(partial, 'session')} that ran outside this period, only the work in it is counted.`]
       : [],
     workOf: work,
-    get summaries() {
-      return sessions.map((one) => ({
-        ...one,
-        hours: one.facts.map((fact): [string, Totals] => [time(fact.at).slice(0, 13), fact.totals]),
-        models: one.facts.map((fact): [string, Totals] => [fact.model ?? '', fact.totals]),
-        tools: one.facts.map((fact): [string, Totals] => [fact.tool ?? '', fact.totals]),
-      }));
-    },
-    spansOf: (summary) => work(summary).map(({ span }) => span),
   };
 }
