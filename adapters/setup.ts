@@ -88,6 +88,8 @@ export interface HookSetup extends Common {
   hooks: Record<string, Json>;
   /** Hooks that only some settings need. `content` holds kinds such as `files`. */
   hooksFor?(settings: { content: readonly string[]; transcripts: boolean }): Record<string, Json>;
+  /** Releases of `program` before this one ignore their whole config file if it has an event that is not among these. */
+  oldReleases?: { program: string; before: string; events: string[] };
   /** The list item under `hooks.<event>` that runs a command. It may be a group: `{ hooks: [{ command }] }`. */
   entry(command: string, extra: Json, commands: HookCommands): Json;
   /** Set if `hooks` is one list for all events: the key under which an entry names its event. */

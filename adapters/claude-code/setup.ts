@@ -45,6 +45,12 @@ export function setup(env: Environment, home: string): Setup {
     },
     // Calls that were denied or interrupted get no later hook.
     hooksFor: ({ transcripts }) => ({ ...(!transcripts && { PreToolUse: {}, UserPromptExpansion: {} }) }),
+    // Seen with 2.0.37 and 2.1.37. The transcript gives what the other hooks would.
+    oldReleases: {
+      program: 'claude',
+      before: '2.1.112',
+      events: ['UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStop', 'SessionStart', 'Stop', 'SessionEnd'],
+    },
     // Without a timeout, SessionEnd is cancelled after 1.5 s.
     entry: (command, extra) => ({ ...extra, hooks: [{ type: 'command', command, timeout: 30 }] }),
     shell: 'sh',

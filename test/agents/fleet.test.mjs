@@ -76,7 +76,7 @@ async function runJob(t, { agent, home, machine }, scenarioName, env) {
   t.after(() => model.close());
   const launch = apps[agent].launch({ project, modelUrl: model.url, apiKey: API_KEY, scenario, extraArgs: [] });
   // Codex is told of the scripted model on its command line, and Claude Code in its environment.
-  const toModel = launch.args({ prompt: '' }).slice(0, -1);
+  const toModel = launch.args({ prompt: scenario.turns[0].prompt }).slice(0, -1);
   const { bin } = locateProgram(agent);
   const shim = (name, text) => write(path.join(home, 'bin', name), `#!/bin/sh\n${text} "$@"\n`, 0o755);
   shim('hook-to-otlp', `exec node '${EMIT}'`);

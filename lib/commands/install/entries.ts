@@ -4,7 +4,7 @@ import type { FoundHook, HookSetup, Syntax } from '../../../adapters/setup.ts';
 import { isObject, list, object } from '../../../adapters/values.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { fs, IS_WINDOWS, path } from '../../system/node.ts';
-import type { Site } from './agents.ts';
+import type { Agent, Site } from './agents.ts';
 import { defaultSyntax, nodeFolderOf, relativePath, scriptIn, spellings } from './hook-command.ts';
 import { append, parse, remove, set, type Path } from './jsonc.ts';
 import { SCRIPT } from './script.ts';
@@ -68,8 +68,20 @@ export function hasHooks(text: string, site: Site): boolean {
   return 'plugin' in site.setup ? isOurPlugin(text) : findHooks(text, site).length > 0;
 }
 
-export function wantedHooks(setup: HookSetup, settings: Settings): Record<string, Json> {
-  return { ...setup.hooks, ...setup.hooksFor?.(settings.options) };
+/** The only events that the app on this machine can take, if it is that old. */
+export function eventsOfOldRelease({ setup, settings }: Agent): string[] | undefined {
+  if ('plugin' in setup || !setup.oldReleases) return undefined;
+  const { program, before, events } = setup.oldReleases;
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  // Through a shell, since on Windows npm installs a .cmd file.
+  const options = { shell: true, cwd: settings.home, env: settings.env, timeout: 10_000, windowsHide: true };
+  const version = /^\d+\.\d+\.\d+/m.exec(String(spawnSync(`${program} --version`, options).stdout))?.[0];
+  return version && version.localeCompare(before, 'en', { numeric: true }) < 0 ? events : undefined;
+}
+
+export function wantedHooks(setup: HookSetup, settings: Settings, only?: string[]): Record<string, Json> {
+  const all = Object.entries({ ...setup.hooks, ...setup.hooksFor?.(settings.options) });
+  return Object.fromEntries(all.filter(([event]) => only?.includes(event) ?? true));
 }
 
 /** Takes out the hooks that `unwanted` picks, and the containers that this empties unless `original` had them. */
@@ -98,7 +110,7 @@ export function withHooks(text: string, site: Site, form: Form): string {
     const script = root ? relativePath(path.dirname(file), absolute) : absolute;
     return `${PLUGIN_MARK}\n${setup.plugin({ script, nodeFolder: nodeFolderOf(site) })}`;
   }
-  const wanted = wantedHooks(setup, settings);
+  const wanted = wantedHooks(setup, settings, site.managed ? undefined : eventsOfOldRelease(site));
   const found = findHooks(text, site);
   const syntax = form.syntax ?? defaultSyntax(site);
   const handoff = form.handoff ?? !settings.sync;

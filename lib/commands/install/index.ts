@@ -51,26 +51,22 @@ function isStoredLocally(settings: Settings): boolean {
   return routesOf(savedSettings(settings)).some(({ destination }) => destination.staysLocal);
 }
 
-function whereTracesGo(isNew: boolean): string[] {
+function whereTracesGo(justChosen: boolean): string[] {
   const settings = loadSettings();
   const script = path.join(settings.dataFolder, SCRIPT);
   const self = `node ${IS_WINDOWS || /^[\w./-]+$/.test(script) ? portableQuote(script) : shQuote(script)}`;
   const routes = routesOf(settings, settings.problems);
   if (settings.disabledBy) settings.problems.push(`Tracing is off: FI_HOOK_DISABLED is set in ${settings.disabledBy}.`);
   settings.problems.forEach(warn);
+  const advice = routes.map(({ destination }) => justChosen && destination.advice?.(settings));
+  const targets = routes.map(({ target }) => target);
   return [
     ...routes.map(({ destination, target }) =>
       destination.staysLocal
         ? `Traces stay on this machine, in ${target.endpoint}. To see them: ${self} show`
         : `Traces go to ${destination.name}, at ${publicAddress(target.endpoint)}.`,
     ),
-    ...texts(
-      ...routes.map(({ destination }) => isNew && destination.advice?.(settings)),
-      unusedKeys(
-        settings,
-        routes.map(({ target }) => target),
-      ),
-    ),
+    ...texts(...advice, unusedKeys(settings, targets)),
     ...shellOnlyNotes(settings),
     `Start a new session in the agent, then check with: ${self} status`,
   ];

@@ -1,15 +1,15 @@
 // Deletes what we keep on this machine.
-import { routeFolders } from '../../sender/sweep.ts';
 import { PRODUCT_FOLDER, type Settings } from '../../settings/settings.ts';
-import { stateRoot } from '../../state/folders.ts';
+import { routeFolders, stateRoot } from '../../state/folders.ts';
 import { Lock } from '../../state/lock.ts';
 import { cacheFolder, storeFolder } from '../../store/layout.ts';
-import { whenUnlocked } from '../../system/files.ts';
 import { fs, path } from '../../system/node.ts';
 import { backupFolder } from './config-file.ts';
 import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
 import { removeIfEmpty } from './user-files.ts';
 
+const removeAll = (file: string): Promise<void> =>
+  fs.promises.rm(file, { recursive: true, force: true, maxRetries: 15 });
 const isOurFolder = (folder: string): boolean => folder.split(path.sep).slice(-2).includes(PRODUCT_FOLDER);
 
 /** A folder that the user chose may hold other things, so there only our own names are listed. */
@@ -26,12 +26,14 @@ export function ownPaths(settings: Settings): string[] {
 }
 
 export async function purge(settings: Settings): Promise<void> {
-  // Taking a route's lock makes its sender leave, once any request under way has ended.
+  // Taking a route's lock stops its sender, once any request under way has ended.
   const locks = routeFolders(settings).map((folder) => new Lock(folder));
   await Promise.all(locks.map((lock) => lock.acquire(Date.now() + 2 * settings.timeoutMs)));
-  for (const file of ownPaths(settings)) {
-    // On Windows the state folder is locked until its last sender has gone.
-    whenUnlocked(() => fs.rmSync(file, { recursive: true, force: true }));
+  const files = ownPaths(settings);
+  // Senders leave once their state has gone. Until then Windows locks the folder around it, which is their working one.
+  await removeAll(stateRoot(settings));
+  for (const file of files) {
+    await removeAll(file);
     if (isOurFolder(path.dirname(file))) removeIfEmpty(path.dirname(file));
   }
   for (const lock of locks) lock.release();

@@ -13,7 +13,7 @@ import {
   type Site,
 } from '../install/agents.ts';
 import { appFiles } from '../install/app-files.ts';
-import { findHooks, hasHooks, wantedHooks } from '../install/entries.ts';
+import { eventsOfOldRelease, findHooks, hasHooks, wantedHooks } from '../install/entries.ts';
 import { defaultSyntax, scriptIn, spellings } from '../install/hook-command.ts';
 import { parse } from '../install/jsonc.ts';
 import { managedFiles, managedSite } from '../install/managed.ts';
@@ -96,9 +96,24 @@ async function checkSite(site: Site, lastHook: number, { problems, notes }: Find
   return [{ file, managed, plugin: plugin?.id, events, selfTest: !runs ? 'not run' : failure ? 'failed' : 'passed' }];
 }
 
+function eventProblems(agent: Agent, installs: Install[]): string[] {
+  const { app, setup, settings } = agent;
+  if ('plugin' in setup) return [];
+  const known = eventsOfOldRelease(agent);
+  const installed = [...new Set(installs.flatMap(({ events }) => events))];
+  const absent = Object.keys(wantedHooks(setup, settings, known)).filter((event) => !installed.includes(event));
+  const unknown = installed.filter((event) => known && !known.includes(event));
+  const reinstall = installCommand({ app, managed: installs.some(({ managed }) => managed) });
+  return texts(
+    absent.length > 0 && `${app.title}: these hooks are missing: ${absent.join(', ')}. Run ${reinstall} again.`,
+    unknown.length > 0 &&
+      `${app.title}: this release ignores the whole of a file that has the hooks ${unknown.join(', ')}. Upgrade it, or run ${reinstall} again.`,
+  );
+}
+
 /** `lastHook` is when one of its hooks last fired, under any settings. */
 export async function checkAgent(agent: Agent, lastHook: number, found: Findings): Promise<AgentStatus> {
-  const { app, setup, settings } = agent;
+  const { app, settings } = agent;
   const installs: Install[] = [];
   const isManaged = (): boolean => installs.some(({ managed }) => managed);
   const sites = [...managedFiles(agent).map((file) => managedSite(agent, file)), siteOf(agent)];
@@ -114,12 +129,7 @@ export async function checkAgent(agent: Agent, lastHook: number, found: Findings
       problems.push(`${app.title}: ${unusable(site.file, error)}`);
     }
   }
-  const wanted = 'plugin' in setup || installs.length === 0 ? [] : Object.keys(wantedHooks(setup, settings));
-  const absent = wanted.filter((event) => !installs.some(({ events }) => events.includes(event)));
-  if (absent.length > 0) {
-    const reinstall = installCommand({ app, managed: isManaged() });
-    found.problems.push(`${app.title}: these hooks are missing: ${absent.join(', ')}. Run ${reinstall} again.`);
-  }
+  if (installs.length > 0) found.problems.push(...eventProblems(agent, installs));
   const notices = installs.length > 0 ? noticesOf(agent, isManaged()) : [];
   return { app: app.name, found: isOnMachine(agent), installs, notices };
 }

@@ -35,9 +35,11 @@ function whySilent({ app, installs, lastHook }: AgentStatus, otherRoutes: RouteS
     : `${app}'s hooks are installed but have never fired. Restart it, send a prompt and check again.`;
 }
 
-function checkPluginRoute({ app }: AgentStatus, route: RouteSummary | undefined, found: Findings): void {
-  const where = `${app}'s plugin last sent to ${route?.endpoint}, by options or settings that status cannot see`;
-  if (route?.failure) found.problems.push(`${where}. That fails (${route.failure.message}). Correct the options.`);
+/** Only its hooks are given a plugin's options, so its route is known by having had the last of them. */
+function checkPluginRoute(app: string, at: number | undefined, routes: RouteSummary[], found: Findings): void {
+  const { endpoint, failure } = routes.find(({ lastHook }) => lastHook[app] === at) ?? {};
+  const where = `${app}'s plugin last sent to ${endpoint}, by options or settings that status cannot see`;
+  if (failure) found.problems.push(`${where}. That fails (${failure.message}). Correct the options.`);
   else found.notes.push(`${where}.`);
 }
 
@@ -61,14 +63,8 @@ export async function readStatus(names: string[]): Promise<Status> {
     const agent = await checkAgent(candidate, lastAnywhere ?? 0, found);
     const isRelevant = names.length > 0 || agent.found || agent.installs.length > 0;
     const lastHere = lastHookOf(agent.app, routes);
-    // Only its hooks are given a plugin's options.
     const hasOptions = lastAnywhere !== lastHere && agent.installs.some(({ plugin }) => plugin);
-    if (hasOptions)
-      checkPluginRoute(
-        agent,
-        otherRoutes.find(({ lastHook }) => lastHook[agent.app] === lastAnywhere),
-        found,
-      );
+    if (hasOptions) checkPluginRoute(agent.app, lastAnywhere, otherRoutes, found);
     if (isRelevant) agents.push({ ...agent, lastHook: hasOptions ? lastAnywhere : lastHere });
   }
   const silences = agents.flatMap((agent) => whySilent(agent, otherRoutes) ?? []);

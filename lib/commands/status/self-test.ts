@@ -1,6 +1,5 @@
 // Runs an installed command as the agent would, with a payload that makes the script write a log line and no span.
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
-import type { Environment } from '../../../adapters/contract.ts';
 import { fs, IS_WINDOWS, path, sleep } from '../../system/node.ts';
 import { installCommand, type Site } from '../install/agents.ts';
 import { nodeFolderOf } from '../install/hook-command.ts';
@@ -31,7 +30,7 @@ function nodeProblem(command: string, site: Site): string | undefined {
   return stdout.trim() ? `the hooks run Node ${stdout.trim()}, which is too old. ${fix}` : undefined;
 }
 
-async function commandProblem(command: string, site: Site, env: Environment): Promise<string | undefined> {
+async function commandProblem(command: string, site: Site, { waits }: { waits: boolean }): Promise<string | undefined> {
   const { app, setup, settings, plugin } = site;
   const root = plugin ? site.scriptFolder : site.root;
   // An agent puts a plugin's folder into the text, where fish would not take its variable.
@@ -47,13 +46,9 @@ async function commandProblem(command: string, site: Site, env: Environment): Pr
       shell,
       input: JSON.stringify({ fi_hook_self_test: scratch }),
       cwd: IS_WINDOWS ? scratch : (root ?? path.dirname(site.file)),
-      env: {
-        ...settings.env,
-        ...(rootVariable && { [rootVariable]: root }),
-        ...env,
-      },
+      env: { ...settings.env, ...(rootVariable && { [rootVariable]: root }), FI_HOOK_SYNC: waits ? '1' : '0' },
     });
-    const deadline = Date.now() + (status === 0 && env.FI_HOOK_SYNC === '0' ? PATIENCE_MS : 0);
+    const deadline = Date.now() + (status === 0 && !waits ? PATIENCE_MS : 0);
     while (!readText(logFile) && Date.now() < deadline) await sleep(20);
     const line = readText(logFile);
     if (line?.includes('skipped=disabled') && status === 0 && stdout.trim() === app.answer) return undefined;
@@ -68,7 +63,7 @@ async function commandProblem(command: string, site: Site, env: Environment): Pr
 /** Undefined if the command reached the script with its payload. */
 export async function selfTest(command: string, site: Site): Promise<string | undefined> {
   // In the background a failure shows only as a long silence, so the launcher is first made to wait.
-  const failure = await commandProblem(command, site, { FI_HOOK_SYNC: '1' });
+  const failure = await commandProblem(command, site, { waits: true });
   if (failure) return nodeProblem(command, site) ?? failure;
-  return command.includes(LAUNCHER) ? commandProblem(command, site, { FI_HOOK_SYNC: '0' }) : undefined;
+  return command.includes(LAUNCHER) ? commandProblem(command, site, { waits: false }) : undefined;
 }

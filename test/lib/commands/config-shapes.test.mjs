@@ -6,8 +6,8 @@ import { test } from 'node:test';
 import { findHooks, withHooks, withoutHooks } from '../../../lib/commands/install/entries.ts';
 import { agentsOf } from '../../../lib/commands/install/agents.ts';
 import { loadSettings } from '../../../lib/settings/settings.ts';
-import { newRepository, succeed } from '../../support/installed.mjs';
-import { newMachine } from '../../support/machine.mjs';
+import { newRepository, read, succeed } from '../../support/installed.mjs';
+import { newMachine, write } from '../../support/machine.mjs';
 
 const settings = loadSettings({ HOME: '/nonexistent' });
 
@@ -31,6 +31,33 @@ for (const { app } of agentsOf(settings)) {
     });
   }
 }
+
+test('an old Claude Code gets only the events that it knows, and status follows its release', async (t) => {
+  const machine = newMachine(t);
+  machine.env.PATH = `${machine.folder}:${machine.env.PATH}`;
+  const release = (version) =>
+    write(path.join(machine.folder, 'claude'), `#!/bin/sh\necho '${version} (Claude Code)'`, 0o755);
+  const install = async () => {
+    await succeed(machine, ['install', 'claude-code']);
+    return Object.keys(JSON.parse(read(path.join(machine.home, '.claude/settings.json'))).hooks);
+  };
+  const status = async () => (await machine.run(['status'])).stdout;
+  release('2.1.112');
+  assert.ok((await install()).includes('StopFailure'));
+  release('2.1.37');
+  assert.match(await status(), /ignores the whole of a file that has the hooks .*StopFailure/);
+  assert.deepEqual(await install(), [
+    'UserPromptSubmit',
+    'PostToolUse',
+    'SubagentStop',
+    'SessionStart',
+    'Stop',
+    'SessionEnd',
+  ]);
+  assert.doesNotMatch(await status(), /ignores|missing/);
+  release('10.0.0');
+  assert.match(await status(), /hooks are missing: .*StopFailure/);
+});
 
 const siteOf = (setup) => ({
   app: { name: 'demo' },

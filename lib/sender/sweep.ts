@@ -1,1 +1,0 @@
-export { routeFolders } from '../state/folders.ts';
