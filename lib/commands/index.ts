@@ -2,6 +2,7 @@ import { appNames } from '../../adapters/index.ts';
 import { version } from '../../package.json';
 import { runHook } from '../hook/run.ts';
 import { errorCode, errorMessage } from '../system/node.ts';
+import { exportCommand } from './export/index.ts';
 import { flush } from './flush.ts';
 import { importCommand } from './import/index.ts';
 import { install } from './install/index.ts';
@@ -20,6 +21,7 @@ const COMMANDS: Record<string, Command> = {
   show,
   report,
   import: importCommand,
+  export: exportCommand,
   replay,
   flush,
 };

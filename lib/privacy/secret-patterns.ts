@@ -18,7 +18,7 @@ const SHAPES = [
 
   // A private key, and what `tail` shows of one: the lines before its end, numbered or not.
   /(-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[^]*?(?:-----END [A-Z\d ]{1,50}-----|$))/dg,
-  /-----END (?=[A-Z\d ]{0,30}PRIVATE KEY)(?<=([A-Za-z\d+/=]{1,80}(?:\r?\n[ \t\d→:+-]{0,12}(?<![\d+])[A-Za-z\d+/=]{1,80}(?![A-Za-z\d+/=])){0,200})\r?\n[ \t\d→:+-]{0,12}-----END )/dg,
+  /-----END (?=[A-Z\d ]{0,30}PRIVATE KEY)(?<=([A-Za-z\d+/=]{1,80}(?:\r?\n[ \t\d\u2192:+-]{0,12}(?<![\d+])[A-Za-z\d+/=]{1,80}(?![A-Za-z\d+/=])){0,200})\r?\n[ \t\d\u2192:+-]{0,12}-----END )/dg,
   // Its middle is known by the width of its lines. A certificate looks the same, and is passed over.
   /-----BEGIN (?:CERTIFICATE|PUBLIC KEY)-----[^-]*|(?<![^\s"])(?![\da-f]{64})((?:[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?\r?\n){2,}[A-Za-z\d+/=]*)/dg,
 

@@ -94,12 +94,13 @@ function closingQuote({ text, width }: PlainText, start: number, quote: string):
 
 /** A YAML block or a here-document: the lines that are indented as far as its first. */
 function blockSecret({ text }: PlainText, { at, suspicion }: Place, head: string): Range[] {
-  const [opening = '', indent = '', first = ''] = /^.*\r?\n((?:[ \t]*\d+[\t→]|[-+])?[ \t]*)(?=(.*))/.exec(head) ?? [];
+  const [opening = '', indent = '', first = ''] =
+    /^.*\r?\n((?:[ \t]*\d+[\t\u2192]|[-+])?[ \t]*)(?=(.*))/.exec(head) ?? [];
   if (!isSecretText(first, suspicion)) return [];
   const marker = /^<<\W*(\w+)/.exec(head)?.[1];
   const ending = marker
     ? `\\n[ \\t]{0,40}${marker}\\b`
-    : `\\r?\\n(?![\\r\\n]|[-+\\d \\t→]{${indent.length - 1}}[ \\t])`;
+    : `\\r?\\n(?![\\r\\n]|[-+\\d \\t\u2192]{${indent.length - 1}}[ \\t])`;
   if (!marker && !indent) return [];
   // A quote before a bracket or comma is the end of the JSON string that holds the block.
   const end = new RegExp(`${ending}|"(?:[\\]}]|,")|$`, 'g');
@@ -200,7 +201,7 @@ function bareSecret({ text }: PlainText, place: Place, head: string): Range[] {
     extent = isVariable && !/;$/.test(before) ? WORD : SETTING;
   else if (!isArgument && allowsSpaces(name)) {
     // After NAME=value on a line of its own comes more of the value, or a command.
-    const startsLine = /(?:^|[\n"\t→:+-]) *[\w.]*$/.test(before);
+    const startsLine = /(?:^|[\n"\t\u2192:+-]) *[\w.]*$/.test(before);
     if (!isTight || (startsLine && !COMMAND.test(head.slice(word.length)))) extent = LINE;
   }
   let end = endOf(extent, text, at);

@@ -12,6 +12,7 @@ const chat = cursorSession();
 const inputsOf = (receiver) =>
   receiver
     .spans()
+    .filter(({ scope }) => scope !== 'session')
     .flatMap(({ attributes }) => attributes['input.value'] ?? [])
     .sort();
 

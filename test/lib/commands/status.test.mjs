@@ -89,7 +89,7 @@ const FAULTS = {
     /Node v18\.19\.0, which is too old/,
   ],
   'never fired': [({ machine }) => fs.rmSync(machine.state, { recursive: true }), /installed but have never fired/],
-  'fired under other keys': [add({ FI_API_KEY: 'another' }), /fired only under other settings/],
+  'fired for another destination': [add({ FI_HOOK_DESTINATION: 'local' }), /fired only under other settings/],
 };
 
 for (const [name, [breakIt, message]] of Object.entries(FAULTS)) {

@@ -164,12 +164,10 @@ describe('narrowing also narrows what is queued', { concurrency: 3 }, () => {
       widen: (machine) => void machine.writeSettings(ON),
       narrow: (machine) => machine.writeSettings({ FI_HOOK_CAPTURE_CONTENT: 'tool-input' }),
     },
-    'in the environment of a sender that inherits the queue': {
+    'in the environment of the same session': {
       widen: () => ON,
-      async narrow(machine) {
-        await machine.stopSenders();
-        await machine.play('cursor', cursorSession('other').turn('x'), { FI_HOOK_CAPTURE_CONTENT: 'tool-input' });
-      },
+      narrow: (machine, session) =>
+        machine.play('cursor', session.turn('two'), { FI_HOOK_CAPTURE_CONTENT: 'tool-input' }),
     },
     'in the workspace': {
       widen: () => ON,
