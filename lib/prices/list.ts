@@ -42,16 +42,19 @@ function indexOfTable(): Map<string, ListPrice[]> {
   return index;
 }
 
-/** The row that held at a time, and whether the name asks for its fast tier. */
-export function findListPrice(model: string, at: number): { row: ListPrice; isFast: boolean } | undefined {
+/** The row that held at a time, and whether its `fast` factor applies, as the caller or the name may ask. */
+export function findListPrice(
+  model: string,
+  at: number,
+  asksFast = false,
+): { row: ListPrice; isFast: boolean } | undefined {
   const index = (rowsByName ??= indexOfTable());
   const rowOf = (name: string): ListPrice | undefined =>
     index.get(name)?.findLast(({ from }) => !from || Date.parse(from) <= at);
-  for (let name = plainName(model), isFast = false; ;) {
+  for (let name = plainName(model), isFast = asksFast; ;) {
     // Cursor sells some fast models at prices of their own.
-    const fastRow = isFast ? rowOf(`${name}-fast`) : undefined;
-    const row = fastRow ?? rowOf(name);
-    if (row) return { row, isFast: isFast && !fastRow };
+    const row = (isFast && rowOf(`${name}-fast`)) || rowOf(name);
+    if (row) return { row, isFast: isFast && !row.models.endsWith('-fast') };
     const ending = SPARE_ENDING.exec(name);
     if (!ending) return undefined;
     isFast ||= ending[1] === 'fast';

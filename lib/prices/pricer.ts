@@ -102,9 +102,9 @@ function estimate(call: Call, prices: Prices | undefined): number | undefined {
   const billed = billedOf(call);
   if (!model || !billed) return undefined;
   const own = prices && ownCost(findOwnPrice(prices, model, provider), billed);
-  const listed = own === undefined && findListPrice(model, end);
+  const listed = own === undefined && findListPrice(model, end, billed.tier === 'fast');
   if (!listed) return own;
-  if (listed.isFast) billed.tier = 'fast';
+  if (listed.isFast || billed.tier === 'fast') billed.tier = listed.isFast ? 'fast' : undefined;
   // The user's price for a model also holds for the spellings that the table knows of it.
   const [name = model] = listed.row.models.split(' ');
   return ownCost(prices?.get(name), billed) ?? listCost(listed.row, billed);

@@ -1,5 +1,6 @@
 // A stored session as `show` and `report` see it: a tree of work, each piece with its labels, figures and price.
 import { COMPACTION } from '../../adapters/common.ts';
+import type { Attributes } from '../../adapters/contract.ts';
 import { amount, text } from '../../adapters/values.ts';
 import { pricer, SUMMED, type Call, type Pricer } from '../prices/pricer.ts';
 import { scopeOf, type StoredSession, type StoredSpan } from './read.ts';
@@ -22,6 +23,14 @@ interface Thread extends Labels {
 
 const one = (isSo: unknown): 1 | undefined => (isSo ? 1 : undefined);
 
+/** Version 0.1 stored Cursor's calls without two marks that decide their price. */
+function withMarks(attributes: Attributes): Attributes {
+  if (!attributes['cursor.llm.part']) return attributes;
+  const isFast =
+    String(attributes['cursor.model_params.fast']) === 'true' || /-fast$/.test(`${attributes['cursor.model']}`);
+  return { [SUMMED]: true, 'coding_agent.service_tier': isFast ? 'fast' : undefined, ...attributes };
+}
+
 /** Undefined in a dump whose dialect has keys of its own, which may leave out the cached tokens. */
 export function callOf(span: StoredSpan): Call | undefined {
   const { attributes, end } = span;
@@ -34,9 +43,13 @@ export function callOf(span: StoredSpan): Call | undefined {
     cacheWrite: figures.cacheWriteTokens,
     reasoning: amount(attributes['gen_ai.usage.reasoning.output_tokens']),
   };
-  // Version 0.1.0 stored Cursor's sums with only this to tell them by.
-  const marked = attributes['cursor.llm.part'] ? { ...attributes, [SUMMED]: true } : attributes;
-  return { model: modelOf(span), provider: text(attributes['gen_ai.provider.name']), usage, attributes: marked, end };
+  return {
+    model: modelOf(span),
+    provider: text(attributes['gen_ai.provider.name']),
+    usage,
+    attributes: withMarks(attributes),
+    end,
+  };
 }
 
 /** What a call would have saved, had the input of the call before it been read from the cache. */

@@ -55,7 +55,7 @@ function survey(sessions: Summary[], planOf: (summary: Summary) => Plan, target:
   return found;
 }
 
-function describe(
+function surveyLines(
   { sessions, spans, leftOut }: Survey,
   { destination, target }: Route,
   { options, privacy }: Target,
@@ -65,7 +65,9 @@ function describe(
   );
   if (spans === 0) return [...reasons, `Nothing to send to ${destination.name}.`];
   const host = URL.canParse(target.endpoint) && new URL(target.endpoint).host;
-  const days = [sessions[0]?.start, sessions.at(-1)?.end].map((at = 0) => time(at).slice(0, 10));
+  const days = [sessions[0]?.start, sessions.reduce((last, { end }) => Math.max(last, end), 0)].map((at = 0) =>
+    time(at).slice(0, 10),
+  );
   const lists = options.folderLists?.map(({ name }) => name).join(' and ');
   return texts(
     `To send to ${destination.name}${host ? ` at ${host}` : ''}: ${plural(spans, 'span')} of ${plural(sessions.length, 'session')}, ${[...new Set(days)].join(' to ')}.`,
@@ -88,7 +90,8 @@ function* batchesOf(sessions: Summary[], planOf: (summary: Summary) => Plan, tar
 /** Throws if the queue could not be emptied. Returns what else there is to say, as of spans that were refused. */
 async function emptyQueue(route: Route, settings: Settings, { timeout }: Flags): Promise<string[]> {
   const remaining = await deliver([route], settings, { timeout });
-  if (summarise(route).queued === 0) return remaining;
+  // One line tells of refused spans, which are set aside and hold up nothing.
+  if (remaining.length <= Math.min(summarise(route).refused, 1)) return remaining;
   showProgress('');
   throw new Error(`${remaining.join('\n')}\nNothing is lost. Run export again to go on from here.`);
 }
@@ -109,7 +112,7 @@ async function exportTo(route: Route, settings: Settings, named: string[], flags
     planOf,
     target,
   );
-  say(...describe(found, route, target));
+  say(...surveyLines(found, route, target));
   if (found.spans === 0) return 0;
   const answer = flags.yes ? 'yes' : await ask('Send them? [y/N] ');
   if (answer === undefined) throw new Error('nothing was sent. There is no terminal to ask on, so add --yes.');

@@ -19,6 +19,8 @@ import { drawWork } from './waterfall.ts';
 const REDRAW_MS = 500;
 /** Running work ends now. Unfinished work that ended before this is a leftover. */
 const RECENT_MS = 5000;
+/** After this long with no event, another session that is working takes the screen. */
+const QUIET_MS = 60_000;
 /** Each line is drawn over the one before it, and is cut at the terminal's edge instead of wrapping. */
 const [START_FRAME, CLEAR_LINE, END_FRAME] = ['\x1b[H\x1b[?7l', '\x1b[K', '\x1b[J\x1b[?7h'];
 
@@ -26,7 +28,8 @@ interface Followed extends Pick<StoredSession, 'app' | 'id'> {
   stored(): Iterable<StoredSpan>;
 }
 
-const isBusy = (live: LiveSession | undefined): boolean => Number(live?.spans.length) > 1;
+const isBusy = (live?: LiveSession): boolean =>
+  !!live && live.spans.length > 1 && Date.now() - live.activeAt < QUIET_MS;
 
 /** The latest turn, and any before it with work still open. Where that is too long, open work and the newest stay. */
 function rowsToDraw(work: WorkRow[], room: number): WorkRow[] {

@@ -117,6 +117,26 @@ describe('cost', { concurrency: 4 }, () => {
     assert.deepEqual([totals.costUsd, totals.estimatedUsd, totals.turnsWithoutPrice], [903_040, 903_040, 1]);
   });
 
+  test("Cursor's fast mode is priced as such, live and as version 0.1 stored it", async (t) => {
+    const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local' });
+    const model_params = [{ id: 'fast', value: 'true' }];
+    const session = cursorSession('live', { model: 'composer-2.5-fast', model_id: 'composer-2.5', model_params });
+    await machine.play('cursor', [session.prompt('t'), session.stop('t', { input_tokens: 1e6, output_tokens: 0 })]);
+    await machine.flush(['--all']);
+    const call = (name, model, more) => {
+      const attributes = { ...usage(model, 1e6, 0), 'cursor.llm.part': 'response', ...more };
+      return { scope: 'llm', name, start: 1, end: 2, attributes };
+    };
+    const children = [call('fast', 'composer-2.5', { 'cursor.model_params.fast': 'true' }), call('sum', 'gpt-5.5')];
+    storeSession(machine.data, 'cursor', 'old', [{ scope: 'turn', start: 1, end: 2, children }]);
+    assert.deepEqual(
+      ofScope(storedCopies(machine), 'llm').flatMap((span) => costOf(span)[0] ?? []),
+      [3],
+    );
+    const { totals, unpricedModels } = await shownJson(machine);
+    assert.deepEqual([totals.costUsd, unpricedModels], [6, ['gpt-5.5']]);
+  });
+
   for (const name of HTTP_DESTINATIONS) {
     test(`an estimate reaches ${name}`, async (t) => {
       const { machine } = await machineFor(t, name);
