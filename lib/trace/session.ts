@@ -112,7 +112,7 @@ export interface Followed extends TranscriptFile {
   promptAt?: number;
   /** Rows up to this time or offset were traced before, and only inform the reader. */
   tracedUntil?: { at?: number; offset?: number };
-  /** Its own model calls have begun, so no copied history can follow. */
+  /** Its own work has begun, so no copied history can follow. */
   isOwn?: boolean;
   /** What the settings allow in the rows' folder. The folder is kept only with content on, which needs it. */
   allowed?: { denied: ContentKind[]; folders?: string[] } | 'nothing';

@@ -9,7 +9,7 @@ import { fingerprint } from '../../system/fingerprint.ts';
 import { linesOf } from '../../system/lines.ts';
 import { attempt, fs } from '../../system/node.ts';
 import { HOOK_LAG_MS } from '../../trace/session.ts';
-import type { Batch, Span } from '../../trace/span.ts';
+import { hashOf, type Batch, type Span } from '../../trace/span.ts';
 
 /** The resource attribute of imported spans. */
 export const IMPORTED = 'coding_agent.imported';
@@ -22,8 +22,11 @@ interface Twin extends Pick<Span, 'spanId' | 'name' | 'start' | 'end' | 'turnId'
 
 /** The last imported copy of a span. */
 interface Copy {
+  /** Fingerprints of what content settings do not change, and of all of it. */
   facts: string;
-  attributeCount: number;
+  whole: string;
+  /** With content, the number of its attributes. */
+  richness: number;
   isComplete: boolean;
   parentSpanId?: string;
 }
@@ -31,11 +34,17 @@ interface Copy {
 function copyOf(span: StoredSpan): Copy {
   const { parentSpanId, name, start, end, failed, attributes, resource } = span;
   const isComplete = !attributes['coding_agent.incomplete'];
-  const facts = fingerprint(
-    JSON.stringify([parentSpanId, name, start, end, failed, isComplete, attributes['error.type'], usageOf(span)]),
-  );
-  const attributeCount = Object.keys({ ...attributes, ...resource }).length;
-  return { facts, attributeCount, isComplete, parentSpanId };
+  const facts = [parentSpanId, name, start, end, failed, isComplete, attributes['error.type'], usageOf(span)];
+  return {
+    facts: fingerprint(JSON.stringify(facts)),
+    whole: hashOf(JSON.stringify([attributes, resource['vcs.repository.name'], resource['vcs.ref.head.name']])).slice(
+      0,
+      16,
+    ),
+    richness: resource['coding_agent.content_captured'] ? Object.keys(attributes).length : 0,
+    isComplete,
+    parentSpanId,
+  };
 }
 
 const hasId = (type: string, attributes: Span['attributes']): boolean =>
@@ -48,18 +57,20 @@ export class Stored {
   private readonly twins = new Map<string, Twin>();
   /** Those that this import has not made again. */
   private readonly copies = new Map<string, Copy>();
-  private readonly subagents = new Set<string | undefined>();
-  /** The spans that this import has given a child. */
-  private readonly parents = new Set<string | undefined>();
+  /** The ends of stored subagents that have model calls, until this import gives them one. */
+  private readonly unreadSubagents = new Map<string | undefined, number>();
   /** Trace ids by turn id, and under no turn the session's. A seed or a parent may have chosen them. */
   private readonly traces = new Map<unknown, string>();
 
   constructor(private readonly file: string) {
+    const subagents = new Map<string, number>();
+    const callers = new Set<string | undefined>();
     for (const span of fs.existsSync(file) ? spansInFile(file) : []) {
       const { spanId, name, start, end, attributes, resource } = span;
       const [type, turnId] = [scopeOf(span), attributes['coding_agent.turn.id'] as string | undefined];
       if (type === 'session') this.scope = 'session';
-      if (type === 'subagent') this.subagents.add(spanId);
+      if (type === 'subagent') subagents.set(spanId, end);
+      if (type === 'llm') callers.add(span.parentSpanId);
       if (resource[IMPORTED]) {
         this.copies.set(spanId, copyOf(span));
         continue;
@@ -70,6 +81,7 @@ export class Stored {
       if (type !== 'llm')
         this.twins.set(spanId, { type, name, start, end, spanId, turnId, hasId: hasId(type, attributes) });
     }
+    for (const [spanId, end] of subagents) if (callers.has(spanId)) this.unreadSubagents.set(spanId, end);
     for (const spanId of this.live) this.copies.delete(spanId);
   }
 
@@ -84,9 +96,9 @@ export class Stored {
 
   /** The spans that are not stored, or whose imported copy is wrong or tells less. */
   news(batch: Batch): Span[] {
-    for (const { spanId, parentSpanId } of batch.spans) {
+    for (const { spanId, parentSpanId, type } of batch.spans) {
       this.twins.delete(spanId);
-      if (this.copies.size > 0) this.parents.add(parentSpanId);
+      if (type === 'llm') this.unreadSubagents.delete(parentSpanId);
     }
     return batch.spans.filter((span) => {
       const { spanId, type, name, start, end, attributes } = span;
@@ -99,23 +111,23 @@ export class Stored {
       if (this.live.has(spanId) || (type !== 'llm' && this.claim(start, isSame))) return false;
       span.traceId = this.traces.get(span.turnId) ?? this.traces.get(undefined) ?? span.traceId;
       const known = this.copies.get(spanId);
-      if (!known) return true;
       this.copies.delete(spanId);
+      // The calls of a subagent whose file has gone are stored already, and the agent's totals would add them again.
+      const isCounted =
+        attributes['coding_agent.unaccounted'] && [...this.unreadSubagents.values()].some((at) => at <= end);
+      if (isCounted || !known) return !isCounted;
       const [copy = known] = spansIn(JSON.parse(encodeJson([{ ...batch, spans: [span] }], local))).map(copyOf);
       // The rows that ended it may have been deleted since.
       if (known.isComplete && !copy.isComplete) return false;
-      return copy.facts !== known.facts || copy.attributeCount > known.attributeCount;
+      return copy.facts !== known.facts || (copy.whole !== known.whole && copy.richness >= known.richness);
     });
   }
 
   /** Removes what an earlier import made and this one has not, except the work of subagents whose files have gone. */
   removeWrongSpans(): void {
-    const orphans = [...this.copies.values()]
-      .map(({ parentSpanId }) => parentSpanId)
-      .filter((id) => this.subagents.has(id) && !this.parents.has(id));
-    const kept = new Set(orphans);
+    const isKept = (id: string | undefined): boolean => this.unreadSubagents.has(id);
     const wrong = new Set(
-      [...this.copies].filter(([id, { parentSpanId }]) => !kept.has(id) && !kept.has(parentSpanId)).map(([id]) => id),
+      [...this.copies].filter(([id, copy]) => !isKept(id) && !isKept(copy.parentSpanId)).map(([id]) => id),
     );
     if (wrong.size > 0) rewriteWithout(this.file, wrong);
   }

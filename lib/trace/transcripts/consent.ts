@@ -55,7 +55,8 @@ export function judgeLive(session: Session, { events, at }: Row, now: number): V
     return 'traced';
   }
   if (turn && events.some(({ usage }) => usage)) turn.partial = true;
-  if (prompt) {
+  if (prompt && turn?.heard?.start) session.tracedSince = undefined;
+  else if (prompt) {
     Object.assign(session, { tracedSince: undefined, untracedAt: Math.min(at, now) });
     withdrawAnnouncedTurn(session);
   }

@@ -109,16 +109,18 @@ export interface Opening {
 export function openingOf({ reader, history }: Format, past: PastFile, descriptor: number): Opening | undefined {
   const memory: Json = {};
   let { session } = past;
-  let isText: boolean | undefined;
+  let firstAt: number | undefined;
+  let isText = false;
   for (const { row } of rowsOf(descriptor, 0, reader, true)) {
-    isText ||= !!row;
     if (!row) continue;
-    const [firstAt, firstRowId] = [reader.timeOf(row), history?.rowId?.(row)];
-    session ??= reader.read(row, memory, past.file, firstAt).session;
-    if (session && firstAt && (firstRowId || !history?.rowId)) return { session, firstAt, firstRowId };
+    isText = true;
+    const [at, firstRowId] = [reader.timeOf(row), history?.rowId?.(row)];
+    session ??= reader.read(row, memory, past.file, at).session;
+    firstAt ??= at;
+    if (session && at && (firstRowId || !history?.rowId)) return { session, firstAt: at, firstRowId };
   }
-  if (fs.fstatSync(descriptor).size > 0 && !(isText && session))
-    throw new Error('it is not a transcript in a known format');
+  if (isText && session) return firstAt ? { session, firstAt } : undefined;
+  if (fs.fstatSync(descriptor).size > 0) throw new Error('it is not a transcript in a known format');
   return undefined;
 }
 

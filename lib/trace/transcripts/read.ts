@@ -47,7 +47,7 @@ class Driver {
   private readonly allowedIn = new Map<string, Followed['allowed']>();
   /** Claude Code 2.1.12 stamps a session's first prompt with the id of the session before. */
   private foreignPrompt?: Row;
-
+  /** The last work that was read was not traced. */
   private isUntraced: boolean;
 
   constructor(private readonly reading: Reading) {
@@ -65,13 +65,8 @@ class Driver {
     // History that is written again keeps its times, and can carry a new turn's id.
     const isRepeated = at < (file.promptAt ?? 0) - HOOK_LAG_MS;
     const isForeign = !file.isOwn && (row.session ?? session.id) !== session.id;
-    if (isForeign && events.length > 0)
-      this.foreignPrompt = events.some(isPrompt)
-        ? row
-        : events.some(({ usage }) => usage)
-          ? undefined
-          : this.foreignPrompt;
     if (isForeign) this.noteCopy(row);
+    if (isForeign && events.some(isPrompt)) this.foreignPrompt = row;
     if (!isTracedBefore && !isRepeated && !isForeign) {
       if (events.length > 0 && !this.takeEvents(row)) return false;
       if (row.totals) {
@@ -81,7 +76,7 @@ class Driver {
       assignKnown(session.resource, row.resource);
       if (events.some(isPrompt) && at <= now) file.promptAt = at;
     }
-    if (!isForeign && events.some(({ usage }) => usage)) file.isOwn = true;
+    if (!isForeign && events.some((event) => event.usage ?? isPrompt(event))) file.isOwn = true;
     Object.assign(file, row.position);
     return true;
   }
@@ -108,9 +103,11 @@ class Driver {
     for (const event of settle(ledger, totals)) this.apply({ ...event, at }, file, false);
   }
 
-  /** Nothing says whether the totals of a fork like this began from its parent's. */
+  /** A copied reply makes the prompt before it a copy too. Nothing says whether the totals began with these calls. */
   private noteCopy({ file, events }: Row): void {
-    if (!file.agent && events.some(({ usage }) => usage)) this.reading.session.ledger.hasGap = true;
+    if (!events.some(({ usage }) => usage)) return;
+    this.foreignPrompt = undefined;
+    if (!file.agent) this.reading.session.ledger.hasGap = true;
   }
 
   private allowedInFolders(folders: string[]): Followed['allowed'] {

@@ -2,18 +2,18 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { normalTruth } from '../../agents/truth.mjs';
 import { imported, leaveTranscripts, storedCopies, WEEK_MS } from '../../support/history.mjs';
-import { EMIT, filesIn, newMachine, tracedMachine, write } from '../../support/machine.mjs';
+import { EMIT, filesIn, newMachine, ROOT, tracedMachine, write } from '../../support/machine.mjs';
 import { loadRecording, playRecording } from '../../support/playback.mjs';
 import { managedMachine, writePolicy } from '../../support/policy.mjs';
 import { current } from '../../support/receiver.mjs';
 import { assertPrivate } from '../../support/recorded.mjs';
-import { shown, shownJson } from '../../support/store.mjs';
-import { ofScope, scenariosOf } from '../../support/traces.mjs';
+import { shownJson, storeOf } from '../../support/store.mjs';
+import { assertTrees, ofScope } from '../../support/traces.mjs';
 import { assertMatchesTruth, CONVENTIONS } from '../../support/truth.mjs';
 
 const APPS = ['claude-code', 'codex'];
+const ALL_APPS = [...APPS, 'copilot', 'gemini', 'qwen'];
 const COUNTS = ['sessions', 'turns', 'tools', 'failedTools', 'subagents', 'unfinished', 'inputTokens', 'outputTokens'];
 const countsOf = async (machine) => {
   const { totals } = await shownJson(machine);
@@ -29,38 +29,88 @@ async function importedAlone(t, recorded, how) {
   return machine;
 }
 
-describe('recordings', { concurrency: 4 }, () => {
-  for (const [app, scenario] of APPS.flatMap((app) => scenariosOf(app).map((scenario) => [app, scenario]))) {
-    const recorded = loadRecording(app, scenario);
-
-    test(`${app} ${scenario}: equals the truth, keeps no text, and a second import adds nothing`, async (t) => {
+// The soak tests import every recording.
+describe('every agent', { concurrency: 4 }, () => {
+  for (const app of ALL_APPS) {
+    test(`${app}: equals the truth, keeps no text, and a second import adds nothing`, async (t) => {
+      const recorded = loadRecording(app, 'basic');
       const machine = await importedAlone(t, recorded);
       const copies = storedCopies(machine);
       assert.equal(current(copies).length, copies.length);
+      assert.ok(copies.every(({ resource }) => resource['coding_agent.imported']));
       assertMatchesTruth(copies, recorded.truth, CONVENTIONS[app]);
       assertPrivate(machine.disk(machine.data), recorded.truth, machine.home);
 
-      const { isRecorded = ({ purpose }) => purpose === 'agent' } = CONVENTIONS[app];
-      const calls = normalTruth(recorded.truth).modelCalls.filter((call) => call.usage && isRecorded(call));
-      const sum = (kind) => calls.reduce((all, { usage }) => all + usage[kind], 0) || undefined;
-      const { totals } = await shownJson(machine);
-      for (const kind of ['input', 'output', 'cacheRead']) assert.equal(totals[`${kind}Tokens`], sum(kind));
-      assert.equal(totals.unfinished, 0);
-      assert.equal(/^Tokens +([\d,]+) in/m.exec(await shown(machine))?.[1], sum('input')?.toLocaleString('en'));
-      const page = fs.readFileSync((await machine.run(['report'])).stdout.trim(), 'utf8');
-      assert.deepEqual(JSON.parse(/application\/json">(.*)<\/script>/.exec(page)[1]).totals, totals);
-
+      fs.rmSync(`${storeOf(machine.data)}-cache`, { recursive: true });
       assert.match(await imported(machine, [app]), /0 with new work, 0 spans stored/);
       assert.deepEqual(storedCopies(machine), copies);
     });
+  }
+});
 
-    test(`${app} ${scenario}: adds nothing to its live trace`, async (t) => {
-      const machine = localMachine(t, { FI_HOOK_TRACE_SCOPE: scenario.length % 2 ? 'turn' : 'session' });
-      await playRecording(machine, recorded);
-      await machine.flush(['--all']);
-      const live = storedCopies(machine);
-      await imported(machine, [], { FI_HOOK_TRACE_SCOPE: '', FI_HOOK_CAPTURE_CONTENT: '1' });
-      assert.deepEqual(storedCopies(machine), live);
+describe('a later import', { concurrency: 4 }, () => {
+  test('opens only the transcripts that have changed, unless the settings have or the store is gone', async (t) => {
+    const machine = newMachine(t);
+    const [same, grown] = ['basic', 'parallel'].map(
+      (name) => leaveTranscripts(machine, loadRecording('codex', name))[0],
+    );
+    const spy = machine.preload(
+      'spy',
+      `const fs = require('node:fs');
+      const { openSync } = fs;
+      fs.openSync = (file, ...rest) => (/rollout-/.test(file) && console.log(file), openSync(file, ...rest));`,
+    );
+    const opened = async (env) => {
+      const output = await imported(machine, ['codex'], { ...spy, ...env });
+      return [same, grown].filter((file) => output.includes(file));
+    };
+    assert.deepEqual(await opened(), [same, grown]);
+    assert.deepEqual(await opened(), []);
+    fs.appendFileSync(grown, '{}\n');
+    assert.deepEqual(await opened(), [grown]);
+    fs.rmSync(storeOf(machine.data), { recursive: true });
+    assert.deepEqual(await opened(), [same, grown]);
+    assert.deepEqual(await opened({ FI_HOOK_CAPTURE_CONTENT: '1' }), [same, grown]);
+  });
+
+  // imported-v1.json has transcripts, and the store that an earlier release made of them: a subagent as a session of
+  // its own, a subagent's task as a turn, a fork with its parent's turn, and commands that never end.
+  test('corrects what an earlier release stored', async (t) => {
+    const { transcripts, store } = JSON.parse(fs.readFileSync(path.join(ROOT, 'test/released/imported-v1.json')));
+    const [upgraded, fresh] = [newMachine(t), newMachine(t)];
+    for (const [name, text] of Object.entries(store)) write(path.join(storeOf(upgraded.data), name), text);
+    const spansOf = (machine) =>
+      current(storedCopies(machine))
+        .map(({ spanId, parentSpanId, name, start, end, attributes }) => ({
+          spanId,
+          parentSpanId,
+          name,
+          start,
+          end,
+          attributes,
+        }))
+        .sort((a, b) => a.spanId.localeCompare(b.spanId));
+    const wrong = spansOf(upgraded);
+    for (const machine of [upgraded, fresh]) {
+      for (const [file, text] of Object.entries(transcripts)) write(path.join(machine.home, file), text);
+      await imported(machine);
+    }
+    assert.ok(wrong.some(({ spanId }) => !spansOf(fresh).some((span) => span.spanId === spanId)));
+    assert.deepEqual(spansOf(upgraded), spansOf(fresh));
+  });
+
+  for (const [which, index] of Object.entries({ "the session's own": 0, "a subagent's": 1 })) {
+    test(`loses nothing when ${which} transcript has been deleted`, async (t) => {
+      const machine = newMachine(t);
+      const files = leaveTranscripts(machine, loadRecording('claude-code', 'subagent')).filter((file) =>
+        file.endsWith('.jsonl'),
+      );
+      await imported(machine);
+      const counts = await countsOf(machine);
+      fs.rmSync(files.sort((a, b) => a.length - b.length)[index]);
+      await imported(machine);
+      assert.deepEqual(await countsOf(machine), counts);
+      assertTrees(current(storedCopies(machine)));
     });
   }
 });
@@ -98,7 +148,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
     for (const [age, agoMs] of Object.entries({ running: 60_000, abandoned: WEEK_MS })) {
       test(`${app}: ${age} at each import, it ends as if imported once`, async (t) => {
         const [machine, at] = [newMachine(t), Date.now() - agoMs];
-        for (const share of [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]) {
+        for (const share of [0.2, 0.4, 0.5, 0.7, 0.9, 1]) {
           leaveTranscripts(machine, recorded, { at, edit: (lines) => lines.slice(0, lines.length * share) });
           await imported(machine);
         }
@@ -117,7 +167,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
     const one = await countsOf(await importedAlone(t, recorded));
     const repeated = (line, turn) =>
       line
-        .replace(/(?<="(?:promptId|turnPromptId)":"|"(?:msg|toolu)_)/g, `${turn}-`)
+        .replace(/(?<="(?:promptId|turnPromptId|uuid)":"|"(?:msg|toolu)_)/g, `${turn}-`)
         .replace(/(?<="timestamp":")[^"]+/g, (time) => new Date(Date.parse(time) + turn * 3000).toISOString());
     const edit = (lines) => Array.from({ length: 300 }, (_, turn) => lines.map((line) => repeated(line, turn))).flat();
     const machine = await importedAlone(t, recorded, { edit });

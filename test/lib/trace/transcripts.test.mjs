@@ -138,6 +138,7 @@ describe('only what the hooks saw is traced', { concurrency: 4 }, () => {
       within('/srv/secret', chat.call('a', 'Bash', { command: 'SECRET' }) + chat.result('one', 'a', 'SECRET')),
     );
     chat.append(within(machine.home, chat.call('b') + chat.result('one', 'b')));
+    await sleep(5);
     await chat.stop('one');
     await machine.flush();
     assert.doesNotMatch(everything(), /SECRET/);
@@ -172,7 +173,7 @@ describe('only what the hooks saw is traced', { concurrency: 4 }, () => {
         row.type === 'user' ? { promptId: 'two', turnPromptId: 'one' } : { requestSessionId: row.sessionId };
       fork.append(`${JSON.stringify({ ...row, ...stamps, sessionId: 'fork' })}\n`);
     }
-    fork.append(fork.prompt('two', 'Again'));
+    fork.append(fork.prompt('two', 'Again').replace('{', '{"turnPromptId":"two",'));
     await fork.stop('two');
     await machine.flush();
     assert.deepEqual(
