@@ -126,6 +126,28 @@ function assistant(row: Json, parts: Json[], memory: Memory): Event[] {
   return [...reply, turnEvent(memory, 'end', { status: 'ok', model: text(row.model), content: { response } })];
 }
 
+function subagentEnd(id: string, status: unknown, response: unknown): Event {
+  const outcome = status === 'completed' ? 'ok' : status === 'cancelled' ? 'aborted' : 'error';
+  return { type: 'subagent', phase: 'end', id, status: outcome, content: { response } };
+}
+
+/** A call's result says how its subagent ended, or that it runs on. */
+function subagentOf({ id: spawnedBy }: Call, display: Json, { turn }: Memory): Event[] {
+  const { type, subagentName, taskPrompt: prompt, status, result } = display;
+  const name = text(subagentName);
+  if (type !== 'task_execution' || !name) return [];
+  const id = `${name}-${spawnedBy}`;
+  const known: Event = { type: 'subagent', phase: 'update', id, name, spawnedBy, turn, content: { prompt } };
+  return status === 'background' ? [known] : [known, subagentEnd(id, status, result)];
+}
+
+/** The notice that a background subagent has ended. */
+function noticed(notice = ''): Event[] {
+  const field = (name: string): string | undefined => notice.split(`<${name}>`, 2)[1]?.split(`</${name}>`, 1)[0];
+  const id = word(field('task-id'));
+  return id?.endsWith(`-${field('tool-use-id')}`) ? [subagentEnd(id, field('status'), field('result'))] : [];
+}
+
 function toolResult(
   { callId, status, errorType, executionStatus, resultDisplay }: Json,
   parts: Json[],
@@ -137,8 +159,9 @@ function toolResult(
   const result = resultOf(call.name, output ?? error, resultDisplay);
   const failure = failureOf(status, errorType, executionStatus !== 'not_started') ?? result.errorType;
   const end = ended({ ...call, turn: memory.turn }, { ...result, errorType: failure });
+  const events = [...subagentOf(call, object(resultDisplay), memory), end];
   // An interrupt fires no Stop.
-  return executionStatus === 'cancelled' ? [end, turnEvent(memory, 'end', { status: 'aborted' })] : [end];
+  return executionStatus === 'cancelled' ? [...events, turnEvent(memory, 'end', { status: 'aborted' })] : events;
 }
 
 function eventsOf(row: Json, memory: Memory): Event[] {
@@ -153,8 +176,9 @@ function eventsOf(row: Json, memory: Memory): Event[] {
   if (row.type !== 'user') return [];
   memory.failures = undefined;
   if (!row.subtype) return [beginTurn(memory, id, typedPrompt(parts) ?? '')];
-  if (memory.answered) return [beginTurn(memory, id)];
-  return row.subtype === 'mid_turn_user_message' ? [joinTurn(memory, typedPrompt(parts))] : [];
+  const ends = row.subtype === 'notification' ? parts.flatMap((part) => noticed(text(part.text))) : [];
+  if (memory.answered) return [...ends, beginTurn(memory, id)];
+  return row.subtype === 'mid_turn_user_message' ? [joinTurn(memory, typedPrompt(parts))] : ends;
 }
 
 function read(row: Json, memory: Memory): Report {

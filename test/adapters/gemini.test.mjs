@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import gemini from '../../adapters/gemini/index.ts';
-import { replayed, testRecordings } from '../support/recorded.mjs';
+import { replayed, testRecordings, valuesOf } from '../support/recorded.mjs';
+import { assertCounts, importedSpans, savedSession } from '../support/sessions.mjs';
 import { testTimed } from '../support/timed.mjs';
 import { ofScope } from '../support/traces.mjs';
 
@@ -41,4 +42,26 @@ test('a command’s own output is not taken for its exit code', () => {
       ['error', undefined],
     ],
   );
+});
+
+const asRows = (text) => text.trim().split('\n').map(JSON.parse);
+
+test('import gives a title and lines, and takes no prompt that a compression wrote again for a turn', async (t) => {
+  const [[file, text]] = Object.entries(savedSession('gemini', 'basic').files);
+  const rows = asRows(text);
+  const timestamp = rows.findLast((row) => row.timestamp).timestamp;
+  const user = (id) => ({ id, timestamp, type: 'user', content: [{ text: `Prompt ${id}.` }] });
+  const [reloaded, updated] = [{ $set: { sessionId: rows[0].sessionId } }, { $set: { lastUpdated: timestamp } }];
+  const reply = { id: 'reply', timestamp, type: 'gemini', content: 'Done.', tokens: { input: 10, output: 1 } };
+  rows.push(reloaded, user('summary'), user('copy'), { $patch: {} }, updated);
+  rows.push(reloaded, user('resumed'), updated, reply, { $set: { summary: 'Update the notes' } });
+  const spans = await importedSpans(t, { [file]: rows });
+  assertCounts(spans, { turns: 2, calls: 5, lines: [1, 1], incomplete: 0 });
+  assert.deepEqual(valuesOf(ofScope(spans, 'session'), 'coding_agent.session.title'), ['Update the notes']);
+});
+
+test('import leaves out a project that is excluded, which no row names', async (t) => {
+  const files = { ...savedSession('gemini', 'subagent').files, '.gemini/tmp/project/.project_root': '/srv/private' };
+  assertCounts(await importedSpans(t, files, { FI_HOOK_EXCLUDE_PATHS: '/srv/other' }), { sessions: 1, subagents: 1 });
+  assert.deepEqual(await importedSpans(t, files, { FI_HOOK_EXCLUDE_PATHS: '/srv/private' }), []);
 });

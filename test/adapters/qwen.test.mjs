@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import qwen from '../../adapters/qwen/index.ts';
 import { replayed, testRecordings, valuesOf } from '../support/recorded.mjs';
+import { assertCounts, importedSpans, savedSession } from '../support/sessions.mjs';
 import { testTimed } from '../support/timed.mjs';
 import { ofScope } from '../support/traces.mjs';
 
@@ -9,7 +10,6 @@ import { ofScope } from '../support/traces.mjs';
 testRecordings(qwen);
 testTimed(qwen, {
   files: { user: '.qwen/settings.json', project: '.qwen/settings.json' },
-  lags: true,
   off: { disableAllHooks: true },
 });
 
@@ -26,4 +26,34 @@ test('version 0.15 reports a failed command as a success, and it is a failure al
 test('the reply to a background subagent is marked as automatic', async (t) => {
   const turns = ofScope(await replayed(t, 'qwen', 'background-subagent'), 'turn');
   assert.deepEqual(valuesOf(turns, 'qwen.turn.automatic'), [undefined, true]);
+});
+
+test('import gives retries, the first token, the window, lines, the title and the branch', async (t) => {
+  const [[file, text]] = Object.entries(savedSession('qwen', 'basic').files);
+  const rows = text.trim().split('\n').map(JSON.parse);
+  const index = rows.findIndex((row) => row.subtype === 'ui_telemetry');
+  const { uiEvent } = rows[index].systemPayload;
+  const failedAt = Date.parse(uiEvent['event.timestamp']) - uiEvent.duration_ms - 25;
+  const failure = { ...uiEvent, 'event.name': 'qwen-code.api_error', 'event.timestamp': new Date(failedAt) };
+  rows[index + 1].contextWindowSize = 131_072;
+  rows.splice(index, 0, {
+    ...rows[index],
+    uuid: 'failure',
+    timestamp: new Date(failedAt),
+    systemPayload: { uiEvent: failure },
+  });
+  rows.push({ ...rows.at(-1), type: 'system', subtype: 'custom_title', systemPayload: { customTitle: 'Notes' } });
+  const spans = await importedSpans(t, { [file]: rows.map((row) => ({ ...row, gitBranch: 'peas' })) });
+
+  const [{ attributes, resource }, second] = ofScope(spans, 'llm');
+  const keys = ['retry.count', 'retry.wait_ms', 'time_to_first_token_ms', 'context.window_tokens'];
+  assert.deepEqual(
+    keys.map((key) => attributes[`coding_agent.${key}`]),
+    [1, 25, uiEvent.ttft_ms, 131_072],
+  );
+  assert.equal(second.attributes['coding_agent.retry.count'], undefined);
+  assert.deepEqual([attributes['gen_ai.provider.name'], resource['vcs.ref.head.name']], ['openai', 'peas']);
+  assertCounts(spans, { turns: 1, lines: [1, 1], incomplete: 0 });
+  assert.ok(!spans.some(({ failed }) => failed));
+  assert.deepEqual(valuesOf(ofScope(spans, 'session'), 'coding_agent.session.title'), ['Notes']);
 });
