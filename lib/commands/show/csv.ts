@@ -32,7 +32,7 @@ const FIGURES = [
 ] as const;
 
 /** Also after a semicolon, at which a spreadsheet in many countries starts a new cell, quotes or not. */
-const FORMULA_START = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
+const FORMULA_START = /(^|;)(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])/g;
 
 function cellOf(value: string | number | undefined): string {
   if (typeof value !== 'string') return value === undefined ? '' : String(Number(value.toFixed(6)));
