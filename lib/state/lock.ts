@@ -4,8 +4,10 @@ import { fingerprint } from '../system/fingerprint.ts';
 import { attempt, fs, path, sleep } from '../system/node.ts';
 
 const HEARTBEAT_MS = 2500;
-/** A process that is seen to run gets longer: it may only be busy, though its id may also be in use again. */
-const SILENT_MS = { here: 60_000, elsewhere: 10_000 };
+/** A process that is seen to run may only be busy, so it gets longer. Not for ever: its id may be in use again. */
+const SILENT_MS = { running: 60_000, stopped: 10_000, unseen: 10_000, exited: 0 };
+/** For a process that was itself taken for dead. Two that are both slow would otherwise keep ousting each other. */
+const OUSTED_PATIENCE_MS = 5 * 60_000;
 
 /** A `sender` is running for the route, the `owner` holds the lock, and one that is `waiting` asks for it. */
 type Role = 'sender' | 'owner' | 'waiting';
@@ -42,16 +44,16 @@ export function addClaim(folder: string, role: Role, pid = process.pid): string 
   return file;
 }
 
-function hasExited({ pid, isHere }: Claim): boolean {
-  if (!isHere) return false;
-  if (attempt(() => process.kill(pid, 0)) instanceof Error) return true;
+function stateOf({ pid, isHere }: Claim): keyof typeof SILENT_MS {
+  if (!isHere) return 'unseen';
+  if (attempt(() => process.kill(pid, 0)) instanceof Error) return 'exited';
+  const [, state] = /\) (\w) [^)]*$/.exec(String(attempt(() => fs.readFileSync(`/proc/${pid}/stat`)))) ?? [];
   // In a container with no init, nobody reaps a killed sender.
-  return /\) Z [^)]*$/.test(String(attempt(() => fs.readFileSync(`/proc/${pid}/stat`))));
+  return state === 'Z' ? 'exited' : state === 'T' ? 'stopped' : 'running';
 }
 
 export function isLive(claim: Claim): boolean {
-  const silentMs = Math.abs(Date.now() - (modifiedAt(claim.file) ?? 0));
-  return silentMs < SILENT_MS[claim.isHere ? 'here' : 'elsewhere'] && !hasExited(claim);
+  return Math.abs(Date.now() - (modifiedAt(claim.file) ?? 0)) < SILENT_MS[stateOf(claim)];
 }
 
 export function isOwn({ pid, isHere }: Claim): boolean {
@@ -87,6 +89,7 @@ export class Lock {
   private watcher: { close(): void } | undefined;
   /** When each silent claim was first seen in its present state. */
   private readonly silences = new Map<string, number>();
+  private patienceMs = HEARTBEAT_MS + 1000;
 
   constructor(
     private readonly folder: string,
@@ -96,6 +99,7 @@ export class Lock {
 
   /** With `insist`, asks the owner to let go. Without it, gives way to any process that has asked. */
   tryAcquire(insist: boolean): boolean {
+    if (this.owner && !this.isHeld()) this.patienceMs = OUSTED_PATIENCE_MS;
     this.letGo();
     if (insist) this.waiting ??= new OwnClaim(this.folder, 'waiting');
     if ((!insist && this.isWanted()) || this.isClaimedAs('owner')) return false;
@@ -142,7 +146,9 @@ export class Lock {
   /** Removing a dead owner's file also tells it to stop, should it wake. */
   private isClaimedAs(role: Role): boolean {
     const others = claimsIn(this.folder).filter((claim) => !isOwn(claim));
-    const dead = others.filter((claim) => hasExited(claim) || (!isLive(claim) && this.hasMissedHeartbeat(claim)));
+    const dead = others.filter(
+      (claim) => !isLive(claim) && (stateOf(claim) === 'exited' || this.hasMissedHeartbeat(claim)),
+    );
     for (const { file } of dead) remove(file);
     return others.some((claim) => claim.role === role && !dead.includes(claim));
   }
@@ -152,6 +158,6 @@ export class Lock {
     const state = `${file} ${modifiedAt(file)}`;
     const since = this.silences.get(state) ?? performance.now();
     this.silences.set(state, since);
-    return performance.now() - since > HEARTBEAT_MS + 1000;
+    return performance.now() - since > this.patienceMs;
   }
 }

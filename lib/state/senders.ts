@@ -1,9 +1,11 @@
 // Starting a route's sender.
 import type { SpawnOptions } from 'node:child_process';
+import type { Environment } from '../../adapters/contract.ts';
+import { connectionVariables } from '../delivery/network.ts';
+import { DESTINATIONS } from '../destinations/index.ts';
 import type { Settings } from '../settings/settings.ts';
 import { replaceFile } from '../system/files.ts';
-import { attempt, IS_WINDOWS, path } from '../system/node.ts';
-import { senderEnvironment } from './environment.ts';
+import { accountVariables, attempt, IS_WINDOWS, path, variablesNamed } from '../system/node.ts';
 import { stateRoot } from './folders.ts';
 import { addClaim, claimsIn, isLive, type Claim } from './lock.ts';
 import type { Route } from './routes.ts';
@@ -14,6 +16,24 @@ const STARTED = 7;
 const START_SCRIPT = `var shell = WScript.CreateObject('WScript.Shell');
 shell.Run(shell.ExpandEnvironmentStrings('"%SENDER_PROGRAM%" %SENDER_ARGUMENTS%'), 0);
 WScript.Quit(${STARTED});`;
+
+/** To run Node and the destinations' programs, which leave the project's own folders out of PATH. */
+const PROGRAMS = /^(PATH|PWD|VIRTUAL_ENV|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE|XDG_CONFIG_HOME)$/i;
+
+/** A sender serves other sessions too, so it gets little: NODE_OPTIONS=--require ./x.cjs would keep it from starting. */
+function senderEnvironment({ env, envFile, stateFolder, dataFolder }: Settings): Environment {
+  const families = DESTINATIONS.flatMap(({ asks }) => asks.map(({ setting }) => setting.split('_')[0]));
+  const settingNames = new RegExp(`^((${families.join('|')})_|PGPASSWORD$|CLAUDE_PLUGIN_OPTION_)`, 'i');
+  return {
+    ...accountVariables(env),
+    ...variablesNamed(env, PROGRAMS),
+    ...variablesNamed(env, settingNames),
+    ...connectionVariables(env),
+    FI_HOOK_ENV_FILE: envFile,
+    FI_HOOK_STATE_DIR: stateFolder,
+    FI_HOOK_DATA_DIR: dataFolder,
+  };
+}
 
 /** One in another container does not count, since it may be gone by now. Ours then stands by. */
 export function isSenderHere(claim: Claim): boolean {

@@ -141,6 +141,20 @@ describe('networks and machines', { concurrency: true }, () => {
     assertSentOnce(receiver.received());
   });
 
+  test('a sender that is frozen is replaced, and repeats nothing when it wakes', async (t) => {
+    const { machine, receiver } = await tracedMachine(t);
+    await storeTurn(machine);
+    await until('the first turn', () => receiver.spans('turn').length === 1 && !machine.disk().includes('/outbox/'));
+    const [frozen] = machine.senders();
+    process.kill(frozen, 'SIGSTOP');
+    await storeTurn(machine, { turn: 'two' });
+    await machine.flush(['--timeout', '50']);
+    process.kill(frozen, 'SIGCONT');
+    await storeTurn(machine, { turn: 'three' });
+    await until('three turns', () => receiver.spans('turn').length === 3);
+    assertSentOnce(receiver.received());
+  });
+
   test('a living owner on a host whose clock is an hour off keeps its lock', async (t) => {
     const { machine, receiver } = await tracedMachine(t);
     await storeTurn(machine);
