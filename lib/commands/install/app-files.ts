@@ -4,7 +4,7 @@ import { valueAt } from './entries.ts';
 import { parse } from './jsonc.ts';
 import { readText } from './user-files.ts';
 
-function orElse<T>(empty: T, read: () => T | undefined): T {
+export function orElse<T>(empty: T, read: () => T | undefined): T {
   try {
     return read() ?? empty;
   } catch {

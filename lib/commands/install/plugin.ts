@@ -4,7 +4,10 @@ import { loadSettings, type Settings } from '../../settings/settings.ts';
 import { namesIn } from '../../system/files.ts';
 import { fs, path } from '../../system/node.ts';
 import { agentsOf, projectRoot, type Agent, type Site } from './agents.ts';
-import { appFiles } from './app-files.ts';
+import { appFiles, orElse } from './app-files.ts';
+
+/** A folder that we cannot list holds no plugin that the agent could run. */
+const readableNamesIn = (folder: string): string[] => orElse([], () => namesIn(folder));
 
 /** Not hooks/hooks.json, which every agent would load. */
 export const pluginHooksFile = ({ app }: Agent): string => `hooks/${app.name}.json`;
@@ -15,14 +18,14 @@ export function pluginSite(agent: Agent): Site | undefined {
   if (!marketplace) return undefined;
   const files = appFiles(projectRoot(agent.settings));
   const copies = marketplace.stores.flatMap((store) =>
-    namesIn(store).map((market) => ({ id: `${name}@${market}`, folder: path.join(store, market, name) })),
+    readableNamesIn(store).map((market) => ({ id: `${name}@${market}`, folder: path.join(store, market, name) })),
   );
   const clone = marketplace.clone?.(files);
   if (clone) copies.push({ id: `${name}@${name}`, folder: path.join(clone, 'dist') });
   const sites = copies
     .filter(({ id, folder }) => fs.existsSync(folder) && (marketplace.isOn?.(id, files) ?? true))
     .flatMap(({ id, folder }) =>
-      ['', ...namesIn(folder)].flatMap((version) => {
+      ['', ...readableNamesIn(folder)].flatMap((version) => {
         const scriptFolder = path.join(folder, version);
         const file = path.join(scriptFolder, pluginHooksFile(agent));
         return fs.existsSync(file)
