@@ -4,9 +4,15 @@ import type { Attributes, Event, Json, Place } from '../contract.ts';
 import { list, object, text, word } from '../values.ts';
 
 const FILE_TOOLS = ['read', 'write', 'edit', 'multiedit', 'notebookread', 'notebookedit'];
+const NUMBERED_ID = /(^|[_:.-])\d{1,4}$/;
 
 export function isFileTool(name: string): boolean {
   return FILE_TOOLS.includes(name.toLowerCase()) || isMcpFileTool(name);
+}
+
+/** Some models number their calls within each reply, so subagents that run side by side would share an id. */
+export function callIds(callId: string | undefined, agent: string | undefined): Pick<Event, 'id' | 'callId'> {
+  return callId && agent && NUMBERED_ID.test(callId) ? { id: `${agent} ${callId}`, callId } : { id: callId };
 }
 
 /** Some hooks have no call id, and the transcript lacks the input's defaults, so calls also pair by their subject. */

@@ -1,6 +1,7 @@
 // A session is projects/FOLDER/ID.jsonl. Its subagents' files are below ID/subagents, and in 2.0 beside it.
 import type { History } from '../contract.ts';
 import { text, word } from '../values.ts';
+import { callIds } from './calls.ts';
 
 const history: History = {
   folders: ['projects'],
@@ -16,7 +17,8 @@ const history: History = {
   near: (path) => [path.replace(/\.jsonl$/, '/subagents')],
   describe(document, { path, agent }, memory) {
     if (document.isFork === true) memory.awaitsTask = true;
-    const spawner = { spawnedBy: text(document.toolUseId), agent: word(document.parentAgentId) };
+    const parent = word(document.parentAgentId);
+    const spawner = { spawnedBy: callIds(text(document.toolUseId), parent).id, agent: parent };
     const link = /[\\/]workflows[\\/]([\w-]+)[\\/][^\\/]*$/.exec(path)?.[1];
     return [{ type: 'subagent', phase: 'update', id: agent, name: text(document.agentType), link, ...spawner }];
   },

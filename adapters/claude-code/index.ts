@@ -1,7 +1,7 @@
 import { COMPACTION, ignore } from '../common.ts';
 import type { Adapter, Event, Json, Place } from '../contract.ts';
 import { amount, count, object, prose, text, texts, word } from '../values.ts';
-import { callOf, isFileTool, outcomeOf, spawnedIn } from './calls.ts';
+import { callIds, callOf, isFileTool, outcomeOf, spawnedIn } from './calls.ts';
 import history from './history.ts';
 import { hostOf } from './host.ts';
 import { promptOf } from './prompts.ts';
@@ -20,8 +20,9 @@ function windowOf(payload: Json): number | undefined {
 function call(payload: Json): Omit<Event, 'phase'> {
   const name = text(payload.tool_name) ?? 'Unknown tool';
   const id = text(payload.tool_use_id);
-  const facts = { id, standIn: id ? undefined : true, windowTokens: windowOf(payload) };
-  return { ...callOf(name, payload.tool_input, hookPlace(payload)), ...facts };
+  const place = hookPlace(payload);
+  const facts = { ...callIds(id, place.agent), standIn: id ? undefined : true, windowTokens: windowOf(payload) };
+  return { ...callOf(name, payload.tool_input, place), ...facts };
 }
 
 function callEnd(payload: Json, output: unknown, errorType?: string): Event {

@@ -2,7 +2,7 @@
 import { replyContent } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
 import { count, list, object, prose, text, texts, word } from '../values.ts';
-import { callOf, isFileTool } from './calls.ts';
+import { callIds, callOf, isFileTool } from './calls.ts';
 import { begin, endReply, ownEvent, stop, whereIs, withAdded, type Reply, type Thread } from './thread.ts';
 import { billOf, consultationsIn, isPlaceholder, providerOf } from './usage.ts';
 
@@ -10,14 +10,14 @@ const ANTHROPIC_ID = /^msg_(bdrk_|vrtx_)?01\w{22}$/;
 
 function callsIn(blocks: Json[], thread: Thread): Event[] {
   return blocks.flatMap((block): Event[] => {
-    const id = text(block.id);
+    const { id, callId } = callIds(text(block.id), thread.agent);
     if (block.type !== 'tool_use' || !id) return [];
     const name = text(block.name) ?? 'Unknown tool';
     const { subagent_type, prompt } = object(block.input);
     const task =
       name === 'Task' || name === 'Agent' ? { agentType: word(subagent_type), promptChars: text(prompt)?.length } : {};
     thread.calls = withAdded(thread.calls, [{ id, holdsFile: isFileTool(name), ...task }]);
-    return [{ ...callOf(name, block.input, whereIs(thread)), phase: 'start', id }];
+    return [{ ...callOf(name, block.input, whereIs(thread)), phase: 'start', id, callId }];
   });
 }
 
@@ -29,6 +29,14 @@ function continues(
   input: number | undefined,
 ): boolean {
   return reply?.key === key && (hasRequest || reply.input === input || askedAt < (reply.at ?? 0));
+}
+
+/** The row's id is added where a gateway repeats its own, or may be giving it to another subagent at the same time. */
+function newReplyId(thread: Thread, row: Json, given: string): string {
+  const isAnthropics = ANTHROPIC_ID.test(given) || (given.startsWith('msg_') && row.requestId !== undefined);
+  const mayClash = given === thread.lastGivenId || (thread.agent && !isAnthropics);
+  thread.lastGivenId = given;
+  return mayClash ? texts(given, row.uuid).join(' ') : given;
 }
 
 /** The events up to a reply's start. No prompt precedes one that answers a `!` command or a timer. */
@@ -65,8 +73,7 @@ export function readReply(row: Json, thread: Thread, at: number | undefined): Ev
   const key = `${givenId} ${request}`;
   const input = billOf(object(message.usage)).usage.input;
   const earlier = continues(thread, key, Boolean(request), input) ? thread.reply : undefined;
-  const isOwnId = row.requestId !== undefined || ANTHROPIC_ID.test(givenId);
-  const id = earlier?.id ?? (isOwnId ? givenId : texts(givenId, row.uuid).join(' '));
+  const id = earlier?.id ?? newReplyId(thread, row, givenId);
   const events = earlier ? [] : beginReply(thread, row, id);
 
   const blocks = list(message.content).map(object);
@@ -78,7 +85,8 @@ export function readReply(row: Json, thread: Thread, at: number | undefined): Ev
 
   const model = text(message.model);
   const call = { type: 'llm', ...whereIs(thread), model, provider: providerOf(model, givenId), status: 'ok' } as const;
-  const content = replyContent(response, texts(...blocks.map((block) => block.thinking)).join('\n'), calls);
+  const asked = calls.map((each) => ({ ...each, id: each.callId ?? each.id }));
+  const content = replyContent(response, texts(...blocks.map((block) => block.thinking)).join('\n'), asked);
   events.push({
     ...call,
     phase: 'update',

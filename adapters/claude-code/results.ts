@@ -1,7 +1,7 @@
 // The rows that say how a tool call ended, at once or later in the background.
 import type { Event, Facts, Json } from '../contract.ts';
 import { count, object, prose, text, word } from '../values.ts';
-import { backgroundTaskOf, outcomeOf, spawnedIn } from './calls.ts';
+import { backgroundTaskOf, callIds, outcomeOf, spawnedIn } from './calls.ts';
 import { INTERRUPT } from './prompts.ts';
 import { whereIs, withAdded, type Thread } from './thread.ts';
 
@@ -35,7 +35,7 @@ export function endTask(thread: Thread, { task_id, shellId, status, exitCode }: 
 }
 
 export function readResult(block: Json, row: Json, thread: Thread): Event[] {
-  const id = text(block.tool_use_id);
+  const { id } = callIds(text(block.tool_use_id), thread.agent);
   // A session that carries out a plan begins with the result of the call that proposed it in another.
   if (!id || !thread.state) return [];
   const call = thread.calls?.find((each) => each.id === id);

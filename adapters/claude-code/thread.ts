@@ -25,6 +25,8 @@ export interface Thread extends Json {
   state?: 'working' | 'answered' | 'stopped';
   /** The reply whose rows are coming in. */
   reply?: Reply;
+  /** The id that the last reply came with. */
+  lastGivenId?: string;
   /** When the model was last given something to answer. */
   askedAt?: number;
   requests?: { id: string; at: number }[];

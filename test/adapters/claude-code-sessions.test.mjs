@@ -95,14 +95,18 @@ describe('features and gateways', { concurrency: 3 }, () => {
 
   for (const [name, title] of [
     ['compacted-fork', "a fork's own compaction is counted, and the count that it inherits is not"],
+    ['gateway', 'subagents that run side by side may be given the same ids'],
     ['nested-fork', "a subagent's fork counts none of that subagent's calls"],
   ]) {
-    bothWays(`releases/2.1.358-${name}`, title, (spans, { modelCalls, toolCalls, subagents }) => {
+    bothWays(`releases/2.1.358-${name}`, title, (spans, { modelCalls, toolCalls }) => {
       assert.deepEqual(tokensIn(spans), [total(modelCalls, 'input'), total(modelCalls, 'output')]);
+      assert.equal(ofScope(spans, 'llm').length, modelCalls.length);
       assert.equal(ofScope(spans, 'tool').length, toolCalls.length);
       assert.deepEqual(
-        ofScope(spans, 'subagent').map((span) => parentOf(spans, span).attributes['gen_ai.tool.call.id']),
-        subagents.map(({ spawnedBy }) => spawnedBy),
+        ofScope(spans, 'subagent')
+          .map((span) => parentOf(spans, span).attributes['gen_ai.tool.call.id'])
+          .sort(),
+        toolCalls.flatMap(({ id, name }) => (name === 'Agent' ? id : [])),
       );
       assert.equal(ofScope(spans, 'event').length, modelCalls.filter(({ purpose }) => purpose === 'compaction').length);
     });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { ofScope } from '../support/traces.mjs';
+import { reusingIds } from './apps/claude-code.mjs';
 import { httpError, say, turn } from './harness.mjs';
 import { testLive } from './tracing.mjs';
 
@@ -71,15 +72,10 @@ testLive('claude-code', {
     },
     'gateway-with-an-advisor': {
       scenario({ use, shell }) {
-        const call = (word) => use({ ...shell(`echo ${word}`), id: 'Bash_0' });
+        const call = (word) => use(shell(`echo ${word}`));
         const steps = [call('one'), call('two'), call('one'), { ...say('Printed.'), advice: ADVICE }];
         return {
-          turns: [
-            turn(
-              'Print three words.',
-              steps.map((step) => ({ ...step, sentId: 'reused' })),
-            ),
-          ],
+          turns: [turn('Print three words.', reusingIds(steps))],
         };
       },
       amend({ modelCalls }) {

@@ -218,6 +218,14 @@ export const recording = {
   drop: /"type":"(hook_progress|api-request-\w+|call-started|last-prompt|atis-latch)"|"attachment":\{"type":"(?!queued)/,
 };
 
+/** As a gateway that gives every reply one id, and numbers the calls within each. */
+export const reusingIds = (steps) =>
+  steps.map((step) => ({
+    ...step,
+    sentId: 'reused',
+    tools: step.tools?.map((call, index) => ({ ...call, id: `call_${index}` })),
+  }));
+
 /** One older release for each format: docs/agents/claude-code.md says what sets each apart. */
 export function releases(project) {
   const { shell, write, subagent } = tools(project);
@@ -247,6 +255,7 @@ export function releases(project) {
     use({ ...fork, input: { ...fork.input, subagent_type: 'fork' } }),
     say('Outer done.'),
   ];
+  const job = (name) => subagent(`Job ${name}.`, reusingIds([use(shell(`sleep 0.2; echo ${name}`)), say('Job done.')]));
   const background = {
     name: 'Bash',
     input: { command: 'sleep 0.5; exit 3', run_in_background: true },
@@ -267,6 +276,11 @@ export function releases(project) {
         turns: [
           turn('Have a subagent fork.', [use(subagent('Outer job.', forking)), say('Started.')]),
           turn('<task-notification>', [say('It has ended.')], { automatic: true }),
+        ],
+      },
+      gateway: {
+        turns: [
+          turn('Delegate two jobs.', reusingIds([use(shell('echo one')), use(job('A'), job('B')), say('Both done.')])),
         ],
       },
       background: {
