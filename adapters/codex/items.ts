@@ -2,10 +2,10 @@
 // Newer models call only `exec`, whose script calls the real tools, so there the items are all that names them.
 import { outputContent } from '../common.ts';
 import type { Attributes, Event, Json, Place } from '../contract.ts';
-import { lineCounts } from '../counts.ts';
-import { amount, list, object, prose, text, texts, time, unwrap } from '../values.ts';
+import { amount, list, object, prose, text, texts, time, unwrap, word } from '../values.ts';
 import { callOf, mayHoldFile, PATCH_TOOL, subjectOf } from './calls.ts';
-import { otherResult, processResult, scriptResult, type Result } from './results.ts';
+import { changedLines, patchLines } from './lines.ts';
+import { failed, OK, otherResult, processResult, scriptResult, type Result } from './results.ts';
 
 /** A call that awaits its output, or that runs on after it. */
 interface Pending {
@@ -38,22 +38,6 @@ const PATCH_FAILED = /apply_patch verification failed|patch rejected/g;
 function commandLine(command: unknown): unknown {
   if (!Array.isArray(command)) return command;
   return /^(-l?c|-Command)$/.test(text(command.at(-2)) ?? '') ? command.at(-1) : texts(...command).join(' ');
-}
-
-function linesIn(diff: string): [added: number, removed: number] {
-  return [diff.match(/^\+/gm)?.length ?? 0, diff.match(/^-/gm)?.length ?? 0];
-}
-
-/** A patch does not say how long a file that it deletes was. */
-function patchLines(patch: string): Attributes {
-  const [added, removed] = linesIn(patch);
-  return lineCounts(added, /^\*\*\* Delete File/m.test(patch) ? undefined : removed);
-}
-
-function changedLines(changes: Json): Attributes {
-  const diffOf = ({ type, content, unified_diff: diff }: Json): string =>
-    text(diff) ?? text(content)?.replace(/.*\n|.+/g, type === 'add' ? '+\n' : '-\n') ?? '';
-  return lineCounts(...linesIn(Object.values(changes).map(object).map(diffOf).join('\n')));
 }
 
 function take(calls: Calls, isWanted: (call: Pending) => boolean): Pending | undefined {
@@ -89,11 +73,11 @@ function aboutCall(name: string, input: unknown, calls: Calls): Omit<Pending, 'i
       return { kind: 'script', hidden, patches: script.includes(`tools.${PATCH_TOOL}`) };
     }
     case 'wait':
-      return { kind: 'script', hidden: !calls.legacy, polls: `cell ${parseInt(String(cell))}` };
+      return { kind: 'script', hidden: !calls.legacy, polls: `cell ${word(cell) ?? amount(cell)}` };
     case 'write_stdin':
       return { kind: 'process', polls: String(amount(session)) };
     case PATCH_TOOL:
-      return { kind: 'process', lines: patchLines(text(command) ?? '') };
+      return { kind: 'process', lines: patchLines(command) };
     default:
       return { kind: name === 'Bash' ? 'process' : name === 'spawn_agent' ? 'spawn' : 'other' };
   }
@@ -128,7 +112,7 @@ function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, 
 
   // A patch that does not apply leaves no item. Each gets a time of its own, so that none is taken for a repeat.
   const patches = (script.patches ? (output.match(PATCH_FAILED) ?? []) : []).map((_, index): Event => ({
-    ...endOf(script, place, { status: 'error', errorType: 'error' }, output),
+    ...endOf(script, place, failed('error'), output),
     id: undefined,
     name: PATCH_TOOL,
     match: subjectOf(PATCH_TOOL, undefined, place),
@@ -143,7 +127,7 @@ function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, 
 /** A look at a running call succeeds even if it finds that the call failed. */
 function polled(poll: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
   const isOver = poll.kind === 'script' ? !result.handle : result.exitCode !== undefined;
-  const own = endOf(poll, place, isOver || result.handle ? { status: 'ok' } : result, output);
+  const own = endOf(poll, place, isOver || result.handle ? OK : result, output);
   const running = isOver ? take(calls, ({ handle }) => handle === poll.polls) : undefined;
   const events = poll.hidden ? [] : [own];
   if (running?.kind === 'script') return [...events, ...scriptEnd(running, calls, place, result, output, at)];
@@ -166,7 +150,7 @@ export function answered(payload: Json, calls: Calls, place: Place, at?: number)
   if (kind === 'script') return scriptEnd(call, calls, place, result, output, at);
   if (kind === 'spawn') {
     const { agent_id: agent } = object(unwrap(output));
-    return end.status ? [end, ...spawned(agent, id, place)] : [{ ...end, status: 'error', errorType: 'error' }];
+    return end.status ? [end, ...spawned(agent, id, place)] : [{ ...end, ...failed('error') }];
   }
   // Old versions write a call's row only with its output.
   const isLate = at && result.ranMs && result.ranMs > at - (call.at ?? at);
@@ -177,19 +161,21 @@ export function answered(payload: Json, calls: Calls, place: Place, at?: number)
 export function interrupted(calls: Calls, place: Place): Event[] {
   const waiting = calls.pending?.filter(({ handle, hidden }) => !handle && !hidden) ?? [];
   calls.pending = calls.pending?.filter((call) => !waiting.includes(call));
-  return waiting.map((call) => endOf(call, place, { status: 'error', errorType: 'interrupted' }));
+  return waiting.map((call) => endOf(call, place, failed('interrupted')));
 }
 
 function spawned(agent: unknown, spawnedBy: string, place: Place): Event[] {
   return texts(agent).map((id) => ({ ...place, type: 'subagent', phase: 'update', id, spawnedBy }));
 }
 
-function itemResult({ type, status, exit_code: code }: Json): Result {
+function itemResult({ type, status, exit_code: code, process_id }: Json): Result {
   // A command that was not allowed to start has no exit code.
   const refused = status === 'declined' || (type === 'CommandExecution' && status === 'failed' && code === undefined);
-  if (refused) return { status: 'error', errorType: 'permission_denied' };
+  if (refused) return failed('permission_denied');
+  // Codex's own code for a command that it killed, as it does at exit.
+  if (code === -1 && process_id) return failed('interrupted');
   const exitCode = Number.isInteger(code) ? Number(code) : undefined;
-  if (status === 'failed' || exitCode) return { status: 'error', errorType: 'error', exitCode };
+  if (status === 'failed' || exitCode) return { ...failed('error'), exitCode };
   return { status: status === 'completed' ? 'ok' : undefined, exitCode };
 }
 

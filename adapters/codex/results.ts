@@ -13,8 +13,8 @@ export interface Result {
   handle?: string;
 }
 
-const OK = { status: 'ok' } as const;
-const failed = (errorType: string): Result => ({ status: 'error', errorType });
+export const OK = { status: 'ok' } as const;
+export const failed = (errorType: string): Result => ({ status: 'error', errorType });
 
 function exited(exitCode: number): Result {
   return { ...(exitCode === 0 ? OK : failed('error')), exitCode };

@@ -51,6 +51,7 @@ function prompted(memory: Memory, content: unknown, at: number | undefined): Eve
   // A message that is typed in the course of a turn joins it.
   const phase = memory.agent || memory.progress === 'prompt' ? 'update' : 'start';
   memory.progress = 'prompt';
+  if (!memory.repliedAt) memory.askedAt = at;
   // The approval reviewer's prompt quotes the whole conversation, with files and tool output.
   const prompt = memory.isInternal ? undefined : prose(content);
   return [...begun, ...own(memory, phase, { append: true, content: { prompt } })];

@@ -95,14 +95,14 @@ export function usageRecord(payload: Json, memory: Replies, place: Place, at: nu
 export function tokenCount(info: Json, memory: Replies, place: Place, at: number | undefined): Event[] {
   const [total, last] = [usageIn(info.total_token_usage), usageIn(info.last_token_usage)];
   const { lastTotal, recorded, repliedAt, expected } = memory;
-  if (total.input === lastTotal?.input && total.output === lastTotal?.output) return [];
-  if (!info.total_token_usage) return [];
+  const isRepeat = total.input === lastTotal?.input && total.output === lastTotal?.output;
+  if (isRepeat || !info.total_token_usage) return [];
   Object.assign(memory, { lastTotal: total, recorded: false });
   memory.windowTokens = count(info.model_context_window) ?? memory.windowTokens;
   // A fork's first row can repeat its parent's last.
   const isInherited = !lastTotal && !expected?.counts && !repliedAt;
   const isCall = !recorded && !isInherited && (last.input || last.output);
-  // Since 0.130 the row follows the outputs of the reply's tools.
+  // In newer versions the row follows the outputs of the reply's tools.
   const calls = isCall ? [{ ...modelCall(memory, place, last, at), at: repliedAt }] : [];
   return [...calls, ...unaccounted(memory, place, 'counts', total)];
 }

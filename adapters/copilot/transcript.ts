@@ -28,6 +28,8 @@ interface Memory extends Conversation, Ledger {
 }
 
 const MAX_KEPT = 32;
+/** Without a usage record, a model call is taken to begin at the last of these. */
+const BEFORE_A_CALL: unknown[] = ['assistant.turn_start', 'tool.execution_complete', 'subagent.started'];
 
 function latestReply(memory: Memory, agent: string | undefined): Reply {
   return memory.replies?.find((each) => each.agent === agent) ?? { agent };
@@ -152,8 +154,7 @@ function eventsOf(row: Json, data: Json, memory: Memory, at: number | undefined)
   const agent = word(row.agentId);
   const subagent = (phase: Event['phase'], facts: Partial<Event>): Event[] =>
     agent ? [{ ...facts, type: 'subagent', phase, id: agent, turn: memory.turn, model: text(data.model) }] : [];
-  if (/^(assistant.turn_start|tool.execution_complete|subagent.started)$/.test(String(row.type)))
-    keepReply(memory, { agent, askedAt: at });
+  if (BEFORE_A_CALL.includes(row.type)) keepReply(memory, { agent, askedAt: at });
   switch (row.type) {
     case 'session.usage_record':
       return [modelCall(row, memory, agent, callFacts(object(data.usage)))];
@@ -184,8 +185,8 @@ function eventsOf(row: Json, data: Json, memory: Memory, at: number | undefined)
   }
 }
 
-function whereabouts({ cwd, repository, repositoryHost: host = 'github.com', branch }: Json): Partial<Report> {
-  const remote = text(repository) && `https://${String(host)}/${String(repository)}`;
+function whereabouts({ cwd, repository, repositoryHost: host, branch }: Json): Partial<Report> {
+  const remote = text(repository) && `https://${text(host) ?? 'github.com'}/${text(repository)}`;
   return cwd ? { folders: texts(cwd), repo: { remote, branch: text(branch) } } : {};
 }
 

@@ -177,6 +177,19 @@ describe('turns and calls', { concurrency: 3 }, () => {
     ]);
   });
 
+  test('a command that Codex kills is interrupted, and whole files count as lines', async (t) => {
+    const killed = event('exec_command_end', { call_id: 'a', process_id: '7', exit_code: -1, status: 'failed' });
+    assert.deepEqual(await toolsIn(t, [killed]), [['Bash', 'interrupted', undefined]]);
+    const changes = { a: { type: 'add', content: '-1\r\n2\r\n' }, b: { type: 'delete', content: '1\n\n3' } };
+    const rows = [
+      meta(0),
+      started(1),
+      typed('Go on.'),
+      event('patch_apply_end', { call_id: 'b', success: true, changes }),
+    ];
+    assertCounts(await rolloutSpans(t, [...rows, ...answer(1000)]), { lines: [2, 3], failedTools: 0 });
+  });
+
   for (const [history_mode, waits] of [
     ['legacy', [['wait', 'ok', undefined]]],
     ['paginated', []],

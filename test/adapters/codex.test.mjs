@@ -19,7 +19,7 @@ describe('Codex', { concurrency: 3 }, () => {
     const [first, second] = ofScope(await replayed(t, APP, 'basic', { FI_HOOK_CAPTURE_CONTENT: '1' }), 'llm');
     assert.deepEqual(
       [first, second].map(({ start, end }) => Math.round(end - start)),
-      [564 - 446, 852 - 782],
+      [564 - 451, 852 - 782],
     );
     assert.equal(first.resource['coding_agent.app.entrypoint'], 'codex_exec');
     assert.match(first.attributes['output.value'], /^Looking around\.\s+.*"name":"exec".*ls/);
