@@ -259,6 +259,8 @@ export interface Adapter {
     reader: TranscriptReader;
     /** Without it only the files that hooks name are read, and nothing can be imported. */
     history?: History;
+    /** No hook names a file, so they are read only by `import`. */
+    importOnly?: boolean;
   };
   untimedTranscript?: UntimedTranscript;
   /** How to register the hooks. */

@@ -136,7 +136,8 @@ function namedTurn(session: Session, id: string, at: number): Work {
 
 /** Events that name each other as parents would otherwise leave the tree. */
 function mayHangOn(session: Session, work: Work, parent: Work): boolean {
-  return parent !== work && !ancestorsOf(session, parent).includes(work);
+  const above = [parent, ...ancestorsOf(session, parent)];
+  return !above.includes(work) && (!work.pinned || above.at(-1) === ancestorsOf(session, work).at(-1));
 }
 
 /** Workflow agents and the call that started them share only a `link`, and either may come first. */
@@ -161,6 +162,7 @@ export function place(session: Session, work: Work, event: StoredEvent, at: numb
   if (event.link !== undefined) joinLinked(session, Object.assign(work, { link: event.link }));
 
   if (work.agent !== undefined) work.turn = work.turnInferred = undefined;
+  else if (work.pinned) work.turnInferred &&= event.turn !== work.turn || undefined;
   else if (event.turn !== undefined && (work.turn === undefined || work.turnInferred)) {
     work.turn = namedTurn(session, event.turn, at).id;
     work.turnInferred = undefined;

@@ -111,6 +111,7 @@ function remnantOf(work: Work): Work {
 export function markSent(session: Session, work: Work): void {
   const key = keyOf(work);
   const correctable = work.state === 'abandoned' && session.scope === 'session';
+  for (const above of session.scope === 'turn' ? ancestorsOf(session, work) : []) above.pinned = true;
   session.open.delete(key);
   session.sent.set(
     key,

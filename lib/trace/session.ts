@@ -50,6 +50,8 @@ export interface Work extends Facts {
   turnInferred?: boolean;
   agent?: string;
   spawnedBy?: string;
+  /** In the turn scope: work beneath it has been sent, so it has to stay in that trace. */
+  pinned?: boolean;
   background?: boolean;
 
   // Turns and subagents.

@@ -11,7 +11,8 @@ function traceIdOf({ app, id, options }: Session, top: Work): string {
   if (options.parent) return options.parent.traceId;
   if (options.seed && top.type === 'turn') return hashOf(`${options.seed}:${top.number}`).slice(0, 32);
   if (options.seed && top.type === 'session') return hashOf(options.seed).slice(0, 32);
-  return (top.type === 'session' ? hashOf('trace', app, id) : hashOf('trace', app, id, top.id)).slice(0, 32);
+  const own = top.type === 'session' ? [] : top.type === 'turn' ? [top.id] : [top.type, top.id];
+  return hashOf('trace', app, id, ...own).slice(0, 32);
 }
 
 function nameOf({ type, name, model, attributes }: Work, { title }: Naming): string {

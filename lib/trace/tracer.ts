@@ -165,9 +165,7 @@ export class Tracer {
       Object.assign(session, { transcripts: [], tracedSince: undefined, waitUntil: undefined });
     if (transcripts && app.transcript) {
       session.saved = transcripts.saved;
-      // Hooks of an earlier version also named the documents that describe subagents.
-      const named = transcripts.files.map(({ path }) => path).filter((path) => !path.endsWith('.meta.json'));
-      this.finder.follow(session, app.transcript, transcripts.folder, named);
+      this.finder.follow(session, app.transcript, transcripts.folder, transcripts.files);
     }
     if (!record.options.allTranscripts) session.untimed = undefined;
     else if (record.untimed && record.session === session.id)
@@ -181,8 +179,11 @@ export class Tracer {
       session.watchUntil = at + WATCH_MS;
     if (app.turnsByTime) events = events.flatMap((event) => placeHook(session, { ...event, at: event.at ?? at }));
     for (const given of events) {
-      // With no transcript, nothing will confirm an end.
-      const event = app.transcript && !format ? { ...given, provisional: false } : given;
+      // With no transcript, nothing will confirm an end, or tell that of a background command.
+      const event =
+        app.transcript && !format
+          ? { ...given, provisional: false, ...(given.type === 'tool' && { background: undefined }) }
+          : given;
       const isTranscribed =
         event.type === 'tool' && (event.standIn || app.turnsByTime) && format && hasTranscript(session, format);
       for (const each of isTranscribed ? besideTranscript(session, event, event.at ?? at, hook) : [event]) {

@@ -5,8 +5,7 @@ import { APPS } from '../../adapters/index.ts';
 import { normalTruth } from '../agents/truth.mjs';
 import { assertEqualsImport, imported, storedCopies } from '../support/history.mjs';
 import { lateDelivery } from '../support/late.mjs';
-import { newMachine } from '../support/machine.mjs';
-import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
+import { installedBy, loadRecording } from '../support/playback.mjs';
 import { traceAsInstalled, traceRecording } from '../support/recorded.mjs';
 import { assertTrees, ofScope, scenariosOf } from '../support/traces.mjs';
 import { assertMatchesTruth, CONVENTIONS, outcomeOf } from '../support/truth.mjs';
@@ -24,19 +23,13 @@ for (const adapter of APPS.filter(({ name, transcript }) => transcript && CONVEN
     for (const scenario of scenariosOf(app)) {
       const recorded = loadRecording(app, scenario);
 
-      test(`${scenario}: as installed, with no text or path kept or sent, and as import makes it`, async (t) => {
-        const { machine, spans } = await traceAsInstalled(t, adapter, recorded, ['--all']);
+      test(`${scenario}: as installed, it keeps no text, equals its import, and gains nothing from one`, async (t) => {
+        const settings = { FI_HOOK_DESTINATION: 'futureagi,local' };
+        const { machine, spans } = await traceAsInstalled(t, adapter, recorded, { settings, flush: ['--all'] });
         await assertEqualsImport(machine, app, spans);
-      });
-
-      test(`${scenario}: import adds nothing to its live trace`, async (t) => {
-        const FI_HOOK_TRACE_SCOPE = scenario.length % 2 ? 'turn' : 'session';
-        const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local', FI_HOOK_TRACE_SCOPE });
-        await playRecording(machine, recorded, { select });
-        await machine.flush(['--all']);
         const live = storedCopies(machine);
-        await imported(machine, [app], { FI_HOOK_TRACE_SCOPE: '', FI_HOOK_CAPTURE_CONTENT: '1' });
-        assert.deepEqual(storedCopies(machine).slice(live.length), []);
+        await imported(machine, [app], { FI_HOOK_CAPTURE_CONTENT: '1' });
+        assert.deepEqual(storedCopies(machine), live);
       });
 
       test(`${scenario}: every hook, a trace for each turn`, async (t) => {

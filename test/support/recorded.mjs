@@ -75,7 +75,7 @@ export function readAlone(adapter, { files }) {
 }
 
 /** Plays a recording with the hooks that `install` registers, and checks that no text or path was kept or sent. */
-export async function traceAsInstalled(t, adapter, recorded, flush) {
+export async function traceAsInstalled(t, adapter, recorded, how) {
   let disk = '';
   const prepare = (machine) => ({
     async deliver({ event }, payload) {
@@ -83,7 +83,7 @@ export async function traceAsInstalled(t, adapter, recorded, flush) {
       disk += machine.disk(machine.state);
     },
   });
-  const traced = await traceRecording(t, recorded, { select: installedBy(adapter), prepare, flush });
+  const traced = await traceRecording(t, recorded, { select: installedBy(adapter), prepare, ...how });
   const { machine, receiver, spans } = traced;
   assertMatchesTruth(spans, recorded.truth, CONVENTIONS[adapter.name]);
   const wire = receiver.requests.map(({ body }) => body).join();

@@ -75,7 +75,7 @@ export function assertMatchesTruth(
     sorted(
       ofScope(spans, 'tool').map((span) => {
         const { id } = trueTools.find((tool) => tool.id === span.attributes['gen_ai.tool.call.id']) ?? {};
-        return { id, name: span.name, outcome: outcomeOf(span), ...placeOf(span) };
+        return { id, name: span.attributes['coding_agent.name'] ?? span.name, outcome: outcomeOf(span), ...placeOf(span) };
       }),
     ),
     sorted(

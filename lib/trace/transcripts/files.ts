@@ -1,5 +1,5 @@
 // Finds a session's transcripts and opens them, for live tracing and for `import` alike.
-import type { Adapter, Json, PastFile, TranscriptReader } from '../../../adapters/contract.ts';
+import type { Adapter, Json, PastFile, TranscriptFile, TranscriptReader } from '../../../adapters/contract.ts';
 import { isObject, text, unwrap } from '../../../adapters/values.ts';
 import { linesOf } from '../../system/lines.ts';
 import { attempt, errorCode, fs, path } from '../../system/node.ts';
@@ -133,9 +133,11 @@ export class Finder {
   private readonly openings = new Map<string, Opening>();
 
   /** Follows the files that a hook named. */
-  follow(session: Session, format: Format, folder: string, named: string[]): void {
-    for (const file of named.map((name) => path.resolve(folder, name))) {
-      this.add(session, toFollow(format.history?.identify(file) ?? { file: { path: file } }, folder));
+  follow(session: Session, format: Format, folder: string, named: TranscriptFile[]): void {
+    // Hooks of an earlier release also named the documents that describe subagents.
+    for (const { path: name, agent } of named.filter((file) => !file.path.endsWith('.meta.json'))) {
+      const file = path.resolve(folder, name);
+      this.add(session, toFollow(format.history?.identify(file) ?? { file: { path: file, agent } }, folder));
     }
   }
 

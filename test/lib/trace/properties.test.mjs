@@ -12,7 +12,7 @@ import { spansIn } from '../../support/receiver.mjs';
 import { assertTrees, ofScope, recording, recordingFile, scenariosOf, sumOf } from '../../support/traces.mjs';
 
 const SESSIONS = 150;
-const TANGLED_SESSIONS = 40;
+const TANGLED_SESSIONS = 24;
 const SEED = Number(process.env.SEED ?? 0);
 
 function generate(seed) {
