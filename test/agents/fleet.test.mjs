@@ -72,7 +72,7 @@ async function runJob(t, { agent, home, machine }, scenarioName, env) {
 
   const scenario = apps[agent].scenarios(project)[scenarioName];
   const script = new Script(scenario.turns, apps[agent].finishingTool);
-  const model = await startModel(script);
+  const model = await startModel(script, project);
   t.after(() => model.close());
   const launch = apps[agent].launch({ project, modelUrl: model.url, apiKey: API_KEY, scenario, extraArgs: [] });
   // Codex is told of the scripted model on its command line, and Claude Code in its environment.

@@ -87,7 +87,12 @@ describe('plugins', { concurrency: 2 }, () => {
     assert.ok(fs.existsSync(/node \\"(\S+emit\.js)\\" status/.exec(chat)[1]));
     assert.ok(!chat.includes(KEYS.FI_SECRET_KEY));
     const { ok, problems, notes } = await status();
-    assert.ok(ok && notes.some((note) => note.includes(`plugin last sent to ${receiver.url}`)), problems.join('\n'));
+    assert.ok(ok, problems.join('\n'));
+    assert.match(notes.join(), new RegExp(`plugin last sent to ${receiver.url}`));
+
+    receiver.answer = 401;
+    await play({ turns: [turn('Say hi.', [say('Hi.')])] });
+    await until('the refusal', async () => /That fails.*Correct the options/.test((await status()).problems.join()));
   });
 
   test('codex: status says when it wants the hooks trusted, also after an update', async (t) => {

@@ -35,9 +35,13 @@ function whySilent({ app, installs, lastHook }: AgentStatus, otherRoutes: RouteS
     : `${app}'s hooks are installed but have never fired. Restart it, send a prompt and check again.`;
 }
 
-/** Only its hooks are given a plugin's options, so its route is known by having had the last of them. */
-function checkPluginRoute(app: string, at: number | undefined, routes: RouteSummary[], found: Findings): void {
-  const { endpoint, failure } = routes.find(({ lastHook }) => lastHook[app] === at) ?? {};
+/** Only its hooks are given a plugin's options, so its queue is known by having been the last to send. */
+function checkPluginRoute(app: string, otherRoutes: RouteSummary[], found: Findings): void {
+  const sentAt = ({ delivered, lastError }: RouteSummary): number =>
+    Math.max(delivered[0]?.at ?? 0, lastError?.at ?? 0);
+  const [last] = otherRoutes.filter(({ endpoint }) => endpoint).sort((a, b) => sentAt(b) - sentAt(a));
+  if (!last) return;
+  const { endpoint, failure } = last;
   const where = `${app}'s plugin last sent to ${endpoint}, by options or settings that status cannot see`;
   if (failure) found.problems.push(`${where}. That fails (${failure.message}). Correct the options.`);
   else found.notes.push(`${where}.`);
@@ -64,7 +68,7 @@ export async function readStatus(names: string[]): Promise<Status> {
     const isRelevant = names.length > 0 || agent.found || agent.installs.length > 0;
     const lastHere = lastHookOf(agent.app, routes);
     const hasOptions = lastAnywhere !== lastHere && agent.installs.some(({ plugin }) => plugin);
-    if (hasOptions) checkPluginRoute(agent.app, lastAnywhere, otherRoutes, found);
+    if (hasOptions) checkPluginRoute(agent.app, otherRoutes, found);
     if (isRelevant) agents.push({ ...agent, lastHook: hasOptions ? lastAnywhere : lastHere });
   }
   const silences = agents.flatMap((agent) => whySilent(agent, otherRoutes) ?? []);
