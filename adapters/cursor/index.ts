@@ -24,6 +24,12 @@ function modelOf(payload: Json, details?: Attributes): Facts {
   return { model: text(payload.model_id) ?? (label === 'default' ? undefined : label), details: all };
 }
 
+// Cursor's fast mode costs several times as much.
+function isFast({ model, model_params: parameters }: Json): boolean {
+  const isOn = ({ id, value }: Json): boolean => id === 'fast' && String(value) === 'true';
+  return text(model)?.endsWith('-fast') || list(parameters).map(object).some(isOn);
+}
+
 // The turn's token totals come on both afterAgentResponse and stop, in either order. One id counts them once.
 function response(payload: Json): Event {
   const turn = turnOf(payload);
@@ -42,7 +48,10 @@ function response(payload: Json): Event {
     callId: '',
     turn,
     name: 'Agent response',
-    attributes: { 'coding_agent.usage.summed': true },
+    attributes: {
+      'coding_agent.usage.summed': true,
+      'coding_agent.service_tier': isFast(payload) ? 'fast' : undefined,
+    },
     usage: usage.input === undefined && usage.output === undefined ? undefined : usage,
   };
 }
