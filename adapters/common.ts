@@ -40,6 +40,16 @@ export function replyContent(response: unknown, thinking: unknown, calls: Partia
   return { response, thinking, toolCalls: calls.length > 0 ? toolCalls : undefined };
 }
 
+/** A local model is named by its file, and a cloud's by an address that holds the account. */
+export function withoutOwner(name: string): string {
+  const isPlace = /^([~.]*[\\/]|[A-Z]:[\\/])|[\\/:][\\/]|[\\/:](Users|home)[\\/]/i.test(name);
+  if (isPlace)
+    return /[\\/](Users|home)[\\/][^\\/]*[\\/]?$/i.test(name)
+      ? '~'
+      : (/([^\\/@?#]+)[\\/]*([?#].*)?$/.exec(name)?.[1] ?? '');
+  return name.replace(/(arn:aws[\w-]*:[\w-]+:[\w-]*:)\d+/, '$1').replace(/\bprojects\/[^/]+\/locations\/[^/]+\//, '');
+}
+
 /** The server of a tool named mcp__server__tool. */
 export function mcpServerOf(name: string | undefined): string | undefined {
   return name?.startsWith('mcp__') ? name.split('__', 2)[1] : undefined;

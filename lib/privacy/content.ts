@@ -1,4 +1,5 @@
 // The one gate between what an agent said and what is stored.
+import { withoutOwner } from '../../adapters/common.ts';
 import type { ContentSlot, Event, Json } from '../../adapters/contract.ts';
 import { object, stringsIn } from '../../adapters/values.ts';
 import { fingerprint } from '../system/fingerprint.ts';
@@ -74,16 +75,6 @@ export function saltedFingerprint(value: unknown, privacy: Privacy): string {
   const shorten = (_key: string, item: unknown): unknown =>
     valuesLeft-- < 0 ? undefined : typeof item === 'string' && item.length > MAX_NAME_CHARS ? fingerprint(item) : item;
   return fingerprint(privacy.salt() + JSON.stringify(value, shorten));
-}
-
-/** A local model is named by its file, and a cloud's by an address that holds the account. */
-function withoutOwner(name: string): string {
-  const isPlace = /^([~.]*[\\/]|[A-Z]:[\\/])|[\\/:][\\/]|[\\/:](Users|home)[\\/]/i.test(name);
-  if (isPlace)
-    return /[\\/](Users|home)[\\/][^\\/]*[\\/]?$/i.test(name)
-      ? '~'
-      : (/([^\\/@?#]+)[\\/]*([?#].*)?$/.exec(name)?.[1] ?? '');
-  return name.replace(/(arn:aws[\w-]*:[\w-]+:[\w-]*:)\d+/, '$1').replace(/\bprojects\/[^/]+\/locations\/[^/]+\//, '');
 }
 
 function cleanNames(fields: object | undefined): void {
