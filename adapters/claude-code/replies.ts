@@ -33,8 +33,8 @@ function continues(
 
 /** The row's id is added where a gateway repeats its own, or may be giving it to another subagent at the same time. */
 function newReplyId(thread: Thread, row: Json, given: string): string {
-  const isAnthropics = ANTHROPIC_ID.test(given) || (given.startsWith('msg_') && row.requestId !== undefined);
-  const mayClash = given === thread.lastGivenId || (thread.agent && !isAnthropics);
+  const isUnique = ANTHROPIC_ID.test(given) || (given.startsWith('msg_') && row.requestId !== undefined);
+  const mayClash = given === thread.lastGivenId || (thread.agent && !isUnique);
   thread.lastGivenId = given;
   return mayClash ? texts(given, row.uuid).join(' ') : given;
 }
