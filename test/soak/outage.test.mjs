@@ -20,7 +20,7 @@ const clockScript = (folder) => `
   const [{ now }, { statSync }, timer, clear] = [Date, fs, setTimeout, clearTimeout];
   const allowed = () => Number(fs.readFileSync('${folder}/allowed', 'utf8'));
   let [ahead, request] = [allowed()];
-  Date.now = () => now() + ahead;
+  Date.now = () => now() + Math.round(ahead);
   fs.statSync = (...args) => {
     const stats = statSync(...args);
     if (stats) stats.mtimeMs += ahead;
