@@ -66,7 +66,8 @@ export class Courier {
   }
 
   hasWaiting(): boolean {
-    return this.queue.waiting.length + this.toOffer.length > 0;
+    const { waiting, setAside } = this.queue;
+    return waiting.length > 0 || (this.toOffer.length > 0 && setAside.length > 0);
   }
 
   /** Until the next request. Infinite if there is nothing to send. */

@@ -74,8 +74,10 @@ describe('a failing request', { concurrency: 5 }, () => {
     );
     await storeTurn(machine);
     await until('a span to be set aside', () => setAsideOn(machine).length === 1);
-    await storeTurn(machine, { turn: 'two' });
-    await machine.flush();
+    await withoutSender(machine, () => storeTurn(machine, { turn: 'two' }));
+    const flush = machine.run(['flush', '--timeout', '600']);
+    t.after(() => flush.child.kill('SIGKILL'));
+    await until('flush to end', () => flush.child.exitCode === 0);
     assert.deepEqual([setAsideOn(machine), receiver.spans().length], [[], 5]);
   });
 });
