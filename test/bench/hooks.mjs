@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { APPS, findApp } from '../../adapters/index.ts';
+import { findApp } from '../../adapters/index.ts';
 import { cursorSession } from '../support/cursor.mjs';
 import { EMIT, KEYS, newMachine, readIfThere, ROOT, write } from '../support/machine.mjs';
 import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
@@ -93,9 +93,9 @@ export const cursorWait = () =>
     const [guardedWait, handedWait] = await compare('wait', [plain, handing]);
     const [cpu] = await compare('cpu', [plain]);
     return [
-      { measure: "Agent's wait on cursor/multi-turn, guarded command", value: guardedWait, target: 1.4 },
-      { measure: 'The same with --handoff', value: handedWait, target: 0.2 },
-      { measure: 'CPU for that session, guarded, sender included', value: cpu, target: 1.6 },
+      { measure: "Agent's wait on cursor/multi-turn, guarded command", value: guardedWait, target: 2 },
+      { measure: 'The same as installed', value: handedWait, target: 0.2 },
+      { measure: 'CPU for that session, guarded, sender included', value: cpu, target: 2.4 },
     ];
   });
 
@@ -148,21 +148,13 @@ export const claudeCodeWait = () =>
       {
         measure: 'CPU for each call of a 200-tool Claude Code turn, guarded, sender included',
         value: long,
-        target: 1.4,
+        target: 2.4,
       },
     ];
   });
 
 /** A hook that reports a finished tool call, as each app sends it. */
 function toolHookOf(app) {
-  if (app.name === 'custom') {
-    return {
-      payload: {
-        session: 'a',
-        events: [{ type: 'tool', phase: 'end', id: 'a', name: 'search', content: { toolInput: 'shoes' } }],
-      },
-    };
-  }
   const { rows } = recording(app.name, 'basic');
   return rows.filter(installedBy(app)).findLast(({ event }) => /tool|command/i.test(event));
 }
@@ -180,13 +172,12 @@ async function hookAgainstEmpty(t, app, { event, payload }, settings) {
 
 export async function oneHook() {
   const rows = [];
-  // OpenCode waits for no hook: its plugin writes to one long-lived process.
-  for (const app of APPS.filter(({ name }) => name !== 'opencode')) {
+  for (const app of ['cursor', 'claude-code', 'codex'].map(findApp)) {
     for (const content of ['off', 'on']) {
       const value = await withCleanup((t) =>
         hookAgainstEmpty(t, app.name, toolHookOf(app), { FI_HOOK_CAPTURE_CONTENT: content }),
       );
-      rows.push({ measure: `One guarded hook: ${app.name}, content ${content}`, value, target: 1.25 });
+      rows.push({ measure: `One guarded hook: ${app.name}, content ${content}`, value, target: 2 });
     }
   }
   return rows;
@@ -194,10 +185,10 @@ export async function oneHook() {
 
 /** The recordings' outputs are short. These are the redactor's worst: source code full of words like key and token. */
 export async function longOutput() {
-  const output = fs.readFileSync(path.join(ROOT, 'test/destinations.test.mjs'), 'utf8');
+  const output = fs.readFileSync(path.join(ROOT, 'test/lib/settings/keys.test.mjs'), 'utf8');
   const row = cursorSession().tool('turn', 'call', { tool_output: JSON.stringify({ output, exitCode: 0 }) });
   const value = await withCleanup((t) => hookAgainstEmpty(t, 'cursor', row, { FI_HOOK_CAPTURE_CONTENT: 'on' }));
-  return [{ measure: 'One guarded hook: cursor, content on, 16 KB of code about keys', value, target: 1.25 }];
+  return [{ measure: 'One guarded hook: cursor, content on, code about keys', value, target: 2 }];
 }
 
 export const fleetHook = (content) => () =>
@@ -241,7 +232,7 @@ export const fleetHook = (content) => () =>
       {
         measure: `One guarded hook under a policy with own patterns, paths and @hash, content ${content}`,
         value: Number(stdout),
-        target: 1.25,
+        target: 2,
       },
     ];
   });

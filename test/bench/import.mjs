@@ -12,7 +12,7 @@ const ROUNDS = 5;
 const TURNS_EACH = 25;
 /** The recordings read a file of one line. Here it is source code of these sizes in turn. */
 const FILE_CHARS = [300, 800, 1500, 3000, 6000, 12_000, 32_000];
-const SOURCE = fs.readFileSync(path.join(ROOT, 'test/destinations.test.mjs'), 'utf8').repeat(4);
+const SOURCE = fs.readFileSync(path.join(ROOT, 'test/bench/hooks.mjs'), 'utf8').repeat(4);
 const IDS = /\b[\da-f]{8}(?=-[\da-f]{4}-)|(?<=\b(?:msg|toolu|resp|call|req)_)[\da-f]{8}/g;
 const TIMES = /(?<="timestamp":")[^"]+|(?<="(?:started|completed)_at_ms":)\d+/g;
 

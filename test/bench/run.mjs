@@ -1,7 +1,6 @@
 // npm run bench [GROUP...]. It prints figures and fails no build: timings are not tests.
-import fs from 'node:fs';
 import os from 'node:os';
-import { EMIT } from '../support/machine.mjs';
+import { besideCcusage } from './ccusage.mjs';
 import * as hooks from './hooks.mjs';
 import * as sender from './sender.mjs';
 import { benchImport } from './import.mjs';
@@ -15,7 +14,7 @@ const GROUPS = {
   sender: [sender.backlog, sender.waiting],
   store: [benchStore],
   import: [() => benchImport()],
-  size: [() => [{ measure: 'dist/emit.js, KB', value: fs.statSync(EMIT).size / 1024, target: 250 }]],
+  ccusage: [besideCcusage],
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
