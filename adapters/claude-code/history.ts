@@ -22,7 +22,8 @@ const history: History = {
     const link = /[\\/]workflows[\\/]([\w-]+)[\\/][^\\/]*$/.exec(path)?.[1];
     return [{ type: 'subagent', phase: 'update', id: agent, name: text(document.agentType), link, ...spawner }];
   },
-  rowId: (row) => text(row.uuid),
+  // Only some progress rows are skipped unread, so one must never be what a session and its fork are known by.
+  rowId: (row) => (row.type === 'progress' ? undefined : text(row.uuid)),
 };
 
 export default history;

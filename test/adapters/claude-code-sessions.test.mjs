@@ -160,6 +160,18 @@ describe('older releases', { concurrency: 3 }, () => {
   }
 
   const folder = recordingFile(APP, 'imports');
+  test('a copy under its own session id counts once, though only one file begins with a progress row', async (t) => {
+    const id = '00000000-0000-4000-8000-000000000901';
+    const rows = fs.readFileSync(path.join(folder, 'no-final-newline', `${id}.jsonl`), 'utf8');
+    const progress = JSON.stringify({ type: 'progress', uuid: 'hook', timestamp: '2026-03-02T08:59:59Z' });
+    const fork = id.replace('901', '902');
+    const spans = await importOf(t, ({ home }) => {
+      write(path.join(home, `.claude/projects/garden/${id}.jsonl`), rows);
+      write(path.join(home, `.claude/projects/garden/${fork}.jsonl`), `${progress}\n${rows.replaceAll(id, fork)}`);
+    });
+    assert.deepEqual(tokensIn(spans), [1000, 20]);
+  });
+
   for (const name of fs.readdirSync(folder)) {
     test(name, async (t) => {
       const read = (file) => fs.readFileSync(path.join(folder, name, file), 'utf8');
