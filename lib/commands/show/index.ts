@@ -43,7 +43,8 @@ export const show: Command = {
     if (named.length > 0 && !first) throw new Error(whyEmpty);
     const order = sort ? [sort] : [];
     const groups = by && sortRows(groupBy(sessions, by), ...order);
-    const rows = by ? [] : sortRows(sessions.map(rowOf), ...order);
+    const limit = flags.all || flags.csv || flags.json ? Infinity : LISTED;
+    const rows = by ? [] : sortRows((sort ? sessions : sessions.slice(0, limit)).map(rowOf), ...order).slice(0, limit);
 
     if (flags.csv) print(csvLines(groups ?? rows, by).join('\n'));
     else if (flags.json) {
@@ -64,9 +65,8 @@ export const show: Command = {
       else if (named.length > 0 || flags.attributes || (flags.file && sessions.length === 1)) {
         for (const session of sessions) print(sessionLines(session, workOf(session), !!flags.attributes).join('\n'));
       } else {
-        const listed = flags.all ? rows : rows.slice(0, LISTED);
-        print(sessionTable(listed, all).join('\n'));
-        if (listed.length < rows.length) print(`and ${count(rows.length - listed.length)} more (--all)`);
+        print(sessionTable(rows, all).join('\n'));
+        if (rows.length < sessions.length) print(`and ${count(sessions.length - rows.length)} more (--all)`);
       }
       print(...footer(sessions, all, notes));
     }

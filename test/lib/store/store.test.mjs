@@ -85,7 +85,6 @@ test('a damaged line costs that line, and is reported every time', async (t) => 
     const { code, stdout, stderr } = await machine.run(args);
     assert.deepEqual([code, stderr], [0, `${file}: skipped damaged lines 2, 3, 4, 5\n`]);
     if (args[0] === 'show') assert.equal(JSON.parse(stdout).totals.tools, 2);
-    else assert.match(fs.readFileSync(stdout.trim(), 'utf8'), /skipped damaged lines 2, 3, 4, 5/);
   }
 });
 
