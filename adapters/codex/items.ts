@@ -127,8 +127,10 @@ function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, 
 /** A look at a running call succeeds even if it finds that the call failed. */
 function polled(poll: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
   const isOver = poll.kind === 'script' ? !result.handle : result.exitCode !== undefined;
-  const own = endOf(poll, place, isOver || result.handle ? OK : result, output);
-  const running = isOver ? take(calls, ({ handle }) => handle === poll.polls) : undefined;
+  const isTarget = ({ handle }: Pending): boolean => handle === poll.polls;
+  const withFile = poll.withFile || calls.pending?.find(isTarget)?.withFile === true;
+  const own = endOf({ ...poll, withFile }, place, isOver || result.handle ? OK : result, output);
+  const running = isOver ? take(calls, isTarget) : undefined;
   const events = poll.hidden ? [] : [own];
   if (running?.kind === 'script') return [...events, ...scriptEnd(running, calls, place, result, output, at)];
   return running ? [...events, endOf(running, place, result, output)] : events;

@@ -1,5 +1,5 @@
 // Codex's transcript, the "rollout": one file for the session, and one for each subagent or reviewer.
-import { COMPACTION } from '../common.ts';
+import { COMPACTION, withoutOwner } from '../common.ts';
 import type { Event, Json, Place, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { amount, count, object, prose, text, texts, time, word } from '../values.ts';
 import { answered, completed, interrupted, requested } from './items.ts';
@@ -150,7 +150,7 @@ function eventMessage(payload: Json, memory: Memory, at: number | undefined): Ev
 
 function turnContext(payload: Json, memory: Memory, at: number | undefined): Event[] {
   const task = text(payload.turn_id);
-  Object.assign(memory, { model: text(payload.model), rowsFollow: false });
+  Object.assign(memory, { model: text(withoutOwner(text(payload.model) ?? '')), rowsFollow: false });
   // The turn's first row may be damaged.
   return memory.marksTurns && task && task !== memory.task ? beginTask(memory, task, payload.root_turn_id, at) : [];
 }

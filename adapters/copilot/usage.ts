@@ -1,5 +1,6 @@
 // Copilot CLI's tokens. From 1.0.102 each call has a usage record. Before that a reply has at most its output, and
 // the rest is known only from the metrics that are written at shutdown.
+import { withoutOwner } from '../common.ts';
 import type { Event, Json, Totals, Usage } from '../contract.ts';
 import { plus } from '../counts.ts';
 import { amount, count, object, text, texts, word } from '../values.ts';
@@ -46,11 +47,13 @@ function merged(first: ByModel = {}, second: ByModel = {}, sign = 1): ByModel {
 
 /** The metrics leave out compaction, and a fork's include the records that it copied. */
 export function correct(ledger: Ledger, usage: Json, sign: 1 | -1): void {
-  ledger.corrections = merged(ledger.corrections, { [text(usage.model) ?? '']: usageIn(usage) }, sign);
+  ledger.corrections = merged(ledger.corrections, { [withoutOwner(text(usage.model) ?? '')]: usageIn(usage) }, sign);
 }
 
 export function totalsAt({ modelMetrics }: Json, ledger: Ledger, isCopy: boolean): Totals | undefined {
-  const metrics = Object.entries(object(modelMetrics)).map(([model, each]) => [model, object(each)] as const);
+  const metrics = Object.entries(object(modelMetrics)).map(
+    ([model, each]) => [withoutOwner(model), object(each)] as const,
+  );
   const stated = Object.fromEntries(metrics.map(([model, { usage }]) => [model, usageIn(object(usage))]));
   const requests = metrics.reduce((sum, [, each]) => sum + (count(object(each.requests).count) ?? 0), 0);
   // 1.0.60 counts from zero again after a resume.

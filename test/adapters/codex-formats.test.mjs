@@ -67,15 +67,17 @@ const called = (id, name, input, output) => [
 const processIs = (state, output = '') => `Chunk ID: a1\nWall time: 0.2 seconds\nProcess ${state}\nOutput:\n${output}`;
 
 /** Each rollout's rows are two seconds apart, but for those in a list, which are written in one go. */
-function rolloutSpans(t, ...rollouts) {
+function filesOf(...rollouts) {
   const files = rollouts.map((rows, index) => [
     `.codex/sessions/rollout-${index}.jsonl`,
     rows.flatMap((together, step) =>
       [together].flat().map((row) => ({ timestamp: new Date(START + (index * 50 + step) * 2000), ...row })),
     ),
   ]);
-  return importedSpans(t, Object.fromEntries(files));
+  return Object.fromEntries(files);
 }
+
+const rolloutSpans = (t, ...rollouts) => importedSpans(t, filesOf(...rollouts));
 
 describe('tokens', { concurrency: 3 }, () => {
   const turn = (second, ...rows) => [started(second), typed('Go on.'), said('Done.'), ...rows, done];
@@ -202,6 +204,18 @@ describe('turns and calls', { concurrency: 3 }, () => {
       assert.deepEqual(await toolsIn(t, rows, { history_mode }), [['exec', 'failed', undefined], ...waits]);
     });
   }
+
+  test('a file that a slow script quotes needs the files kind, also in the call that waits', async (t) => {
+    const files = filesOf([
+      ...[meta(0, { history_mode: 'legacy' }), started(1), typed('Go on.')],
+      ...called('a', 'exec', 'await tools.exec_command({}); tools.apply_patch("");', 'Script running with cell ID 5'),
+      ...called('b', 'wait', { cell_id: '5' }, 'Script failed\napply_patch verification failed: beans'),
+      ...answer(1000),
+    ]);
+    const shown = async (kinds) => JSON.stringify(await importedSpans(t, files, { FI_HOOK_CAPTURE_CONTENT: kinds }));
+    assert.doesNotMatch(await shown('prompts,responses,tool-input,tool-output'), /beans/);
+    assert.match(await shown('files'), /beans/);
+  });
 
   test('a review that was cut off does not hide the turns after it', async (t) => {
     const context = { type: 'turn_context', payload: { turn_id: idAt(9), model: 'gpt-5.4' } };
