@@ -2,7 +2,7 @@
 import type { Event, Json, Report } from '../../../adapters/contract.ts';
 import { texts } from '../../../adapters/values.ts';
 import { linesOf } from '../../system/lines.ts';
-import { errorCode, errorMessage, fs } from '../../system/node.ts';
+import { attempt, errorCode, errorMessage, fs } from '../../system/node.ts';
 import { HOOK_LAG_MS, type Followed } from '../session.ts';
 import { openTranscript, parseRow, rowsOf, textOf, type Format } from './files.ts';
 
@@ -15,7 +15,7 @@ export interface Row extends Report {
   at: number;
   bytes: number;
   rowId?: string;
-  /** Its line number, counted from where this reading began, if the line is not a JSON object. */
+  /** Its line number, counted from where this reading began, if the line is not a JSON object or the reader fails on it. */
   damagedLine?: number;
   /** Where the file stands once the row is taken. */
   position: Pick<Followed, 'offset' | 'memory' | 'at' | 'description'>;
@@ -62,7 +62,8 @@ export function* rowsIn(format: Format, file: Followed, now: number): Generator<
         return;
       }
       memory = { ...memory };
-      const report = row && reader.read(row, memory, file, stated);
+      const read = row && attempt(() => reader.read(row, memory, file, stated));
+      const report = read instanceof Error ? undefined : read;
       let events = report?.events ?? [];
       // The description goes with the subagent's first work, so that it is traced only if that is.
       if (described && description && events.length > 0) [events, description] = [[...events, ...described], undefined];
@@ -75,7 +76,7 @@ export function* rowsIn(format: Format, file: Followed, now: number): Generator<
         at: rowAt,
         bytes: next - offset,
         rowId: row && history?.rowId?.(row),
-        damagedLine: row ? undefined : line,
+        damagedLine: report ? undefined : line,
         position: { offset: (offset = next), memory, at, description },
       };
     }
