@@ -79,6 +79,7 @@ const otlp: Destination = {
       { setting: `${prefix}HEADERS`, secret: true, optional: true },
       ...OPTIONAL.map((option) => ({ setting: prefix + option, optional: true })),
     ]),
+    { setting: COMMAND, optional: true },
     { setting: 'OTEL_SERVICE_NAME', optional: true },
     { setting: 'OTEL_RESOURCE_ATTRIBUTES', optional: true },
     ...CLIENT_CERTIFICATE_ASKS,

@@ -29,7 +29,7 @@ export const savedPath = (group: Sources): string | undefined => group.all[0]?.f
 const isWithin = (folder: string, file: string): boolean => (file + path.sep).startsWith(path.join(folder, path.sep));
 
 /** One sender serves every project, so a project's own program must not get the key and the others' spans. */
-function pathOutsideProject({ env: { PATH = '', PWD, VIRTUAL_ENV }, home }: Settings): string[] {
+export function pathOutsideProject({ env: { PATH = '', PWD, VIRTUAL_ENV }, home }: Settings): string[] {
   const project = [PWD, VIRTUAL_ENV].flatMap((folder) => (folder && !isWithin(folder, home) ? folder : []));
   return PATH.split(path.delimiter)
     .filter((entry) => path.isAbsolute(entry) && !/node_modules[\\/]\.bin/.test(entry))

@@ -1,9 +1,13 @@
 // FI_HOOK_USER_ID's @ names. They are looked up just before sending, so that hooks do not pay and no queue holds them.
+import { pathOutsideProject } from '../destinations/program.ts';
+import { loadSettings } from '../settings/settings.ts';
+import { path } from '../system/node.ts';
 import { hashOf } from '../trace/span.ts';
 
 function gitEmail(): string | undefined {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const git = spawnSync('git', ['config', '--global', '--includes', 'user.email'], {
+    env: { ...process.env, PATH: pathOutsideProject(loadSettings()).join(path.delimiter) },
     encoding: 'utf8',
     timeout: 3000,
     windowsHide: true,

@@ -13,7 +13,7 @@ import { savedSettings, savedValues, type Values } from './saved-settings.ts';
 export const DESTINATION = 'FI_HOOK_DESTINATION';
 export const ADDRESS_NAMES = /_(URL|ENDPOINT|CONNECTION)$/;
 /** These hold for any address. */
-const GENERAL_NAMES = /^FI_HOOK_|_(NAME|VERSION|ATTRIBUTES)$/;
+const GENERAL_NAMES = /^FI_HOOK_CLIENT_|_(NAME|VERSION|ATTRIBUTES)$/;
 
 async function verify(settings: Settings, values: Values, online: boolean, mayRemedy = true): Promise<Values> {
   const problems: string[] = [];
@@ -61,8 +61,10 @@ async function gather(asks: Destination['asks'], settings: Settings): Promise<Va
 function lacksKeys(to: string, policy: Source, settings: Settings): boolean {
   const problems: string[] = [];
   const sources = new Sources([policy, { values: { [DESTINATION]: to } }], settings.home, []);
-  routesOf({ ...settings, sources }, problems);
-  return problems.some((problem) => problem.startsWith(`${to.toLowerCase()}: `));
+  const routes = routesOf({ ...settings, sources }, problems);
+  // An OTLP endpoint may need no headers, so their lack is no problem.
+  const lacksHeaders = routes.some(({ target }) => JSON.stringify(target.headers) === '{}' && !target.headersCommand);
+  return lacksHeaders || problems.some((problem) => problem.startsWith(`${to.toLowerCase()}: `));
 }
 
 /** What `--to` would save, if a policy leaves it anything. Throws if the backend does not take it. */

@@ -170,6 +170,24 @@ describe('headers from a command', { concurrency: 4 }, () => {
     assert.deepEqual([runs(), receiver.requests.length], [0, 1]);
   });
 
+  test("install keeps the command from a new endpoint, and saves a user's headers under a policy's", async (t) => {
+    const { machine, receiver, runs } = await commandMachine(t, 200);
+    const install = async (env) => {
+      const { code, stderr } = await machine.run(['install', 'cursor', '--to', 'otlp'], { env });
+      assert.equal(code, 0, stderr);
+      return [receiver.requests.at(-1).url, receiver.requests.at(-1).headers.authorization, runs()];
+    };
+    assert.deepEqual(await install({ OTEL_EXPORTER_OTLP_ENDPOINT: `${receiver.url}/new` }), [
+      '/new/v1/traces',
+      undefined,
+      0,
+    ]);
+    fs.rmSync(machine.envFile);
+    writePolicy(withOwnEtc(machine), { FI_HOOK_DESTINATION: 'otlp', OTEL_EXPORTER_OTLP_ENDPOINT: receiver.url });
+    assert.deepEqual(await install({ [HEADERS]: 'authorization=mine' }), ['/v1/traces', 'mine', 0]);
+    assert.match(readIfThere(machine.envFile), /authorization=mine/);
+  });
+
   test('a policy fixes the endpoint, and leaves the headers to the user or overrules them', async (t) => {
     const { machine, receiver, command } = await commandMachine(t, 200);
     const etc = withOwnEtc(machine);
