@@ -63,7 +63,8 @@ function lacksKeys(to: string, policy: Source, settings: Settings): boolean {
   const sources = new Sources([policy, { values: { [DESTINATION]: to } }], settings.home, []);
   const routes = routesOf({ ...settings, sources }, problems);
   // An OTLP endpoint may need no headers, so their lack is no problem.
-  const lacksHeaders = routes.some(({ target }) => JSON.stringify(target.headers) === '{}' && !target.headersCommand);
+  const target = routes.find(({ destination }) => destination.name === to.toLowerCase())?.target;
+  const lacksHeaders = JSON.stringify(target?.headers) === '{}' && !target?.headersCommand;
   return lacksHeaders || problems.some((problem) => problem.startsWith(`${to.toLowerCase()}: `));
 }
 
