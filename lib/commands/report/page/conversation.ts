@@ -22,6 +22,9 @@ export interface Reading {
   opensAll: boolean;
 }
 
+/** A passage's own time line, and the depth of its first step. */
+interface Scale { start: number; length: number; depth: number }
+
 const PREVIEW_CHARS = 1200;
 const PREVIEW_LINES = 12;
 const MAX_INDENTS = 6;
@@ -72,24 +75,28 @@ function stepDetails(step: Step, search?: string): Child[] {
   return [...blocks, rawAttributes(step)];
 }
 
-function drawStep(
-  step: Step,
-  scale: { start: number; length: number; depth: number },
-  reply: string,
-  reading: Reading,
-): HTMLElement {
-  const { scope, name, labels, own, gist, remark, start, end, waitMs = 0 } = step;
-  const { search } = reading;
-  const colour = labels.failed ? 'failed' : ['llm', 'tool', 'subagent'].includes(scope) ? scope : 'other';
-  const span = (kind: string, from: number, to: number): HTMLElement => {
-    const element = h(`i.${kind}`);
-    const left = Math.max(from - scale.start, 0);
-    Object.assign(element.style, {
-      left: percent(left, scale.length),
-      width: percent(to - scale.start - left, scale.length),
-    });
+function colourOf({ scope, labels }: Step): string {
+  return labels.failed ? 'failed' : ['llm', 'tool', 'subagent'].includes(scope) ? scope : 'other';
+}
+
+/** The steps' bars on one line, each after its wait for approval. */
+function track(steps: Step[], { start, length }: Scale): HTMLElement {
+  const place = (colour: string, from: number, to: number): HTMLElement => {
+    const element = h(`i.${colour}`);
+    const left = Math.max(from - start, 0);
+    Object.assign(element.style, { left: percent(left, length), width: percent(to - start - left, length) });
     return element;
   };
+  const barsOf = (step: Step): Child[] => [
+    !!step.waitMs && place('waiting', step.start - step.waitMs, step.start),
+    place(colourOf(step), step.start, step.end),
+  ];
+  return h('.track', steps.flatMap(barsOf));
+}
+
+function drawStep(step: Step, scale: Scale, reply: string, reading: Reading): HTMLElement {
+  const { scope, name, labels, own, gist, remark } = step;
+  const { search } = reading;
   const isModel = scope === 'llm';
   const usage = tokensOf(own) !== undefined && `${tokens(own.inputTokens)} in · ${tokens(own.outputTokens)} out`;
   const said = isModel ? spokenPart(contentOf(step, 'output')).trim() || gist : '';
@@ -98,8 +105,7 @@ function drawStep(
     '.what',
     h(
       '.title',
-      h(`i.${colour}`),
-      h(isModel ? 'span.dim' : 'b', isModel ? (labels.model ?? name) : name),
+      h(`i.${colourOf(step)}`), h(isModel ? 'span.dim' : 'b', isModel ? (labels.model ?? name) : name),
       isModel ? h('span.dim', usage) : h(scope === 'tool' ? 'code' : 'span', marked(gist ?? '', search)),
     ),
     remark && h(labels.failed || own.lostCaches ? 'small.bad' : 'small', remark),
@@ -111,7 +117,7 @@ function drawStep(
   const summary = h(
     reading.matching.has(step) ? 'summary.step.match' : 'summary.step',
     what,
-    h('.track', waitMs > 0 && span('waiting', start - waitMs, start), span(colour, start, end)),
+    track([step], scale),
     h('span.dim', duration(step.ms)),
     h('span.dim', paid.costUsd !== undefined && cost(paid)),
   );
@@ -119,6 +125,12 @@ function drawStep(
   const details = fold(set(summary, { id: `step-${index}` }), () => stepDetails(step, search), step === reading.target);
   summary.onclick = () => history.replaceState(null, '', hrefOf({ step: details.hasAttribute('open') ? '' : index }));
   return details;
+}
+
+function mostUsed(steps: Step[]): string {
+  const uses = new Map<string, number>();
+  for (const { labels: { tool } } of steps) if (tool) uses.set(tool, (uses.get(tool) ?? 0) + 1);
+  return [...uses].sort((a, b) => b[1] - a[1]).slice(0, 4).map(([tool, calls]) => ` · ${tool} ${count(calls)}`).join('');
 }
 
 export function drawPassage({ title, turn, steps }: Passage, reading: Reading): HTMLElement {
@@ -146,7 +158,7 @@ export function drawPassage({ title, turn, steps }: Passage, reading: Reading): 
     'section.passage',
     h(turn && matching.has(turn) ? 'header.match' : 'header', heading, h('p.figures', figures)),
     prompt && textBlock('.prompt', prompt, search),
-    steps[0] && fold(h('summary.step.steps', h('.what', plural(steps.length, 'step')), ruler), drawSteps, isOpen),
+    steps[0] && fold(h('summary.step.steps', h('.what.title', plural(steps.length, 'step'), mostUsed(steps)), ruler, track(steps, scale)), drawSteps, isOpen),
     reply && textBlock('.reply', reply, search),
     error && textBlock('.reply.bad', error, search),
     turn && rawAttributes(turn),

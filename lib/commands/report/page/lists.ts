@@ -58,7 +58,7 @@ export function sessionTable({ sessions, address, filter }: View, id = '', size 
   ];
   const rows = sessions.map((session) => Object.assign(rowOf(session), { text: session.text }));
   return drawTable(
-    { id, columns, sort: 'Last active', size, leads: (row) => ({ session: keyOf(row) }) },
+    { id, columns, sort: 'Last active', isDated: true, size, leads: (row) => ({ session: keyOf(row) }) },
     rows,
     address,
   );
@@ -149,6 +149,7 @@ export async function callTable(view: View, list: string, isStale: () => boolean
     id: '',
     columns: [NAME, ENDED, ...figures],
     sort: 'Ended',
+isDated: true,
     size: LIST_ROWS,
     leads: ({ session, index }) => ({ session: keyOf(session), step: String(index) }),
   };

@@ -110,11 +110,12 @@ function breakdown(view: View, labels: [Label, ...Label[]], figures: Column<Grou
     colour: tools ? 'tool' : 'llm',
     ...(tools && { sort: 'Tool calls', size: 8, standsOut: (row: Group) => Number(failureRate(row)) >= 0.5 }),
   };
-  const options = labels.map((label): [string, string] => [label, TITLES[label]]);
+  const hasFigures = (row: Group): boolean => figures.some(({ value }) => value(row));
+const options = labels.map((label): [string, string] => [label, TITLES[label]]);
   return card(
     `By ${TITLES[by].replace(/^.(?=[a-z])/, (first) => first.toLowerCase())}`,
     labels.length > 1 && choice(`by${id}`, by, options),
-    drawTable(table, tools ? groups.filter((row) => row.name !== LABELS[by]) : groups, address),
+    drawTable(table, groups.filter((row) => row.name !== LABELS[by] || (!tools && hasFigures(row))), address),
   );
 }
 
