@@ -2,7 +2,7 @@
 /* global document, history, location, getComputedStyle, scrollTo, innerWidth */
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
-import { cost, count, duration, tokens } from '../../lib/commands/view/format.ts';
+import { cost, count, duration, share, tokens } from '../../lib/commands/view/format.ts';
 import { inventSessions } from '../bench/sessions.mjs';
 import { startBrowser } from './browser.mjs';
 import { newMachine } from './machine.mjs';
@@ -126,7 +126,25 @@ export async function checkPage(t, program) {
     }
   });
 
-  await t.test('a name, a menu and a bar each narrow everything', async () => {
+  await t.test("the tools' figures are those of show", async () => {
+await visit('#repo=storefront&rows.tool=99');
+const { groups } = await show({ repo: 'storefront' }, '--by=tool');
+const expected = groups.filter(({ tools }) => tools).map((row) => [row.name, count(row.tools), duration(row.medianMs), duration(row.p95Ms), count(row.failedTools), share(row.failedTools, row.tools)]);
+assert.ok(groups[0].medianMs > 0);
+assert.deepEqual(await texts('section:has([id="by.tool-tool"]) td'), expected.flat());
+});
+
+await t.test('a date can be picked', async () => {
+await visit('#');
+await click('.dates summary');
+await click('.menu a', 'Last 7 days');
+assert.match((await texts('.dates:not([open]) .on'))[0], / to now$/);
+await evaluate((value) => Object.assign(document.querySelector('[name=since]'), { value }).onchange(), dayAgo(5));
+await drawn();
+await assertAsShow({ since: dayAgo(5) });
+});
+
+await t.test('a name, a menu and a bar each narrow everything', async () => {
     await visit('#');
     await click('td a[href="#app=codex"]');
     await assertAsShow({ app: 'codex' });
@@ -171,7 +189,7 @@ export async function checkPage(t, program) {
 
     await visit('#list=models&sort=Input');
     assert.equal((await column(4))[0], '700.0k');
-    for (const order of ['tools&sort=Time', 'tools&sort=Result', 'tools', 'models&sort=Cost']) {
+    for (const order of ['tools&sort=Time', 'tools&sort=Result', 'tools', 'turns&sort=Tokens', 'models&sort=Cost']) {
       await visit(`#list=${order}&rows=9999`);
       const all = await column(1);
       assert.equal(` ${all.length}`, (await texts('.tabs [aria-current=true] .dim'))[0]);
@@ -307,9 +325,9 @@ export async function checkPage(t, program) {
     assert.equal((await texts('.tiles b'))[2], '31');
   });
 
-  await t.test('it follows the light or dark setting', { skip: !browser.scheme }, async () => {
-    for (const scheme of ['dark', 'light']) {
-      await browser.scheme(scheme);
+  await t.test('it follows the light or dark setting', async () => {
+for (const scheme of browser.scheme ? ['dark', 'light'] : ['dark']) {
+await browser.scheme?.(scheme);
       const [red] = (await evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/);
       assert.equal(red > 128 ? 'light' : 'dark', scheme);
     }
@@ -331,7 +349,7 @@ export async function checkPage(t, program) {
     assert.deepEqual(await texts('h1'), ['Ship the release']);
     await click('.back');
     await click('#list-tools');
-    assert.deepEqual(await texts('td small.bad, td:only-child'), ['the lock is held', 'quota exceeded in the west']);
+    assert.deepEqual(await texts('td small.bad'), ['the lock is held', 'quota exceeded in the west']);
     assert.equal((await column(1)).length, 2);
     assert.match((await texts('footer'))[0], /with --failed/);
   });

@@ -7,7 +7,7 @@ export function pageOf(selection: Selection, opensSession: boolean): string {
   const { createHash } = process.getBuiltinModule('node:crypto');
   const allow = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   const { script, style } = pageSource();
-  const { report, steps } = packedData(selection, opensSession);
+  const { report, blocks } = packedData(selection, opensSession);
   // All data is base64, so nothing that was captured can end its element.
   const block = (id: string, packed: string): string => `<script type="text/plain" id="${id}">${packed}</script>`;
   return `<!doctype html>
@@ -20,7 +20,7 @@ export function pageOf(selection: Selection, opensSession: boolean): string {
 <body>
 <noscript>This report needs JavaScript.</noscript>
 ${block('report', report)}
-${steps.map((packed, index) => block(`steps-${index}`, packed)).join('\n')}
+${blocks.map((packed, index) => block(`steps-${index}`, packed)).join('\n')}
 <script type="module">${script}</script>
 </html>
 `;

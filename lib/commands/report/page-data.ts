@@ -4,7 +4,7 @@ import { text } from '../../../adapters/values.ts';
 import { scopeOf } from '../../store/read.ts';
 import { searchTextOf } from '../../store/summary.ts';
 import { lengthOf } from '../../store/time.ts';
-import type { Labels, Summary, Totals } from '../../store/totals.ts';
+import { entryOf, type Labels, type Summary, type Totals } from '../../store/totals.ts';
 import type { WorkRow } from '../../store/work.ts';
 import { matcherOf, type Filter } from '../view/filter.ts';
 import { remarkOf } from '../view/remarks.ts';
@@ -38,10 +38,14 @@ export interface Step {
   attributes: Attributes;
 }
 
+export type Peak = Pick<Step, 'end' | 'ms' | 'waitMs' | 'own'>;
+
 export interface PageSession extends Summary {
   /** Which block of the page has its steps, if one does. */
   block?: number;
   isOutline?: true;
+  /** For each scope, the largest of each figure. They tell a sorted list which sessions it need not unpack. */
+  peaks?: Record<string, Peak>;
 }
 
 export interface Report {
@@ -53,7 +57,7 @@ export interface Report {
   notes: string[];
 }
 
-function stepOf(row: WorkRow, isWhole: boolean): Step {
+function stepOf(row: WorkRow, isWhole: boolean, isCounted: boolean): Step {
   const { span, depth, labels, own, total } = row;
   const { name, start, end, attributes, resource } = span;
   const scope = scopeOf(span);
@@ -75,33 +79,43 @@ function stepOf(row: WorkRow, isWhole: boolean): Step {
     gist: said ? gistOf(said) : undefined,
     error: error && gistOf(error),
     remark: remark || undefined,
+    uncounted: !isCounted || undefined,
     attributes: isWhole ? { ...(depth === 0 && resource), ...attributes } : {},
   };
 }
 
+function peaksOf(steps: Step[]): Record<string, Peak> {
+  const peaks = new Map<string, Peak>();
+  const raise = <K extends string>(most: Partial<Record<K, number>>, key: K, value?: number): void => {
+    if (value !== undefined) most[key] = Math.max(most[key] ?? 0, value);
+  };
+  for (const step of steps) {
+    const peak = entryOf(peaks, step.scope, (): Peak => ({ end: 0, own: {} }));
+    const figures = step.total ?? step.own;
+    for (const key of ['end', 'ms', 'waitMs'] as const) raise(peak, key, step[key]);
+    for (const key in figures) raise(peak.own, key as keyof Totals, figures[key as keyof Totals]);
+  }
+  return Object.fromEntries(peaks);
+}
+
 /** Each as gzipped JSON in base64. */
-export function packedData(selection: Selection, opensSession: boolean): { report: string; steps: string[] } {
+export function packedData(selection: Selection, opensSession: boolean): { report: string; blocks: string[] } {
   const { gzipSync } = process.getBuiltinModule('node:zlib');
   const pack = (value: Report | Step[]): string => gzipSync(JSON.stringify(value)).toString('base64');
   const { filter, all, damage } = selection;
   const matches = matcherOf(filter, all);
-  const steps: string[] = [];
+  const blocks: string[] = [];
   let bytes = 0;
   const sessions = selection.sessions.map((summary): PageSession => {
     const rows = selection.workOf(summary);
     const session = { ...summary, text: searchTextOf(rows) };
     if (bytes >= OUTLINE_BYTES) return session;
     const isWhole = bytes < WHOLE_BYTES;
-    const packed = pack(
-      rows.map((row) => {
-        const step = stepOf(row, isWhole);
-        if (!matches(summary, { ...row.labels, at: row.span.end })) step.uncounted = true;
-        return step;
-      }),
-    );
+    const steps = rows.map((row) => stepOf(row, isWhole, matches(summary, { ...row.labels, at: row.span.end })));
+    const packed = pack(steps);
     bytes += packed.length;
-    return { ...session, block: steps.push(packed) - 1, isOutline: !isWhole || undefined };
+    return { ...session, block: blocks.push(packed) - 1, peaks: peaksOf(steps), isOutline: !isWhole || undefined };
   });
   const notes = [...selection.notes, ...damage.map((problem) => problem.replace(/^.*[\\/]/, ''))];
-  return { report: pack({ madeAt: Date.now(), filter, opensSession, sessions, notes }), steps };
+  return { report: pack({ madeAt: Date.now(), filter, opensSession, sessions, notes }), blocks };
 }

@@ -35,7 +35,10 @@ export function drawBars(stacks: Stack[], write: (value: number) => string): HTM
     h(selector, ...texts.map((text) => h('span', text)));
   return h(
     '.chart',
-    labels('.axis', [top, top / 2, 0].map((value) => write(value).replace(/^~|\.0+(?!\d)/g, ''))),
+    labels(
+      '.axis',
+      [top, top / 2, 0].map((value) => write(value).replace(/^~|\.0+(?!\d)/g, '')),
+    ),
     h('.plot', anchors),
     labels(
       '.ticks',

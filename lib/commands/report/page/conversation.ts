@@ -23,7 +23,11 @@ export interface Reading {
 }
 
 /** A passage's own time line, and the depth of its first step. */
-interface Scale { start: number; length: number; depth: number }
+interface Scale {
+  start: number;
+  length: number;
+  depth: number;
+}
 
 const PREVIEW_CHARS = 1200;
 const PREVIEW_LINES = 12;
@@ -105,7 +109,8 @@ function drawStep(step: Step, scale: Scale, reply: string, reading: Reading): HT
     '.what',
     h(
       '.title',
-      h(`i.${colourOf(step)}`), h(isModel ? 'span.dim' : 'b', isModel ? (labels.model ?? name) : name),
+      h(`i.${colourOf(step)}`),
+      h(isModel ? 'span.dim' : 'b', isModel ? (labels.model ?? name) : name),
       isModel ? h('span.dim', usage) : h(scope === 'tool' ? 'code' : 'span', marked(gist ?? '', search)),
     ),
     remark && h(labels.failed || own.lostCaches ? 'small.bad' : 'small', remark),
@@ -129,8 +134,15 @@ function drawStep(step: Step, scale: Scale, reply: string, reading: Reading): HT
 
 function mostUsed(steps: Step[]): string {
   const uses = new Map<string, number>();
-  for (const { labels: { tool } } of steps) if (tool) uses.set(tool, (uses.get(tool) ?? 0) + 1);
-  return [...uses].sort((a, b) => b[1] - a[1]).slice(0, 4).map(([tool, calls]) => ` · ${tool} ${count(calls)}`).join('');
+  for (const {
+    labels: { tool },
+  } of steps)
+    if (tool) uses.set(tool, (uses.get(tool) ?? 0) + 1);
+  return [...uses]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 4)
+    .map(([tool, calls]) => ` · ${tool} ${count(calls)}`)
+    .join('');
 }
 
 export function drawPassage({ title, turn, steps }: Passage, reading: Reading): HTMLElement {
@@ -158,7 +170,17 @@ export function drawPassage({ title, turn, steps }: Passage, reading: Reading): 
     'section.passage',
     h(turn && matching.has(turn) ? 'header.match' : 'header', heading, h('p.figures', figures)),
     prompt && textBlock('.prompt', prompt, search),
-    steps[0] && fold(h('summary.step.steps', h('.what.title', plural(steps.length, 'step'), mostUsed(steps)), ruler, track(steps, scale)), drawSteps, isOpen),
+    steps[0] &&
+      fold(
+        h(
+          'summary.step.steps',
+          h('.what.title', plural(steps.length, 'step'), mostUsed(steps)),
+          ruler,
+          track(steps, scale),
+        ),
+        drawSteps,
+        isOpen,
+      ),
     reply && textBlock('.reply', reply, search),
     error && textBlock('.reply.bad', error, search),
     turn && rawAttributes(turn),

@@ -41,6 +41,8 @@ export function fold(summary: HTMLElement, draw: () => Child[], open = false): H
   return details;
 }
 
+export const about = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
 export const wordsOf = (search = ''): string[] => search.toLowerCase().match(/\S+/g) ?? [];
 
 /** The text, with the searched words marked. */

@@ -1,13 +1,12 @@
 // The sessions, turns and calls behind the figures.
-import type { Fact, Totals } from '../../../store/totals.ts';
+import type { Totals } from '../../../store/totals.ts';
 import { matcherOf } from '../../view/filter.ts';
 import { cost, duration, plural, time, tokens, UNKNOWN } from '../../view/format.ts';
 import { rowOf, type SessionRow } from '../../view/groups.ts';
 import type { PageSession, Step } from '../page-data.ts';
 import { figure, FIGURES } from './columns.ts';
-
 import { keyOf, stepsOf, type View } from './data.ts';
-import { h, largest, marked, wordsOf, type Child } from './dom.ts';
+import { about, h, marked, wordsOf, type Child } from './dom.ts';
 import { drawTable, orderOf, type Column, type Table } from './table.ts';
 
 interface Call {
@@ -16,16 +15,13 @@ interface Call {
   index: number;
 }
 
-interface CallColumn extends Column<Call> {
-  /** No call in this session has a larger value. */
-  ceiling?(session: PageSession): number;
-}
-
 const LIST_ROWS = 50;
 const EXCERPT_CHARS = 160;
 const UNPACKED_AT_ONCE = 8;
 
-export const about = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+
+const moment = <Row>(title: string, value: (row: Row) => number): Column<Row> => figure(title, value, (ms = 0) => time(ms));
 
 /** Where the search matched, if the title does not show it. */
 function excerpt({ title = '', text = '' }: Pick<PageSession, 'title' | 'text'>, search?: string): Child {
@@ -49,11 +45,7 @@ export function sessionTable({ sessions, address, filter }: View, id = '', size 
   const figures = [FIGURES.time, FIGURES.turns, FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost];
   const columns: Column<Row>[] = [
     name,
-    figure<Row>(
-      'Last active',
-      (row) => row.end,
-      (end = 0) => time(end),
-    ),
+    moment<Row>('Last active', (row) => row.end),
     ...figures.map((column) => ({ ...column, leads: column === FIGURES.failed ? { failed: '1' } : {} })),
   ];
   const rows = sessions.map((session) => Object.assign(rowOf(session), { text: session.text }));
@@ -64,14 +56,9 @@ export function sessionTable({ sessions, address, filter }: View, id = '', size 
   );
 }
 
-const mostOf =
-  (read: (fact: Fact) => number | undefined) =>
-  ({ facts }: PageSession): number =>
-    largest(facts.map(read));
-
-/** A shared figure, for a turn with all beneath it. */
-function ofTurn({ title, value, text, isBad }: Column<Totals>): CallColumn {
-  const sum = ({ step }: Call): Totals => step.total ?? step.own;
+/** A shared figure, for a call alone or for a whole turn. */
+function ofStep({ title, value, text, isBad }: Column<Totals>): Column<Call> {
+  const sum = ({ step }: Call): Totals => (step.scope === 'turn' && step.total) || step.own;
   return {
     title,
     value: (call) => value(sum(call)),
@@ -80,13 +67,7 @@ function ofTurn({ title, value, text, isBad }: Column<Totals>): CallColumn {
   };
 }
 
-/** A call's figure is part of one fact's. */
-const ofCall = (column: Column<Totals>): CallColumn => ({
-  ...ofTurn(column),
-  ceiling: mostOf(({ totals }) => Number(column.value(totals)) || 0),
-});
-
-const NAME: CallColumn = {
+const NAME: Column<Call> = {
   title: 'Name',
   value: ({ step }) => step.gist ?? step.name,
   text({ step: { scope, name, labels, gist, remark, error }, session }) {
@@ -98,18 +79,10 @@ const NAME: CallColumn = {
     ];
   },
 };
-const ENDED: CallColumn = {
-  ...figure(
-    'Ended',
-    ({ step }) => step.end,
-    (end = 0) => time(end),
-  ),
-  ceiling: mostOf(({ at }) => at + 1),
-};
-const TIME: CallColumn = {
-  ...figure('Time', ({ step }) => (step.own.unfinished ? undefined : step.ms), duration),
-  ceiling: ({ start, end }) => end - start,
-};
+const ENDED = moment<Call>('Ended', ({ step }) => step.end);
+const TIME = figure<Call>('Time', ({ step }) => step.ms, duration);
+const APPROVAL = figure<Call>('Approval', ({ step }) => step.waitMs, duration);
+const RESULT = figure<Totals>('Result', (own) => own.resultChars, tokens);
 const CACHE_LOSS: Column<Totals> = {
   title: 'Cache loss',
   value: (own) => own.lostCacheUsd ?? (own.lostCaches && Number.MIN_VALUE),
@@ -117,53 +90,66 @@ const CACHE_LOSS: Column<Totals> = {
     usd ? cost({ costUsd: usd, estimatedUsd: usd }) : lostCaches ? 'lost' : UNKNOWN,
 };
 
-/** Each list of steps, with the figure that counts them. */
-export const CALL_LISTS = new Map<string, [title: string, counted: keyof Totals, columns: CallColumn[]]>([
-  ['turns', ['Turns', 'turns', [TIME, ...[FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost].map(ofTurn)]]],
+interface CallList {
+  title: string;
+  scope: string;
+  /** The figure that counts its rows. */
+  counted: keyof Totals;
+  figures: Column<Call>[];
+}
+
+export const CALL_LISTS = new Map<string, CallList>([
   [
-    'tools',
-    [
-      'Tool calls',
-      'tools',
-      [
-        { ...TIME, ceiling: mostOf(({ durations }) => durations && largest(durations) + 1) },
-        figure('Approval', ({ step }) => step.waitMs, duration),
-        ofCall(figure('Result', (own) => own.resultChars, tokens)),
-      ],
-    ],
+    'turns',
+    {
+      title: 'Turns',
+      scope: 'turn',
+      counted: 'turns',
+      figures: [FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost].map(ofStep),
+    },
   ],
+  ['tools', { title: 'Tool calls', scope: 'tool', counted: 'tools', figures: [APPROVAL, ofStep(RESULT)] }],
   [
     'models',
-    [
-      'Model calls',
-      'modelCalls',
-      [TIME, ofCall(FIGURES.input), ofTurn(FIGURES.cached), ...[FIGURES.output, CACHE_LOSS, FIGURES.cost].map(ofCall)],
-    ],
+    {
+      title: 'Model calls',
+      scope: 'llm',
+      counted: 'modelCalls',
+      figures: [FIGURES.input, FIGURES.cached, FIGURES.output, CACHE_LOSS, FIGURES.cost].map(ofStep),
+    },
   ],
 ]);
 
 /** Unpacks sessions, the most promising first, until no other can have a call that belongs on the page. */
-export async function callTable(view: View, list: string, isStale: () => boolean): Promise<Child[]> {
-  const [, counted = 'tools', figures = []] = CALL_LISTS.get(list) ?? [];
+export async function callTable(
+  view: View,
+  { scope, counted, figures }: CallList,
+  isStale: () => boolean,
+): Promise<Child[]> {
   const table: Table<Call> = {
     id: '',
-    columns: [NAME, ENDED, ...figures],
+    columns: [NAME, ENDED, TIME, ...figures],
     sort: 'Ended',
-isDated: true,
+    isDated: true,
     size: LIST_ROWS,
     leads: ({ session, index }) => ({ session: keyOf(session), step: String(index) }),
   };
   const { column, isReversed, limit, compare } = orderOf(table, view.address);
-  const ceilingOf = (!isReversed && (column as CallColumn).ceiling) || ((): number => Infinity);
+  // Peaks bound neither a name nor a share.
+  const isBounded = !isReversed && column !== NAME && column.title !== FIGURES.cached.title;
+  const sizeOf = (call: Call): number => Number(column.value(call) ?? -1);
+  const ceilingOf = ({ peaks }: PageSession): number =>
+    isBounded ? sizeOf({ step: peaks?.[scope] } as Call) : Infinity;
   const matches = matcherOf(view.filter, view.report.sessions);
   const having = view.sessions.filter(({ facts }) => facts.some(({ totals }) => totals[counted]));
   const waiting = having
+    .filter(({ peaks }) => peaks)
     .map((session) => ({ session, ceiling: ceilingOf(session) }))
     .sort((a, b) => b.ceiling - a.ceiling || 0);
   let calls: Call[] = [];
   const isSettled = (ceiling: number): boolean => {
     const last = calls[limit - 1];
-    return last !== undefined && (Number(column.value(last)) || 0) >= ceiling;
+    return last !== undefined && sizeOf(last) >= ceiling;
   };
   while (waiting[0] && !isSettled(waiting[0].ceiling) && !isStale()) {
     const found = waiting

@@ -4,17 +4,8 @@ import { gapsOf } from '../../view/findings.ts';
 import { count, time } from '../../view/format.ts';
 import { totalOf } from '../../view/groups.ts';
 import type { Report } from '../page-data.ts';
-import {
-  addressAsTyped,
-  go,
-  hrefOf,
-  link,
-  NO_SELECTION,
-  readAddress,
-  SELECTION,
-  toList,
-  type Address,
-} from './address.ts';
+import { addressAsTyped, go, hrefOf, link, NO_SELECTION, readAddress, SELECTION, toList } from './address.ts';
+import type { Address } from './address.ts';
 import { makeControls } from './controls.ts';
 import { keyOf, unpack, type View } from './data.ts';
 import { h, set, type Child } from './dom.ts';
@@ -36,7 +27,7 @@ function tabs({ address, totals }: View): HTMLElement {
       id: `list-${list ?? 'overview'}`,
       'aria-current': list === address.list,
     });
-  const calls = [...CALL_LISTS].map(([list, [title, counted]]) => tab(list, title, count(totals[counted])));
+  const calls = [...CALL_LISTS].map(([list, { title, counted }]) => tab(list, title, count(totals[counted])));
   return h('nav.tabs', tab(undefined, 'Overview'), tab('sessions', 'Sessions', count(totals.sessions)), calls);
 }
 
@@ -69,13 +60,13 @@ async function contentOf(address: Address, isStale: () => boolean): Promise<Chil
   const filter = parseFilter(address);
   const sessions = applyFilter(report.sessions, filter);
   const view: View = { report, address, filter, sessions, totals: totalOf(sessions) };
-  const { list = '' } = address;
+  const calls = CALL_LISTS.get(address.list ?? '');
   status.textContent = `${count(sessions.length)} of ${count(report.sessions.length)} sessions`;
   if (address.session) return [...(await drawSession(view)), footer(view)];
   let parts: Child[];
   if (!sessions[0]) parts = [nothing('No session matches.')];
-  else if (list === 'sessions') parts = [h('section.list', sessionTable(view))];
-  else if (CALL_LISTS.has(list)) parts = [h('section.list', await callTable(view, list, isStale))];
+  else if (address.list === 'sessions') parts = [h('section.list', sessionTable(view))];
+  else if (calls) parts = [h('section.list', await callTable(view, calls, isStale))];
   else parts = drawOverview(view);
   return [tabs(view), ...parts, footer(view)];
 }
@@ -125,11 +116,14 @@ addEventListener('click', (event) => {
   event.preventDefault();
   go(String(anchor.getAttribute('href')));
 });
-new ResizeObserver(() => document.documentElement.style.setProperty('--top', `${header.offsetHeight}px`)).observe(
-  header,
-);
+// Headings stick below the header, whose height changes as its filters wrap.
+const measure = (): void => document.documentElement.style.setProperty('--top', `${header.offsetHeight}px`);
+new ResizeObserver(measure).observe(header);
 document.body.append(header, main, status);
 const [first] = report.sessions;
-if (report.opensSession && first && !location.href.includes('#'))
-  history.replaceState(null, '', hrefOf({ session: keyOf(first) }));
+// A bare # is the overview, to which the reader has gone on.
+if (report.opensSession && first && !location.href.includes('#')) {
+history.replaceState(null, '', hrefOf({ session: keyOf(first) }));
+}
+measure();
 await draw();

@@ -111,11 +111,15 @@ function breakdown(view: View, labels: [Label, ...Label[]], figures: Column<Grou
     ...(tools && { sort: 'Tool calls', size: 8, standsOut: (row: Group) => Number(failureRate(row)) >= 0.5 }),
   };
   const hasFigures = (row: Group): boolean => figures.some(({ value }) => value(row));
-const options = labels.map((label): [string, string] => [label, TITLES[label]]);
+  const options = labels.map((label): [string, string] => [label, TITLES[label]]);
   return card(
     `By ${TITLES[by].replace(/^.(?=[a-z])/, (first) => first.toLowerCase())}`,
     labels.length > 1 && choice(`by${id}`, by, options),
-    drawTable(table, groups.filter((row) => row.name !== LABELS[by] || (!tools && hasFigures(row))), address),
+    drawTable(
+      table,
+      groups.filter((row) => row.name !== LABELS[by] || (!tools && hasFigures(row))),
+      address,
+    ),
   );
 }
 

@@ -8,8 +8,8 @@ import { drawBars, type Stack } from './bars.ts';
 import { FIGURES } from './columns.ts';
 import { contentOf, drawPassage, rawAttributes, type Passage, type Reading } from './conversation.ts';
 import { keyOf, stepsOf, type View } from './data.ts';
-import { bar, card, h, key, largest, set, wordsOf, type Child } from './dom.ts';
-import { about } from './lists.ts';
+import { about, bar, card, h, key, largest, set, wordsOf, type Child } from './dom.ts';
+
 
 /** A longer session opens with its steps folded. */
 const OPEN_STEPS = 400;

@@ -25,8 +25,8 @@ export interface Table<Row> {
   /** Gives each name a bar for the sorted figure. */
   colour?: string;
   /** Its second column is a date, for which it needs more room. */
-isDated?: true;
-/** Such a row is shown wherever it sorts. */
+  isDated?: true;
+  /** Such a row is shown wherever it sorts. */
   standsOut?(row: Row): boolean;
 }
 
@@ -79,5 +79,9 @@ export function drawTable<Row>(table: Table<Row>, rows: Row[], address: Address,
   lines[limit - MORE_ROWS]?.querySelector('a')?.setAttribute('id', `rows${id}-${limit - MORE_ROWS}`);
   const label = `Show more (${count(total - shown.length)} left)`;
   const more = set(link('.more', { [`rows${id}`]: String(limit + MORE_ROWS) }, label), { id: `rows${id}-${limit}` });
-  return h(table.isDated ? '.table.dated' : '.table', h('table', h('thead', h('tr', headings)), h('tbody', lines)), total > shown.length && more);
+  return h(
+    table.isDated ? '.table.dated' : '.table',
+    h('table', h('thead', h('tr', headings)), h('tbody', lines)),
+    total > shown.length && more,
+  );
 }
