@@ -35,17 +35,40 @@ function timeToShow(hash) {
 
 test('the page, in Firefox', needs(FIREFOX), (t) => checkPage(t, FIREFOX));
 
-test('past the limit of its size, the page counts a session and says that its steps are left out', needs(CHROMIUM), async (t) => {
-const machine = newMachine(t);
-const turn = (start, results) => ({ scope: 'turn', start, end: start + 99, children: results.map((result, index) => ({ scope: 'tool', name: 'Read', start: start + index, end: start + index, attributes: { 'output.value': result } })) });
-storeSession(machine.data, 'codex', 'huge', [turn(1e12, Array.from({ length: 61 }, () => randomBytes(1e6).toString('base64')))]);
-storeSession(machine.data, 'codex', 'older', [turn(9e11, ['small'])]);
-const { open, texts, evaluate } = await startBrowser(t);
-await open(await reportOf(machine), '#search=older&list=tools');
-assert.deepEqual(await texts('#list-tools, .note'), ['Tool calls 1', 'The calls of 1 older session are left out to keep this page small.']);
-await evaluate(timeToShow, 'session=codex:older');
-assert.match((await texts('.note'))[0], /steps are left out.* report older/);
-});
+test(
+  'past the limit of its size, the page counts a session and says that its steps are left out',
+  needs(CHROMIUM),
+  async (t) => {
+    const machine = newMachine(t);
+    const turn = (start, results) => ({
+      scope: 'turn',
+      start,
+      end: start + 99,
+      children: results.map((result, index) => ({
+        scope: 'tool',
+        name: 'Read',
+        start: start + index,
+        end: start + index,
+        attributes: { 'output.value': result },
+      })),
+    });
+    storeSession(machine.data, 'codex', 'huge', [
+      turn(
+        1e12,
+        Array.from({ length: 61 }, () => randomBytes(1e6).toString('base64')),
+      ),
+    ]);
+    storeSession(machine.data, 'codex', 'older', [turn(9e11, ['small'])]);
+    const { open, texts, evaluate } = await startBrowser(t);
+    await open(await reportOf(machine), '#search=older&list=tools');
+    assert.deepEqual(await texts('#list-tools, .note'), [
+      'Tool calls 1',
+      'The calls of 1 older session are left out to keep this page small.',
+    ]);
+    await evaluate(timeToShow, 'session=codex:older');
+    assert.match((await texts('.note'))[0], /steps are left out.* report older/);
+  },
+);
 
 test('2,000 sessions and 500,000 spans', needs(CHROMIUM && FIREFOX), async (t) => {
   const machine = newMachine(t);

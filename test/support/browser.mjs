@@ -44,8 +44,8 @@ const FIREFOX_PREFERENCES = {
   'dom.push.connection.enabled': false,
   'dom.ipc.processPrelaunch.enabled': false,
   'browser.newtabpage.enabled': false,
-// Dark, since its protocol cannot switch.
-'layout.css.prefers-color-scheme.content-override': 0,
+  // Dark, since its protocol cannot switch.
+  'layout.css.prefers-color-scheme.content-override': 0,
 };
 /** Each key's number for Chromium, and its character for WebDriver. */
 const KEYS = { Tab: [9, '\uE004'], Enter: [13, '\uE006'], ArrowLeft: [37, '\uE012'], ArrowRight: [39, '\uE014'] };

@@ -127,24 +127,33 @@ export async function checkPage(t, program) {
   });
 
   await t.test("the tools' figures are those of show", async () => {
-await visit('#repo=storefront&rows.tool=99');
-const { groups } = await show({ repo: 'storefront' }, '--by=tool');
-const expected = groups.filter(({ tools }) => tools).map((row) => [row.name, count(row.tools), duration(row.medianMs), duration(row.p95Ms), count(row.failedTools), share(row.failedTools, row.tools)]);
-assert.ok(groups[0].medianMs > 0);
-assert.deepEqual(await texts('section:has([id="by.tool-tool"]) td'), expected.flat());
-});
+    await visit('#repo=storefront&rows.tool=99');
+    const { groups } = await show({ repo: 'storefront' }, '--by=tool');
+    const expected = groups
+      .filter(({ tools }) => tools)
+      .map((row) => [
+        row.name,
+        count(row.tools),
+        duration(row.medianMs),
+        duration(row.p95Ms),
+        count(row.failedTools),
+        share(row.failedTools, row.tools),
+      ]);
+    assert.ok(groups[0].medianMs > 0);
+    assert.deepEqual(await texts('section:has([id="by.tool-tool"]) td'), expected.flat());
+  });
 
-await t.test('a date can be picked', async () => {
-await visit('#');
-await click('.dates summary');
-await click('.menu a', 'Last 7 days');
-assert.match((await texts('.dates:not([open]) .on'))[0], / to now$/);
-await evaluate((value) => Object.assign(document.querySelector('[name=since]'), { value }).onchange(), dayAgo(5));
-await drawn();
-await assertAsShow({ since: dayAgo(5) });
-});
+  await t.test('a date can be picked', async () => {
+    await visit('#');
+    await click('.dates summary');
+    await click('.menu a', 'Last 7 days');
+    assert.match((await texts('.dates:not([open]) .on'))[0], / to now$/);
+    await evaluate((value) => Object.assign(document.querySelector('[name=since]'), { value }).onchange(), dayAgo(5));
+    await drawn();
+    await assertAsShow({ since: dayAgo(5) });
+  });
 
-await t.test('a name, a menu and a bar each narrow everything', async () => {
+  await t.test('a name, a menu and a bar each narrow everything', async () => {
     await visit('#');
     await click('td a[href="#app=codex"]');
     await assertAsShow({ app: 'codex' });
@@ -235,7 +244,9 @@ await t.test('a name, a menu and a bar each narrow everything', async () => {
       'It did not ship.',
     ]);
     assert.deepEqual(await texts(`${first} .figures > *`), ['4.0 s', '110.2k tokens', '1 failed', '$0.50']);
-    await click('.step', 'Bash');
+    await click('.steps', `2 steps · ${MARKUP}`);
+await waitFor("the subagent's steps", async () => (await texts('.step b')).includes(MARKUP));
+await click('.step b', 'Bash');
     await waitFor('the step', async () => (await texts('dd')).length > 0);
     assert.deepEqual(await texts('.part dd'), ['5', 'make "all"\nmake check', 'built\nchecked']);
     await click('.part + details .raw');
@@ -326,8 +337,8 @@ await t.test('a name, a menu and a bar each narrow everything', async () => {
   });
 
   await t.test('it follows the light or dark setting', async () => {
-for (const scheme of browser.scheme ? ['dark', 'light'] : ['dark']) {
-await browser.scheme?.(scheme);
+    for (const scheme of browser.scheme ? ['dark', 'light'] : ['dark']) {
+      await browser.scheme?.(scheme);
       const [red] = (await evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/);
       assert.equal(red > 128 ? 'light' : 'dark', scheme);
     }
@@ -340,7 +351,10 @@ await browser.scheme?.(scheme);
       [await texts('img, #injected'), await evaluate(() => document.title)],
       [[], 'Coding agent report'],
     );
-    const others = browser.requests.filter((url) => !url.startsWith(pathToFileURL(file).href));
+    // Chromium's own date picker has an icon in a data: address.
+    const others = browser.requests.filter(
+      (url) => !url.startsWith(pathToFileURL(file).href) && !url.startsWith('data:'),
+    );
     assert.deepEqual([others, browser.errors], [[], []]);
   });
 

@@ -1,9 +1,9 @@
 // A turn as it was lived: the prompt, each step beside its bar, and then the reply.
-import { cost, count, duration, plural, time, tokens } from '../../view/format.ts';
+import { count, duration, plural, time, tokens } from '../../view/format.ts';
 import type { Step } from '../page-data.ts';
 import { hrefOf } from './address.ts';
 import { CONTENT, fieldsOf, gistOf, spokenPart } from './content.ts';
-import { tokensOf } from './data.ts';
+import { outputOf, paidFor, tokensOf } from './data.ts';
 import { fold, h, largest, marked, percent, set, type Child } from './dom.ts';
 
 /** A turn and all beneath it, or a run of steps that belong to no turn. */
@@ -98,11 +98,16 @@ function track(steps: Step[], { start, length }: Scale): HTMLElement {
   return h('.track', steps.flatMap(barsOf));
 }
 
+function indented(element: HTMLElement, { depth }: Step, scale: Scale): HTMLElement {
+  element.style.marginLeft = `${Math.min(depth - scale.depth, MAX_INDENTS) * 18}px`;
+  return element;
+}
+
 function drawStep(step: Step, scale: Scale, reply: string, reading: Reading): HTMLElement {
   const { scope, name, labels, own, gist, remark } = step;
   const { search } = reading;
   const isModel = scope === 'llm';
-  const usage = tokensOf(own) !== undefined && `${tokens(own.inputTokens)} in · ${tokens(own.outputTokens)} out`;
+  const usage = tokensOf(own) !== undefined && `${tokens(own.inputTokens)} in · ${outputOf(own)} out`;
   const said = isModel ? spokenPart(contentOf(step, 'output')).trim() || gist : '';
   const outcome = step.error ?? (!isModel && gistOf(contentOf(step, 'output')));
   const what = h(
@@ -117,14 +122,13 @@ function drawStep(step: Step, scale: Scale, reply: string, reading: Reading): HT
     outcome && h(labels.failed ? 'small.outcome.bad' : 'small.outcome', marked(outcome, search)),
     said !== reply && said && h('p.said', said.slice(0, PREVIEW_CHARS)),
   );
-  what.style.marginLeft = `${Math.min(step.depth - scale.depth, MAX_INDENTS) * 18}px`;
+  
   const paid = step.total ?? own;
   const summary = h(
-    reading.matching.has(step) ? 'summary.step.match' : 'summary.step',
-    what,
+    reading.matching.has(step) ? 'summary.step.match' : 'summary.step', indented(what, step, scale),
     track([step], scale),
     h('span.dim', duration(step.ms)),
-    h('span.dim', paid.costUsd !== undefined && cost(paid)),
+    h('span.dim', paid.costUsd !== undefined && paidFor(paid)),
   );
   const index = String(reading.indexOf.get(step));
   const details = fold(set(summary, { id: `step-${index}` }), () => stepDetails(step, search), step === reading.target);
@@ -145,6 +149,25 @@ function mostUsed(steps: Step[]): string {
     .join('');
 }
 
+/** A fold that holds the steps, and has another within it for each subagent's. */
+function drawSteps(steps: Step[], scale: Scale, reply: string, reading: Reading, isOpen: boolean): HTMLElement {
+  const draw = (): Child[] => {
+    const drawn: Child[] = [];
+    for (let index = 0; index < steps.length; ) {
+      const step = steps[index++] as Step;
+      const from = index;
+      while (step.scope === 'subagent' && Number(steps[index]?.depth) > step.depth) index++;
+      const own = steps.slice(from, index);
+      drawn.push(drawStep(step, scale, reply, reading), own[0] && drawSteps(own, scale, reply, reading, step === reading.target));
+    }
+    return drawn;
+  };
+  const what = indented(h('.what.title', plural(steps.length, 'step'), mostUsed(steps)), steps[0] as Step, scale);
+  const ruler = h('.ruler', h('span', '0'), h('span', duration(scale.length)));
+  const isWanted = steps.some((step) => step === reading.target || reading.matching.has(step));
+  return fold(h('summary.step.steps', what, ruler, track(steps, scale)), draw, isOpen || isWanted);
+}
+
 export function drawPassage({ title, turn, steps }: Passage, reading: Reading): HTMLElement {
   const { target, matching, search } = reading;
   const all = turn ? [turn, ...steps] : steps;
@@ -159,28 +182,15 @@ export function drawPassage({ title, turn, steps }: Passage, reading: Reading): 
     tokensOf(total) !== undefined && h('span', `${tokens(tokensOf(total))} tokens`),
     !!total.failedTools && h('span.bad', `${count(total.failedTools)} failed`),
     turn?.remark && h(turn.labels.failed ? 'span.bad' : 'span', turn.remark),
-    total.costUsd !== undefined && h('b', cost(total)),
+    total.costUsd !== undefined && h('b', paidFor(total)),
   ];
-  const isOpen = reading.opensAll || turn === target || steps.some((step) => step === target || matching.has(step));
-  const ruler = h('.ruler', h('span', '0'), h('span', duration(scale.length)));
-  const drawSteps = (): Child[] => steps.map((step) => drawStep(step, scale, reply ?? '', reading));
   const heading = h('h2', title, h('span.dim', ` ${time(start)}`));
   if (turn) set(heading, { id: `step-${reading.indexOf.get(turn)}`, tabindex: -1 });
   return h(
     'section.passage',
     h(turn && matching.has(turn) ? 'header.match' : 'header', heading, h('p.figures', figures)),
     prompt && textBlock('.prompt', prompt, search),
-    steps[0] &&
-      fold(
-        h(
-          'summary.step.steps',
-          h('.what.title', plural(steps.length, 'step'), mostUsed(steps)),
-          ruler,
-          track(steps, scale),
-        ),
-        drawSteps,
-        isOpen,
-      ),
+    steps[0] && drawSteps(steps, scale, reply ?? '', reading, reading.opensAll || turn === target),
     reply && textBlock('.reply', reply, search),
     error && textBlock('.reply.bad', error, search),
     turn && rawAttributes(turn),

@@ -1,6 +1,7 @@
 // Unpacks what page-data.ts put in the page.
 import type { Summary, Totals } from '../../../store/totals.ts';
 import type { Filter } from '../../view/filter.ts';
+import { cost, tokens } from '../../view/format.ts';
 import type { PageSession, Report, Step } from '../page-data.ts';
 import type { Address } from './address.ts';
 
@@ -31,3 +32,7 @@ export const keyOf = ({ app, id }: Pick<Summary, 'app' | 'id'>): string => `${ap
 export function tokensOf({ inputTokens, outputTokens }: Totals): number | undefined {
   return (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
 }
+
+/** A plus marks a figure of which a part is not known. */
+export const paidFor = (totals: Totals): string => cost(totals) + (totals.costUsd && totals.callsWithoutPrice ? '+' : '');
+export const outputOf = (totals: Totals): string => tokens(totals.outputTokens) + (totals.callsWithPartialOutput ? '+' : '');

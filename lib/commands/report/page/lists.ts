@@ -5,7 +5,7 @@ import { cost, duration, plural, time, tokens, UNKNOWN } from '../../view/format
 import { rowOf, type SessionRow } from '../../view/groups.ts';
 import type { PageSession, Step } from '../page-data.ts';
 import { figure, FIGURES } from './columns.ts';
-import { keyOf, stepsOf, type View } from './data.ts';
+import { keyOf, outputOf, paidFor, stepsOf, type View } from './data.ts';
 import { about, h, marked, wordsOf, type Child } from './dom.ts';
 import { drawTable, orderOf, type Column, type Table } from './table.ts';
 
@@ -19,9 +19,8 @@ const LIST_ROWS = 50;
 const EXCERPT_CHARS = 160;
 const UNPACKED_AT_ONCE = 8;
 
-
-
-const moment = <Row>(title: string, value: (row: Row) => number): Column<Row> => figure(title, value, (ms = 0) => time(ms));
+const moment = <Row>(title: string, value: (row: Row) => number): Column<Row> =>
+  figure(title, value, (ms = 0) => time(ms));
 
 /** Where the search matched, if the title does not show it. */
 function excerpt({ title = '', text = '' }: Pick<PageSession, 'title' | 'text'>, search?: string): Child {
@@ -105,7 +104,7 @@ export const CALL_LISTS = new Map<string, CallList>([
       title: 'Turns',
       scope: 'turn',
       counted: 'turns',
-      figures: [FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost].map(ofStep),
+      figures: [FIGURES.tools, FIGURES.failed, FIGURES.tokens, { ...FIGURES.cost, text: paidFor }].map(ofStep),
     },
   ],
   ['tools', { title: 'Tool calls', scope: 'tool', counted: 'tools', figures: [APPROVAL, ofStep(RESULT)] }],
@@ -115,7 +114,7 @@ export const CALL_LISTS = new Map<string, CallList>([
       title: 'Model calls',
       scope: 'llm',
       counted: 'modelCalls',
-      figures: [FIGURES.input, FIGURES.cached, FIGURES.output, CACHE_LOSS, FIGURES.cost].map(ofStep),
+      figures: [FIGURES.input, FIGURES.cached, { ...FIGURES.output, text: outputOf }, CACHE_LOSS, FIGURES.cost].map(ofStep),
     },
   ],
 ]);

@@ -123,7 +123,7 @@ document.body.append(header, main, status);
 const [first] = report.sessions;
 // A bare # is the overview, to which the reader has gone on.
 if (report.opensSession && first && !location.href.includes('#')) {
-history.replaceState(null, '', hrefOf({ session: keyOf(first) }));
+  history.replaceState(null, '', hrefOf({ session: keyOf(first) }));
 }
 measure();
 await draw();

@@ -45,7 +45,7 @@ function tiles({ totals }: View): HTMLElement {
   const note = ({ text, leads = {} }: Column<typeof totals>, words: string): HTMLElement =>
     link('', leads, text(totals), words);
   const basis = estimatedUsd === undefined ? 'as reported' : 'at list prices';
-  const isPartial = callsWithoutPrice || turnsWithoutUsage;
+  const isPartial = callsWithoutPrice || turnsWithoutUsage || totals.callsWithPartialOutput;
   return h(
     '.tiles',
     tile(FIGURES.cost, costUsd === undefined ? 'none known' : basis + (isPartial ? ', some missing' : '')),

@@ -1,15 +1,14 @@
 // One session, whole: its figures, how its context grew, and its turns.
 import { add, type Totals } from '../../../store/totals.ts';
 import { matcherOf } from '../../view/filter.ts';
-import { cost, count, duration, plural, share, time, tokens } from '../../view/format.ts';
+import { count, duration, plural, share, time, tokens } from '../../view/format.ts';
 import type { PageSession, Step } from '../page-data.ts';
 import { link, NO_SELECTION, toList } from './address.ts';
 import { drawBars, type Stack } from './bars.ts';
 import { FIGURES } from './columns.ts';
 import { contentOf, drawPassage, rawAttributes, type Passage, type Reading } from './conversation.ts';
-import { keyOf, stepsOf, type View } from './data.ts';
+import { keyOf, paidFor, stepsOf, type View } from './data.ts';
 import { about, bar, card, h, key, largest, set, wordsOf, type Child } from './dom.ts';
-
 
 /** A longer session opens with its steps folded. */
 const OPEN_STEPS = 400;
@@ -83,7 +82,7 @@ function outline(passages: Passage[], { indexOf }: Reading, isPriced: boolean): 
       { step: String(indexOf.get(turn)) },
       h(turn.total?.failedTools || turn.labels.failed ? 'span.bad' : 'span.dim', String(index + 1)),
       h('span.title', turn.gist ?? time(turn.start)),
-      h('span.dim', isPriced ? cost(turn.total ?? {}) : duration(turn.ms)),
+      h('span.dim', isPriced ? paidFor(turn.total ?? {}) : duration(turn.ms)),
       h('.meter', bar('llm', sizeOf(turn), most)),
     ),
   );
@@ -148,7 +147,7 @@ export async function drawSession(view: View): Promise<Child[]> {
 
   const totals = steps.reduce((sum: Totals, { own }) => add(sum, own), {});
   const failures = { ...NO_SELECTION, failed: '1', step: String(steps.findIndex(({ own }) => own.failedTools)) };
-  const tiles = [FIGURES.cost, FIGURES.tokens, FIGURES.turns, FIGURES.tools, FIGURES.failed].map((column) => {
+  const tiles = [{ ...FIGURES.cost, text: paidFor }, FIGURES.tokens, FIGURES.turns, FIGURES.tools, FIGURES.failed].map((column) => {
     const figure = [h('h2', column.title), h('b', column.text(totals))];
     return h('section', column === FIGURES.failed && totals.failedTools ? link('.bad', failures, figure) : figure);
   });
