@@ -245,8 +245,8 @@ export async function checkPage(t, program) {
     ]);
     assert.deepEqual(await texts(`${first} .figures > *`), ['4.0 s', '110.2k tokens', '1 failed', '$0.50']);
     await click('.steps', `2 steps · ${MARKUP}`);
-await waitFor("the subagent's steps", async () => (await texts('.step b')).includes(MARKUP));
-await click('.step b', 'Bash');
+    await waitFor("the subagent's steps", async () => (await texts('.step b')).includes(MARKUP));
+    await click('.step b', 'Bash');
     await waitFor('the step', async () => (await texts('dd')).length > 0);
     assert.deepEqual(await texts('.part dd'), ['5', 'make "all"\nmake check', 'built\nchecked']);
     await click('.part + details .raw');

@@ -122,10 +122,11 @@ function drawStep(step: Step, scale: Scale, reply: string, reading: Reading): HT
     outcome && h(labels.failed ? 'small.outcome.bad' : 'small.outcome', marked(outcome, search)),
     said !== reply && said && h('p.said', said.slice(0, PREVIEW_CHARS)),
   );
-  
+
   const paid = step.total ?? own;
   const summary = h(
-    reading.matching.has(step) ? 'summary.step.match' : 'summary.step', indented(what, step, scale),
+    reading.matching.has(step) ? 'summary.step.match' : 'summary.step',
+    indented(what, step, scale),
     track([step], scale),
     h('span.dim', duration(step.ms)),
     h('span.dim', paid.costUsd !== undefined && paidFor(paid)),
@@ -153,12 +154,15 @@ function mostUsed(steps: Step[]): string {
 function drawSteps(steps: Step[], scale: Scale, reply: string, reading: Reading, isOpen: boolean): HTMLElement {
   const draw = (): Child[] => {
     const drawn: Child[] = [];
-    for (let index = 0; index < steps.length; ) {
+    for (let index = 0; index < steps.length;) {
       const step = steps[index++] as Step;
       const from = index;
       while (step.scope === 'subagent' && Number(steps[index]?.depth) > step.depth) index++;
       const own = steps.slice(from, index);
-      drawn.push(drawStep(step, scale, reply, reading), own[0] && drawSteps(own, scale, reply, reading, step === reading.target));
+      drawn.push(
+        drawStep(step, scale, reply, reading),
+        own[0] && drawSteps(own, scale, reply, reading, step === reading.target),
+      );
     }
     return drawn;
   };

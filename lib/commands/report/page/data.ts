@@ -34,5 +34,7 @@ export function tokensOf({ inputTokens, outputTokens }: Totals): number | undefi
 }
 
 /** A plus marks a figure of which a part is not known. */
-export const paidFor = (totals: Totals): string => cost(totals) + (totals.costUsd && totals.callsWithoutPrice ? '+' : '');
-export const outputOf = (totals: Totals): string => tokens(totals.outputTokens) + (totals.callsWithPartialOutput ? '+' : '');
+export const paidFor = (totals: Totals): string =>
+  cost(totals) + (totals.costUsd && totals.callsWithoutPrice ? '+' : '');
+export const outputOf = (totals: Totals): string =>
+  tokens(totals.outputTokens) + (totals.callsWithPartialOutput ? '+' : '');

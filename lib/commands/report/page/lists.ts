@@ -114,7 +114,9 @@ export const CALL_LISTS = new Map<string, CallList>([
       title: 'Model calls',
       scope: 'llm',
       counted: 'modelCalls',
-      figures: [FIGURES.input, FIGURES.cached, { ...FIGURES.output, text: outputOf }, CACHE_LOSS, FIGURES.cost].map(ofStep),
+      figures: [FIGURES.input, FIGURES.cached, { ...FIGURES.output, text: outputOf }, CACHE_LOSS, FIGURES.cost].map(
+        ofStep,
+      ),
     },
   ],
 ]);

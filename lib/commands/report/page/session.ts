@@ -147,10 +147,12 @@ export async function drawSession(view: View): Promise<Child[]> {
 
   const totals = steps.reduce((sum: Totals, { own }) => add(sum, own), {});
   const failures = { ...NO_SELECTION, failed: '1', step: String(steps.findIndex(({ own }) => own.failedTools)) };
-  const tiles = [{ ...FIGURES.cost, text: paidFor }, FIGURES.tokens, FIGURES.turns, FIGURES.tools, FIGURES.failed].map((column) => {
-    const figure = [h('h2', column.title), h('b', column.text(totals))];
-    return h('section', column === FIGURES.failed && totals.failedTools ? link('.bad', failures, figure) : figure);
-  });
+  const tiles = [{ ...FIGURES.cost, text: paidFor }, FIGURES.tokens, FIGURES.turns, FIGURES.tools, FIGURES.failed].map(
+    (column) => {
+      const figure = [h('h2', column.title), h('b', column.text(totals))];
+      return h('section', column === FIGURES.failed && totals.failedTools ? link('.bad', failures, figure) : figure);
+    },
+  );
   const matches = [...reading.matching].map((step) => Number(reading.indexOf.get(step)));
   const next = matches.find((index) => index > Number(address.step ?? -1)) ?? matches[0];
   const passages = passagesOf(steps);
@@ -158,7 +160,8 @@ export async function drawSession(view: View): Promise<Child[]> {
     heading,
     h('.tiles', tiles),
     contextChart(steps, reading),
-    session.isOutline && wholeOne('Its full text and attributes are'),
+    !steps.some(({ gist }) => gist) && h('p.note', 'No prompts or commands were captured. FI_HOOK_CAPTURE_CONTENT turns that on.'),
+session.isOutline && wholeOne('Its full text and attributes are'),
     h(
       '.reading',
       h('', outline(passages, reading, totals.costUsd !== undefined)),
