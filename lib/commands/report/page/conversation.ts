@@ -139,10 +139,7 @@ function drawStep(step: Step, scale: Scale, reply: string, reading: Reading): HT
 
 function mostUsed(steps: Step[]): string {
   const uses = new Map<string, number>();
-  for (const {
-    labels: { tool },
-  } of steps)
-    if (tool) uses.set(tool, (uses.get(tool) ?? 0) + 1);
+  for (const tool of steps.flatMap(({ labels }) => labels.tool ?? [])) uses.set(tool, (uses.get(tool) ?? 0) + 1);
   return [...uses]
     .sort((a, b) => b[1] - a[1])
     .slice(0, 4)

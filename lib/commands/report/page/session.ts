@@ -160,8 +160,9 @@ export async function drawSession(view: View): Promise<Child[]> {
     heading,
     h('.tiles', tiles),
     contextChart(steps, reading),
-    !steps.some(({ gist }) => gist) && h('p.note', 'No prompts or commands were captured. FI_HOOK_CAPTURE_CONTENT turns that on.'),
-session.isOutline && wholeOne('Its full text and attributes are'),
+    !steps.some(({ gist }) => gist) &&
+      h('p.note', 'No prompts or commands were captured. FI_HOOK_CAPTURE_CONTENT turns that on.'),
+    session.isOutline && wholeOne('Its full text and attributes are'),
     h(
       '.reading',
       h('', outline(passages, reading, totals.costUsd !== undefined)),
