@@ -109,7 +109,7 @@ function followBackground(work: Work, event: StoredEvent, at: number, hook: stri
 }
 
 /** What a turn or subagent hands on to its model calls and to the session. */
-function passOn(session: Session, work: Work, before: Work, event: StoredEvent): void {
+function passOn(session: Session, work: Work, before: Partial<Work>, event: StoredEvent): void {
   const owner = isParent(work) ? work : parentOf(session, work);
   if (!owner || !isOpen(session, owner)) return;
   if (event.windowTokens) owner.windowTokens = event.windowTokens;
@@ -120,7 +120,7 @@ function passOn(session: Session, work: Work, before: Work, event: StoredEvent):
 }
 
 function applyToWork(session: Session, work: Work, event: StoredEvent, at: number, { clock, hook }: Arrival): void {
-  const before = { ...work };
+  const before = { state: work.state, content: work.content, transcribed: work.transcribed, heard: work.heard };
   const ends = event.phase === 'end';
   // What the spawning call says of a subagent does not show that the subagent's own rows are being read.
   if (!hook && !event.spawnedBy && work.transcribed !== 'ended') work.transcribed = ends ? 'ended' : 'begun';

@@ -24,6 +24,12 @@ const AT_ONCE_MS = 15;
 /** The user's copy of the script and a project's may also be run in turn, with other hooks between them. */
 const OTHER_COPY_MS = 10_000;
 
+const PARENT_FIELDS = [
+  ['turn', 'turn'],
+  ['agent', 'subagent'],
+  ['spawnedBy', 'tool'],
+] as const;
+
 export interface Arrival {
   clock: number;
   /** The hook's name. Absent for a transcript row. */
@@ -90,20 +96,18 @@ function beginsAgain(run: Work, event: StoredEvent, at: number, hook: string | u
 /** Replaces each id in an event with that of the run which it means. */
 export function inRuns(session: Session, event: StoredEvent, at: number, hook: string | undefined): StoredEvent {
   const { type, id } = event;
-  const idAt = (kind: WorkType, given: string | undefined): string | undefined =>
-    runAt(session, kind, given, at)?.id ?? given;
-  const placed = {
-    ...event,
-    turn: idAt('turn', event.turn),
-    agent: idAt('subagent', event.agent),
-    spawnedBy: idAt('tool', event.spawnedBy),
-  };
+  let placed = event;
+  for (const [field, kind] of PARENT_FIELDS) {
+    const meant = runAt(session, kind, event[field], at)?.id ?? event[field];
+    if (meant !== event[field]) placed = { ...placed, [field]: meant };
+  }
   if (id === undefined) return placed;
   const key = keyOf({ type, id });
+  const reruns = session.reruns[key];
   const run = runAt(session, type, id, at, event.phase === 'start');
-  const isNew = run ? beginsAgain(run, event, at, hook) : key in session.reruns && event.phase === 'start';
-  if (!isNew) return { ...placed, id: run?.id ?? runId(type, id, session.reruns[key] ?? 0) };
-  const rerun = (session.reruns[key] = (session.reruns[key] ?? 0) + 1);
+  const isNew = run ? beginsAgain(run, event, at, hook) : reruns !== undefined && event.phase === 'start';
+  if (!isNew) return reruns ? { ...placed, id: run?.id ?? runId(type, id, reruns) } : placed;
+  const rerun = (session.reruns[key] = (reruns ?? 0) + 1);
   const name = event.name ?? (type === 'subagent' ? run?.name : undefined);
   return { ...placed, id: runId(type, id, rerun), callId: event.callId ?? id, name };
 }

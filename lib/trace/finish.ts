@@ -121,16 +121,15 @@ function finishWork(session: Session, { app, price, tokensOnTurn }: Finishing, n
     if (price && work.type === 'llm' && work.usage && work.costUsd === undefined)
       Object.assign(work, { costUsd: price(work), estimated: true });
     const inTurnTotal = rollUp(session, work, ancestorsOf(session, work)) || undefined;
-    let totals = {};
     if (work.type === 'turn') {
       summarise(session, work);
       // Where tokens count on the turn or on its calls, the turn cannot take only some of them.
       const isShort =
         growing.has(work) || lacksCalls(session, work) || (holdsCalls && work.lacks?.some((key) => key !== 'cost'));
-      totals = isShort ? { usage: undefined, costUsd: undefined } : wholeTotals(work);
+      Object.assign(work, isShort ? { usage: undefined, costUsd: undefined } : wholeTotals(work));
       for (const span of isShort ? spans : []) if (span.turnId === work.id) span.inTurnTotal = undefined;
     }
-    spans.push({ ...toSpan(session, Object.assign(work, totals), app), inTurnTotal });
+    spans.push(Object.assign(toSpan(session, work, app), { inTurnTotal }));
     markSent(session, work);
   }
   return spans;

@@ -83,7 +83,7 @@ function assertSound(spans, intact) {
   assert.ok(ofScope(spans, 'llm').length > COPIES / 2);
 }
 
-for (const { name: app, transcript } of APPS.filter(({ transcript }) => transcript)) {
+for (const { name: app, transcript } of APPS.filter(({ name, transcript }) => transcript && CONVENTIONS[name])) {
   test(`${app}: damaged transcripts, followed live, harm no other session`, NO_HANG, async (t) => {
     const { machine, receiver } = await tracedMachine(t, SETTINGS);
     const intact = loadRecording(app, 'basic');

@@ -6,6 +6,8 @@ import { attempt, errorCode, errorMessage, fs } from '../../system/node.ts';
 import { HOOK_LAG_MS, type Followed } from '../session.ts';
 import { openTranscript, parseRow, rowsOf, textOf, type Format } from './files.ts';
 
+const TIMES = ['at', 'startedAt', 'allSince'] as const;
+
 export type TimedEvent = Event & { at: number };
 
 /** What the reader made of one row. */
@@ -22,9 +24,9 @@ export interface Row extends Report {
 }
 
 function timed(event: Event, rowAt: number, shiftMs: number): TimedEvent {
-  const { at, startedAt, allSince } = event;
-  const shifted = (time: number | undefined): number | undefined => time && time + shiftMs;
-  return { ...event, at: shifted(at) ?? rowAt, startedAt: shifted(startedAt), allSince: shifted(allSince) };
+  for (const key of shiftMs ? TIMES : []) if (event[key]) event[key] += shiftMs;
+  event.at ??= rowAt;
+  return event as TimedEvent;
 }
 
 /** A file that was replaced, or written anew, is read again from its start. */
@@ -69,8 +71,11 @@ export function* rowsIn(format: Format, file: Followed, now: number): Generator<
       if (described && description && events.length > 0) [events, description] = [[...events, ...described], undefined];
       const rowAt = at ?? now;
       yield {
-        folders,
-        ...report,
+        folders: report?.folders ?? folders,
+        session: report?.session,
+        resource: report?.resource,
+        repo: report?.repo,
+        totals: report?.totals,
         events: events.map((event) => timed(event, rowAt, shiftMs)),
         file,
         at: rowAt,
