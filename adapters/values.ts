@@ -23,11 +23,14 @@ export function texts(...values: unknown[]): string[] {
 }
 
 /** Every string in a value, in order, however deeply it is nested. */
-export function* stringsIn(value: unknown): Generator<string> {
+export function* stringsIn(value: unknown, withKeys = false): Generator<string> {
   for (const pending = [value]; pending.length > 0;) {
     const next = pending.pop();
     if (typeof next === 'string') yield next;
-    else if (typeof next === 'object' && next) for (const inner of Object.values(next).reverse()) pending.push(inner);
+    else if (typeof next === 'object' && next) {
+      const parts = withKeys && !Array.isArray(next) ? Object.entries(next).flat() : Object.values(next);
+      for (const part of parts.reverse()) pending.push(part);
+    }
   }
 }
 

@@ -214,7 +214,8 @@ const cursor: Adapter = {
       resource: { 'coding_agent.app.version': word(payload.cursor_version) },
     };
   },
-  hostOf: (payload) => (text(payload.cursor_version) ? 'cursor' : undefined),
+  // Grok Build runs these hooks too, and gives every field in two spellings.
+  hostOf: (payload) => (text(payload.cursor_version) ? 'cursor' : payload.hookEventName ? 'unknown' : undefined),
   untimedTranscript,
   setup,
 };

@@ -1,7 +1,7 @@
 import type { Json } from '../../adapters/contract.ts';
 import { amount, object, text, unwrap } from '../../adapters/values.ts';
 import type { Destination } from '../delivery/contract.ts';
-import { CLIENT_CERTIFICATE_ASKS, groupOf, urlUnder } from '../settings/group.ts';
+import { CLIENT_CERTIFICATE_ASKS, groupOf, savedForElsewhere, urlUnder } from '../settings/group.ts';
 import type { Settings } from '../settings/settings.ts';
 import { parseSwitch, sourceName } from '../settings/sources.ts';
 import { attempt, errorCode, fs, path } from '../system/node.ts';
@@ -66,9 +66,12 @@ const introspection: Destination = {
       (group.text(TOKEN) ? group : group.saved()).text(BASE_URL) ??
       text(login.dp_url) ??
       'https://otel.introspection.dev';
+    const endpoint = base.endsWith('/v1/traces') ? base : urlUnder(base, '/v1/traces');
+    const misplaced = savedForElsewhere(group.sourceOf(TOKEN), [BASE_URL], endpoint);
+    if (misplaced) return misplaced;
     const expired = (amount(login.expires_at) ?? Infinity) - MARGIN_SECONDS < Date.now() / 1000;
     return {
-      endpoint: base.endsWith('/v1/traces') ? base : urlUnder(base, '/v1/traces'),
+      endpoint,
       account: accountOf(token, login),
       headers: { Authorization: `Bearer ${token}` },
       secrets: [token, text(login.refresh_token) ?? '', text(login.cp_session) ?? ''],

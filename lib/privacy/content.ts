@@ -9,7 +9,7 @@ export const CONTENT_KINDS = [...ALL_CONTENT, 'repo'] as const;
 export type ContentKind = (typeof CONTENT_KINDS)[number];
 export type Content = Partial<Record<ContentSlot, string>>;
 
-export interface StoredEvent extends Omit<Event, 'distinct' | 'match' | 'content'> {
+export interface StoredEvent extends Omit<Event, 'distinct' | 'match' | 'content' | 'folder'> {
   distinct?: string;
   match?: string;
   content?: Content;
@@ -17,12 +17,22 @@ export interface StoredEvent extends Omit<Event, 'distinct' | 'match' | 'content
   withheld?: boolean;
 }
 
+/** The parts of a call that can name a path. */
+export interface Mentions {
+  /** Where the agent works. A relative path starts at any of these. */
+  workspace: string[];
+  /** The call's arguments. */
+  asked: unknown;
+  /** As much of its result and its files' bodies as would be kept. */
+  shown?: string[];
+}
+
 export interface Privacy {
   kinds: ContentKind[];
   maxChars: number;
   redact(value: unknown): string;
-  /** Whether a value names a path whose content must stay here. A relative one starts at any of `folders`. */
-  namesHiddenPath(value: unknown, folders: string[]): boolean;
+  /** Whether a call names a path whose content must stay here. */
+  namesHiddenPath(call: Mentions): boolean;
   salt(): string;
 }
 
@@ -93,25 +103,25 @@ function lengthOf(value: unknown): number {
   return length;
 }
 
-/** The parts of a call that can name a path. Of a body or a result, only the part that would be kept matters. */
-function namingParts({ toolInput, ...bodies }: NonNullable<Event['content']>, { maxChars }: Privacy): unknown[] {
+function keptStarts(bodies: unknown[], { maxChars }: Privacy): string[] {
   const starts: string[] = [];
-  for (const body of [bodies.fileInput, bodies.fileOutput, bodies.toolOutput, bodies.toolError]) {
+  for (const body of bodies) {
     let room = maxChars;
-    for (const text of stringsIn(body)) {
+    // Codex lists a patch's changes by their paths.
+    for (const text of stringsIn(body, true)) {
       if (room <= 0) break;
       starts.push(text.slice(0, room));
       room -= text.length;
     }
   }
-  return [toolInput, starts];
+  return starts;
 }
 
-/** `folders` are where the agent was working. */
+/** `workspace` is where the agent was working. */
 export function toStored(
-  { distinct, match, content, ...structure }: Event,
+  { distinct, match, content, folder, ...structure }: Event & { folder?: string },
   privacy: Privacy,
-  folders: string[] = [],
+  workspace: string[] = [],
 ): StoredEvent {
   const stored: StoredEvent = structure;
   for (const fields of [stored, stored.details, stored.attributes]) cleanNames(fields);
@@ -128,8 +138,11 @@ export function toStored(
     stored.attributes = { 'coding_agent.tool.result_chars': lengthOf(result), ...stored.attributes };
   }
   if (privacy.kinds.length === 0) return stored;
-  const isHidden = (value: unknown): boolean => privacy.namesHiddenPath(value, folders);
-  if (stored.type !== 'llm' && isHidden(namingParts(content, privacy))) return { ...stored, withheld: true };
+  const isHidden = (asked: unknown, shown?: string[]): boolean => privacy.namesHiddenPath({ workspace, asked, shown });
+  const bodies = [content.fileInput, content.fileOutput, content.toolOutput, content.toolError];
+  if (stored.type !== 'llm' && isHidden([folder, content.toolInput], keptStarts(bodies, privacy))) {
+    return { ...stored, withheld: true };
+  }
   // A model's reply repeats the arguments of the calls that it asks for.
   const toolCalls = Array.isArray(content.toolCalls)
     ? content.toolCalls.map((call) => (isHidden(object(call).input) ? { ...call, input: undefined } : call))

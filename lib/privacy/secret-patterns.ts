@@ -36,7 +36,7 @@ const SHAPES = [
   // A line of .pgpass: host, port, database, user, password. A search result has no port where it has a line number.
   /(?<![^\s"'])(?:[a-z*][\w.*-]{0,99}(?<!\.(?:[a-z]|[jt]sx?|py|go|rs|rb|md|sh|log|txt|ya?ml|json|java|cpp))|\d{1,3}(?:\.\d{1,3}){3}):(?:\d{4,5}|\*):(?:[a-z_][\w-]{0,63}|\*):[a-z_][\w.@-]{0,63}:(?![\da-f]{0,4}:)([^\s"']+)/dgi,
   // A user and a password given together in code.
-  /(?:\bauth ?= ?\(|(?:BasicAuth|DigestAuth|basic_auth|NetworkCredential|PasswordCredentials|PasswordAuthentication|\.login|\.authenticate)\(|getConnection\([^,\n]{1,200}, ?)[^,()\n]{1,80}, ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')/dg,
+  /(?:\bauth ?= ?\(|(?:BasicAuth|DigestAuth|basic_auth|NetworkCredential|PasswordCredentials|PasswordAuthentication|\.login|\.authenticate)\(|(?:getConnection|mysqli?(?:_connect)?|new PDO)\([^,\n]{1,200}, ?)[^,()\n]{1,80}, ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')/dg,
 
   // Email addresses. Not git@host, the host after a URL's password, pkg@1.2.3, icon@2x.png, a systemd unit or a@b.weight.
   /(?<![\w.+\xc0-\u1fff-])(?!git@|\w\w?@(?:\w|self)\.(?!test|example)\w{4})([\w.+\xc0-\u1fff-]+(?:'[\w.+-]+)?(?:@|%40)(?<!:\/\/[^\s/:]{0,64}:[^\s/",]{1,256}@)(?!v?\d+\.[\dx]|\dx\.|[\w.-]{1,64}\.(?:service|socket|timer|target|slice|mount)(?![\w.]\w))(?:[\w\xc0-\u1fff-]+\.)+[a-z\xc0-\u1fff]{2,})/dgi,
@@ -87,6 +87,12 @@ const LEADS: Lead[] = [
     pattern:
       /(?<![\w-])(?!get|has|is|check|validate|verify|find|read|prompt|ask|Token\b)((?<=[.:])[a-z]\w*|(?:set|with)\w+|\w+(?=\{))(?:[({](?=["'][^\s"']{1,200}["'][)}])| (?="[^\s"]{0,99}\d))/g,
   },
+  // Gradle's settings, which have no sign between name and value.
+  { pattern: /(?<![\w-])([a-z]{1,20}Password) (?=["'])/g },
+  // A browser test that fills in a field.
+  { pattern: /\.(?:fill|type)\(["'][#.]?([\w-]{1,100})["'], ?(?=["'])/g },
+  // A client that is given its key.
+  { pattern: /\bnew [A-Z]\w{0,40}\((?=["'][\w-]{24,200}["'][,)])(?<!U(?:UID|uid)\(|Id\(|Guid\()/g, isLoose: true },
   // The key that signs a JWT or an HMAC.
   { pattern: /\b(?:jwt\.(?:sign|verify|encode|decode)|createHmac)\((?:\{[^{}]{0,200}\}|[^,(){}]{1,100}), ?(?=["'])/gi },
   // Any other two strings side by side, which may be no more than a list of fields.
@@ -125,6 +131,7 @@ const LEADS: Lead[] = [
   { pattern: /\b(?:redis|valkey)-cli\b[^\n|;&]{0,200}? (?:-a|AUTH|auth) +/g, isArgument: true },
   { pattern: /\b(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool)(?= )[^\n|;&]{0,200}? -P ?/g, isArgument: true },
   { pattern: /\b(?:ldap[a-z]{3,6}|add-generic-password)(?= )[^\n|;&]{0,200}? -w +/g, isArgument: true },
+  { pattern: /\bnmcli\b[^\n|;&]{0,200}? password +|\b(?:https?|xh) (?:-a|--auth) [^\s:]{1,99}:/g, isArgument: true },
   { pattern: /\bssh-keygen\b[^\n|;&]{0,200}? -N +|\bopenssl enc\b[^\n|;&]{0,200}? -k +/g, isArgument: true },
   {
     pattern:

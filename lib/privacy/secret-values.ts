@@ -168,7 +168,20 @@ function stringsInCode(plain: PlainText, { at, suspicion }: Place, head: string)
   });
 }
 
-function bareSecret({ text }: PlainText, place: Place, head: string): Range[] {
+/** Whether white space was written as \n, \r or \t outside any string that would make an escape of it. */
+function isLiteralEscape({ text, width }: PlainText, at: number, from: number): boolean {
+  const backslashes = width(at) - 1;
+  if (backslashes < 1 || !/[\n\r\t]/.test(text.charAt(at))) return false;
+  // The nearest quote or line break before the name shows how deep in strings it lies.
+  const start = Math.max(0, from - JUDGED_CHARS);
+  const mark = /["'`\n\t][^"'`\n\t]*$/.exec(text.slice(start, from));
+  if (!mark) return start === 0;
+  const markWidth = width(start + mark.index);
+  return mark[0][0] === '"' ? markWidth < backslashes : /^\s/.test(mark[0]) && markWidth <= backslashes;
+}
+
+function bareSecret(plain: PlainText, place: Place, head: string): Range[] {
+  const { text } = plain;
   const { from, at, name, isArgument } = place;
   if (REFERENCE.test(head) || KEYWORD.test(head)) return [];
   const before = text.slice(Math.max(0, from - 40), from);
@@ -205,6 +218,7 @@ function bareSecret({ text }: PlainText, place: Place, head: string): Range[] {
     if (!isTight || (startsLine && !COMMAND.test(head.slice(word.length)))) extent = LINE;
   }
   let end = endOf(extent, text, at);
+  while (isLiteralEscape(plain, end, from)) end = endOf(extent, text, end + 1);
   while (end > at && ' \\,;)}'.includes(text.charAt(end - 1))) end--;
   return [[at, end]];
 }

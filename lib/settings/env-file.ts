@@ -4,6 +4,7 @@ import { hasTrait } from './table.ts';
 
 const MAX_BYTES = 256 * 1024;
 const MAX_HASHES = 8;
+const NOT_UTF8 = 'it is not saved as UTF-8';
 
 export interface EnvFile {
   values: Record<string, string>;
@@ -15,7 +16,7 @@ export interface EnvFile {
  * Not parseEnv, which would cut /src/C#/client at the `#`, keep only the first of "/a","/b", and read the `\n` of
  * "C:\new" as a line break. A comment follows a space, unless the folder's name does, as in /src/Client #2.
  */
-function pathsIn(given: string, exists: (path: string) => boolean): string {
+function pathList(given: string, exists: (path: string) => boolean): string {
   const items: string[] = [];
   const item = /\s*(?:(["'`])((?:(?!\1).)*)\1\s*(?=[,#]|$)|([^,]*))(,?)/y;
   for (let more = !given.startsWith('#'); more;) {
@@ -39,13 +40,15 @@ export function readEnvFile(file: string, exists: (path: string) => boolean): En
   const { values, strayLines }: EnvFile = { values: {}, strayLines: [] };
   const text = fs.readFileSync(file, 'utf8');
   // Windows PowerShell's `>` writes UTF-16, in which no line would count, not even one that turns tracing off.
-  if (text.includes('\0')) throw new Error('it is not saved as UTF-8');
+  if (text.includes('\0')) throw new Error(NOT_UTF8);
   // One line at a time: on Node 20 a stray line makes parseEnv swallow the setting after it.
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
     if (line === '' || line.startsWith('#')) continue;
     const [, written, given = ''] = /^(?:export\s+)?(\w+)\s*=\s*(.*)/is.exec(line) ?? [];
     const name = written?.toUpperCase();
+    // Another encoding would make a folder's name one that is not there.
+    if (name && hasTrait(name, 'limit') && given.split(/\s#/)[0]?.includes('\ufffd')) throw new Error(NOT_UTF8);
     if (!name) {
       const namesLimit = line.match(/FI_\w+/gi)?.some((word) => hasTrait(word.toUpperCase(), 'limit'));
       if (namesLimit) throw new Error(`line ${index + 1} is not NAME=value`);
@@ -53,7 +56,7 @@ export function readEnvFile(file: string, exists: (path: string) => boolean): En
     } else if (hasTrait(name, 'path')) {
       // A second line adds to an exclusion: in its place it would silently undo the first.
       const earlier = name === 'FI_HOOK_EXCLUDE_PATHS' && values[name];
-      values[name] = [earlier, pathsIn(given, exists)].filter(Boolean).join();
+      values[name] = [earlier, pathList(given, exists)].filter(Boolean).join();
     } else values[name] = (parseEnv(`value=${given}`) as { value?: string }).value?.trim() ?? '';
   }
   return { values, strayLines };

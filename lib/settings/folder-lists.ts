@@ -52,8 +52,10 @@ function comparable(place: string): string {
   return process.platform === 'linux' ? whole : whole.toLowerCase();
 }
 
+export const isWithin = (folder: string, place: string): boolean => comparable(place).startsWith(comparable(folder));
+
 /** Tells whether a list leaves out the place that has these aliases. */
 export function leavesOut({ only, folders }: FolderList): (aliases: string[]) => boolean {
-  const roots = folders?.flatMap((folder) => [folder, realPath(folder)]).map(comparable);
-  return (aliases) => !roots || aliases.some((one) => roots.some((root) => comparable(one).startsWith(root))) !== only;
+  const roots = folders?.flatMap((folder) => [folder, realPath(folder)]);
+  return (aliases) => !roots || aliases.some((one) => roots.some((root) => isWithin(root, one))) !== only;
 }

@@ -25,6 +25,22 @@ export function missingFrom(group: Sources, names: string[]): string {
   return `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} not set${file ? ` in ${file}` : ''}`;
 }
 
+/** Says so if a policy has overruled the address beside a file's keys, which then must not go to `endpoint`. */
+export function savedForElsewhere(
+  source: Source | undefined,
+  addresses: string[],
+  endpoint: string,
+): string | undefined {
+  const overruled = addresses.find((name) => {
+    const saved = source?.file && source.ignored?.[name];
+    return saved && !urlUnder(endpoint, '/').startsWith(urlUnder(saved, '/'));
+  });
+  return (
+    overruled &&
+    `the keys in ${source?.file} are for its ${overruled}, and the policy sends elsewhere. Remove that line, and save keys for the policy's address`
+  );
+}
+
 export function urlUnder(base: string, path: string): string {
   return base.replace(/\/+$/, '') + path;
 }

@@ -1,43 +1,21 @@
 // Whether a call reaches from a traced folder into one that is left out, switched off or allowed less content.
-import { stringsIn } from '../../adapters/values.ts';
-import { fs, IS_WINDOWS, path } from '../system/node.ts';
-import { aliasesOf, leavesOut, type FolderList } from './folder-lists.ts';
+import type { Mentions } from '../privacy/content.ts';
+import { namesIn } from '../system/files.ts';
+import { attempt, fs, path } from '../system/node.ts';
+import { aliasesOf, isWithin, leavesOut } from './folder-lists.ts';
+import { pathsIn } from './path-words.ts';
 import type { Settings } from './settings.ts';
-import { expandHome } from './sources.ts';
-import { narrowByFile, workspaceFiles } from './workspace.ts';
+import { narrowByFile, WORKSPACE_FILE, workspaceFiles } from './workspace.ts';
 
-const MAX_PATH_CHARS = 1024;
-/** A shell's word, whose quoted parts and escaped spaces may hold a path's spaces. */
-const SHELL_WORD = /(?:"[^"\n]{0,1024}"|'[^'\n]{0,1024}'|\\ |[^\s"'`;|&<>(){}[\],=]|\{HOME\}){1,1024}/g;
+/** Each costs a look at the disk. Arguments with more are not checked, and so count as hidden. */
+const MAX_ASKED_WORDS = 20_000;
+/** The working folders, and those that a command names and may have changed to. */
+const MAX_STARTS = 12;
 /** These hold nobody's work, and nearly every command names one. */
 const SYSTEM_PATH = /^\/((dev|proc|sys|etc|usr|bin|sbin|lib\w*|nix|System|Library|opt\/homebrew)(\/|$)|[^/]*\/?$)/;
+const WILDCARD_TAIL = /(?<![^\\/])[^\\/*?]*[*?].*/;
 
-/** What may be a path in an argument, a command, a script, a patch, or a line of a search's result. */
-function* candidatesIn(text: string): Generator<string> {
-  for (const line of text.split('\n')) {
-    yield line.trim();
-    // A search prints `path:line:text`, and a patch `Update File: path`.
-    yield* line.split(/:(?![\\/])/, 2).map((part) => part.trim());
-  }
-  for (const [word] of text.matchAll(SHELL_WORD)) {
-    const unquoted = word.replace(/["']|\\(?= )/g, '');
-    yield* [unquoted, ...unquoted.split(/:(?![\\/])/)];
-    // Quotes can also hold a whole command.
-    const quote = /["']/.exec(word)?.[0];
-    if (quote) yield* candidatesIn(word.replaceAll(quote, ' '));
-  }
-}
-
-function asPath(candidate: string, home: string): string | undefined {
-  if (candidate === '' || candidate.length > MAX_PATH_CHARS || candidate.includes('\0')) return undefined;
-  const { unescape } = process.getBuiltinModule('node:querystring');
-  const written = candidate.startsWith('file://') ? unescape(candidate.slice(7)) : candidate.replace(/^@/, '');
-  // Looking at \\host\share would have Windows sign in to that host.
-  if (/^(\w+:)?[\\/]{2}/.test(written) && !/^\w:/.test(written)) return undefined;
-  const expanded = expandHome(written, home);
-  // Git Bash spells C:\ as /c/, and a URL as /C:/.
-  return IS_WINDOWS ? expanded.replace(/^\/(\w):?\//, '$1:/') : expanded;
-}
+const isFolder = (place: string): boolean => attempt(() => fs.statSync(place).isDirectory()) === true;
 
 /** The nearest place at or above a path that exists, so that many words cost few looks at the disk. */
 function existingPart(place: string, known: Map<string, string>): string {
@@ -50,33 +28,87 @@ function existingPart(place: string, known: Map<string, string>): string {
   return found;
 }
 
-function hiddenBy(list: FolderList, workspace: string[]): (aliases: string[]) => boolean {
-  if (!list.only) return leavesOut(list);
-  const isOutside = leavesOut({ ...list, folders: [...(list.folders ?? []), ...workspace] });
-  // A link in a listed folder does not bring its target into the list.
-  return ([written = '', ...real]) => isOutside(real) && !SYSTEM_PATH.test(written);
+class Search {
+  private readonly known = new Map<string, string>();
+  /** By each place that exists and was named. */
+  private readonly aliases = new Map<string, string[]>();
+  private readonly starts: Set<string>;
+  private readonly lists;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly workspace: string[],
+  ) {
+    this.starts = new Set(workspace);
+    this.lists = (settings.options.folderLists ?? []).map((list) => ({
+      ...list,
+      leavesOut: leavesOut(list.only ? { ...list, folders: [...(list.folders ?? []), ...workspace] } : list),
+    }));
+  }
+
+  /** For an argument. A folder in one may be searched, or changed to, so it stands for what it holds. */
+  reaches(word: string): boolean {
+    return this.placesOf(word).some((place) => {
+      if (this.isListedOut(place, false)) return true;
+      const folder = path.resolve(place.replace(WILDCARD_TAIL, ''));
+      const exists = existingPart(folder, this.known) === folder;
+      if (!exists || this.starts.has(folder) || SYSTEM_PATH.test(folder) || !isFolder(folder)) return false;
+      if (this.starts.size < MAX_STARTS) this.starts.add(folder);
+      for (const name of namesIn(folder)) {
+        if (fs.existsSync(path.join(folder, name, WORKSPACE_FILE))) this.namesOf(path.join(folder, name));
+      }
+      const excluded = this.lists.flatMap(({ only, folders = [] }) => (only ? [] : folders));
+      return excluded.some((root) => this.namesOf(folder).some((name) => isWithin(name, root)));
+    });
+  }
+
+  /** For a word in a result or a file's body. */
+  shows(word: string): boolean {
+    return this.placesOf(word).some((place) => this.isListedOut(place, !path.isAbsolute(word)));
+  }
+
+  /** Whether a workspace file allows less in any place that was named. */
+  foundNarrower(): boolean {
+    const { options } = this.settings;
+    const here: Settings = { ...this.settings, disabledBy: undefined };
+    const there = workspaceFiles([...this.aliases.keys()]).reduceRight(narrowByFile, here);
+    const isLess = there.options.content.length < options.content.length || there.options.maxChars < options.maxChars;
+    return isLess || there.disabledBy !== undefined;
+  }
+
+  private placesOf(word: string): string[] {
+    return path.isAbsolute(word) ? [path.resolve(word)] : [...this.starts].map((start) => path.resolve(start, word));
+  }
+
+  private namesOf(place: string): string[] {
+    const existing = existingPart(place, this.known);
+    const aliases = this.aliases.get(existing) ?? aliasesOf(existing);
+    this.aliases.set(existing, aliases);
+    return aliases.map((alias) => path.join(alias, place.slice(existing.length)));
+  }
+
+  private isListedOut(place: string, mayStartElsewhere: boolean): boolean {
+    const names = this.namesOf(place);
+    return this.lists.some(({ only, leavesOut }) => {
+      if (!only) return leavesOut(names);
+      // Much that is outside the list is no place at all: a route such as /api/users, the `..` that `ls -a` prints,
+      // or an import of ../util, which starts at its own file.
+      const existing = existingPart(place, this.known);
+      if (SYSTEM_PATH.test(place) || (existing === '/' && this.workspace.some(isFolder))) return false;
+      if (mayStartElsewhere && this.workspace.some((folder) => isWithin(existing, folder))) return false;
+      // A link in a listed folder does not bring its target into the list.
+      return leavesOut(names.slice(1));
+    });
+  }
 }
 
-/** `folders` are where the agent works. `settings` are those that apply there. */
-export function namesHiddenPath(settings: Settings, folders: string[], value: unknown): boolean {
-  const { home, options } = settings;
-  const candidates = new Set<string>();
-  for (const text of stringsIn(value)) {
-    for (const candidate of candidatesIn(text)) candidates.add(asPath(candidate, home) ?? '');
-  }
-  const known = new Map<string, string>();
-  const aliases = new Map<string, string[]>();
-  const starts = folders.filter((folder) => path.isAbsolute(folder));
-  const tests = (options.folderLists ?? []).map((list) => hiddenBy(list, starts));
-  for (const candidate of candidates) {
-    for (const start of path.isAbsolute(candidate) ? [''] : starts) {
-      const place = path.resolve(start, candidate);
-      const existing = existingPart(place, known);
-      if (!aliases.has(existing)) aliases.set(existing, aliasesOf(existing));
-      const names = aliases.get(existing)?.map((alias) => path.join(alias, path.relative(existing, place))) ?? [];
-      if (tests.some((isHidden) => isHidden(names))) return true;
-    }
-  }
-  const there = workspaceFiles([...aliases.keys()]).reduceRight(narrowByFile, { ...settings, disabledBy: undefined });
-  return there.disabledBy !== undefined || there.options.content.length < options.content.length;
+/** `settings` are those that apply where the agent works. */
+export function namesHiddenPath(settings: Settings, { workspace, asked, shown }: Mentions): boolean {
+  const { home } = settings;
+  const folders = workspace.filter((folder) => path.isAbsolute(folder)).map((folder) => path.resolve(folder));
+  const search = new Search(settings, folders);
+  let count = 0;
+  for (const word of pathsIn(asked, home)) if (++count > MAX_ASKED_WORDS || search.reaches(word)) return true;
+  for (const word of pathsIn(shown, home)) if (search.shows(word)) return true;
+  return search.foundNarrower();
 }

@@ -55,8 +55,11 @@ const withoutCredentials = (remote?: string): string | undefined =>
 
 /** A home folder can be a repository too, and its name is the user's. */
 function nameOf(remote: string | undefined, root: string, home: string): string | undefined {
-  // A remote can be a relative path, such as `.`, which names nothing.
-  const named = /([^\\/:]*?[^\\/:.])(\.git)?[\\/]*$/.exec(remote ?? '')?.[1];
+  // A remote can be a relative path, such as `.` or `..git`, which names nothing.
+  const named = remote
+    ?.split(/[\\/:]|\.git(?=[\\/]*$)/)
+    .findLast(Boolean)
+    ?.replace(/^\.+$/, '');
   if (named) return named;
   return path.relative(root, home) === '' ? undefined : path.basename(root, '.git');
 }

@@ -5,7 +5,7 @@ import { narrowContent, readLabels, readTranscripts } from './options.ts';
 import type { Settings } from './settings.ts';
 import { fileSource, Sources } from './sources.ts';
 
-const WORKSPACE_FILE = '.fi-hook.env';
+export const WORKSPACE_FILE = '.fi-hook.env';
 
 const aliasesOfAll = (folders: string[]): string[][] => folders.filter((one) => path.isAbsolute(one)).map(aliasesOf);
 

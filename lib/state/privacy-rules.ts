@@ -32,7 +32,7 @@ export function privacyRules(settings: Settings, options: Options, routes: Route
     kinds: Array.isArray(patterns) ? options.content : [],
     redact: (value) => redactAndCut(value, (rules ??= redaction(patterns as RegExp[]))),
     maxChars: options.maxChars,
-    namesHiddenPath: (value, folders) => namesHiddenPath({ ...settings, options }, folders, value),
+    namesHiddenPath: (call) => namesHiddenPath({ ...settings, options }, call),
     salt: () => (salt ??= readSalt(settings)),
   };
 }

@@ -1,5 +1,14 @@
 // Everyday text. In HIDE, {secret}, {hex}, {base64} and {pw} stand for values that must not survive.
 export const HIDE = {
+  'a backslash in an unquoted value': ['DB_PASSWORD=x7\\n{secret}', 'export API_KEY=x7\\t{secret}\\r{hex}'],
+  'builds, tests and clients': [
+    "storePassword '{pw}'",
+    "await page.fill('#password', '{pw}');",
+    'mysqli_connect("localhost", "root", "{pw}", "shop");',
+    "new Stripe('{secret}{secret}')",
+    'nmcli dev wifi connect Home password {pw}',
+    'http -a bob:{pw} POST api.test/items',
+  ],
   'the end of a private key': [
     '{base64}\n{secret}==\n-----END RSA PRIVATE KEY-----',
     '    27\t{base64}\n    28\t{secret}\n    29\t-----END OPENSSH PRIVATE KEY-----',
