@@ -1,7 +1,7 @@
 // Windsurf's Cascade hooks. They have no call id, and never say how a call or a turn went.
 import { inputContent, isMcpFileTool, outputContent, skillIn } from '../common.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
-import { object, text, time } from '../values.ts';
+import { object, text, texts, time } from '../values.ts';
 import { setup, TOOLS } from './setup.ts';
 
 function turn(payload: Json, phase: Event['phase'], content: Event['content']): Event[] {
@@ -32,6 +32,13 @@ function call(payload: Json, tool: string, phase: Event['phase']): Event[] {
   ];
 }
 
+/** No payload names the workspace. Hooks run in its root, but with several open that can be another one's. */
+function foldersOf(payload: Json): string[] {
+  const { cwd, file_path: file, edits } = object(payload.tool_info);
+  // A file that is only read may lie anywhere.
+  return texts(process.cwd(), cwd, edits && text(file)?.replace(/[\\/][^\\/]*$/, ''));
+}
+
 const hooks: Adapter['hooks'] = {
   pre_user_prompt: (payload) => turn(payload, 'start', { prompt: object(payload.tool_info).user_prompt }),
   post_cascade_response: (payload) => turn(payload, 'end', { response: object(payload.tool_info).response }),
@@ -48,8 +55,7 @@ const windsurf: Adapter = {
   answer: '',
   eventField: 'agent_action_name',
   hooks,
-  // No payload names the workspace, but hooks run in its root.
-  envelope: (payload) => ({ session: text(payload.trajectory_id), folders: [process.cwd()] }),
+  envelope: (payload) => ({ session: text(payload.trajectory_id), folders: foldersOf(payload) }),
   setup,
 };
 
