@@ -105,6 +105,12 @@ function skillCallName({ type, attributes }: Span): string | undefined {
   return skill ? `skill:${skill}` : undefined;
 }
 
+/** Langfuse takes no other character, no more than 40, and none that starts with its own name. */
+function environmentName(given: string): string {
+  const name = given.toLowerCase().replace(/[^\w-]+/g, '-');
+  return name.replace(/^langfuse/, 'env-$&').slice(0, 40);
+}
+
 export const langfuseDialect: Dialect = {
   name: skillCallName,
   attributes(span, batch) {
@@ -120,8 +126,7 @@ export const langfuseDialect: Dialect = {
       'langfuse.trace.name': batch.options.parent ? undefined : `${batch.app} ${batch.scope}`,
       'langfuse.trace.tags': [...new Set([batch.app, ...tags, ...skills.map((skill) => `skill:${skill}`)])],
       ...prefixed('langfuse.trace.metadata.', { project, ...metadata }),
-      // A name with any other character would be filed under `default`.
-      'langfuse.environment': environment?.toLowerCase().replace(/[^\w-]+/g, '-'),
+      'langfuse.environment': environment && environmentName(environment),
       'langfuse.release': release,
     };
   },

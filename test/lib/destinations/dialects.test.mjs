@@ -353,13 +353,13 @@ describe('dialects', { concurrency: 3 }, () => {
     assert.equal(valuesOf('span_type').filter((type) => type === 'record_root').length, turns);
   });
 
-  const encoded = (name, span) => {
+  const encoded = (name, span, labels = {}) => {
     const spans = [{ traceId: 't', spanId: 's', name: 'n', start: 1, end: 2, attributes: {}, ...span }];
     const batch = {
       app: 'app',
       session: 's',
       scope: 'turn',
-      options: { labels: {}, content: [], maxChars: 4096 },
+      options: { labels, content: [], maxChars: 4096 },
       resource: {},
       spans,
     };
@@ -370,6 +370,11 @@ describe('dialects', { concurrency: 3 }, () => {
     assertLangfuse(encoded('langfuse', { type: 'turn', status: 'aborted' }), { level: 'WARNING' });
     const fast = { type: 'llm', model: 'gpt-5.5', attributes: { 'coding_agent.service_tier': 'fast' } };
     assertLangfuse(encoded('langfuse', fast), { 'model.parameters': '{"service_tier":"fast"}' });
+  });
+
+  test('langfuse: an environment is never one that it would file under default', () => {
+    const sent = (environment) => encoded('langfuse', { type: 'turn' }, { environment })['langfuse.environment'];
+    assert.deepEqual(['Langfuse trial', 'x'.repeat(41)].map(sent), ['env-langfuse-trial', 'x'.repeat(40)]);
   });
 
   test('requested calls are found in several rows, and in a list that redaction broke', () => {
