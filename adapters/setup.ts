@@ -59,6 +59,8 @@ interface Common {
   diagnose?(installed: Installed): string[];
   /** What runs a command on a POSIX system, if not the user's own shell. */
   shell?: 'sh' | 'bash';
+  /** Whether cmd.exe may be what runs a command on Windows. */
+  usesCmd?: boolean;
   /** If project hooks may run outside the repository's root: shell text that gives it, as `$NAME` or `$(command)`. */
   projectRoot?: string;
   marketplace?: Marketplace;

@@ -40,6 +40,7 @@ export function setup(env: Environment, home: string): Setup {
       ...(matcher ? { matcher } : {}),
       hooks: [{ type: 'command', command, timeout }],
     }),
+    usesCmd: true,
     projectRoot: '$(git rev-parse --show-toplevel)',
     notice: 'Codex silently skips hooks until you trust them: start codex and accept its question, or use /hooks.',
     marketplace: {

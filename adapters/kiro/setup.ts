@@ -21,6 +21,7 @@ export function setup(env: Environment, home: string): Setup {
       timeout: 30,
     }),
     shell: 'sh',
+    usesCmd: true,
     wasGuarded: true,
   };
 }

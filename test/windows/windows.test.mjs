@@ -93,6 +93,27 @@ describe('on Windows', { concurrency: 2 }, () => {
     assert.equal(fs.existsSync(path.join(cwd, 'ran')), false);
   });
 
+  test("a user's hook in cmd.exe runs Node and not the repository's node.cmd", async (t) => {
+    const user = newUser(t, "Zoë O'Neil & co (2)");
+    const cwd = path.dirname(write(path.join(user.home, 'my repo/node.cmd'), '@echo ran> ran\r\n'));
+    await user.succeed(['install', 'kiro']);
+    const { hooks } = JSON.parse(readIfThere(path.join(user.home, '.kiro/hooks/hook-to-otlp.json')));
+    const run = (event) => {
+      const { command } = hooks.find(({ trigger }) => trigger === event).action;
+      const input = JSON.stringify({ session_id: 'chat-1', cwd, prompt: 'Hi.' });
+      return execute(command, [], { shell: true, cwd, env: user.env, input });
+    };
+    for (const event of ['UserPromptSubmit', 'Stop']) {
+      assert.deepEqual(await run(event), { code: 0, stdout: '', stderr: '' });
+    }
+    assert.equal(fs.existsSync(path.join(cwd, 'ran')), false);
+    await user.succeed(['flush']);
+    assert.match(await user.succeed(['show', 'last']), /Kiro turn/);
+    assert.match(await user.succeed(['status']), /self-test passed/);
+    fs.rmSync(path.join(user.data, 'emit.js'));
+    assert.equal((await run('Stop')).code, 0);
+  });
+
   test('status flags the hooks of release 0.1.0, and install replaces them', async (t) => {
     const user = newUser(t, 'dev');
     const folder = '$HOME/AppData/Local/fi-hook-to-otlp/share';

@@ -1,9 +1,9 @@
 // The text of a hook command. Some agents tie their trust to it, so it holds no version and no path of Node's.
 import type { Syntax } from '../../../adapters/setup.ts';
 import { expandHome } from '../../settings/sources.ts';
-import { IS_WINDOWS, path } from '../../system/node.ts';
+import { fs, IS_WINDOWS, path } from '../../system/node.ts';
 import type { Site } from './agents.ts';
-import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
+import { CMD_LAUNCHER, LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
 import { isPortable, portableQuote, shQuote, wordsOf } from './shell-words.ts';
 
 export const SYNTAXES: Syntax[] = ['sh', 'fish', 'powershell'];
@@ -32,14 +32,19 @@ function managedRun({ node, script }: NonNullable<Site['program']>, words: strin
     : direct;
 }
 
+/** Shell text for the project's root. Git cannot give that of a folder that is no repository. */
+function rootInShell({ setup: { projectRoot = '.' }, root = '' }: Site): string {
+  return projectRoot.startsWith('$(git ') && !fs.existsSync(path.join(root, '.git')) ? '.' : projectRoot;
+}
+
 function ownRun(site: Site, words: string, handoff: boolean): string {
-  const { setup, settings, root, scriptFolder } = site;
+  const { settings, root, scriptFolder } = site;
   const inHome = (file: string): string => {
     const relative = relativePath(settings.home, path.resolve(settings.home, file));
     return /^(?!\.\.)[\w./-]+$/.test(relative) ? `"$HOME/${relative}"` : shQuote(file);
   };
   const file = path.join(scriptFolder, handoff ? LAUNCHER : SCRIPT);
-  const quoted = root ? `"${setup.projectRoot ?? '.'}/${relativePath(root, file)}"` : inHome(file);
+  const quoted = root ? `"${rootInShell(site)}/${relativePath(root, file)}"` : inHome(file);
   return `PATH=${inHome(nodeFolderOf(site))}:"$PATH" ${handoff ? '/bin/sh' : 'node'} ${quoted} ${words} 2>/dev/null || true`;
 }
 
@@ -47,14 +52,16 @@ function ownRun(site: Site, words: string, handoff: boolean): string {
  * An agent on Windows may use Git Bash, PowerShell or cmd.exe, and exit code 2, which bash gives for a syntax error,
  * blocks the prompt. So this is one command for all three. To cmd.exe its end is three spare arguments.
  */
-export const windowsCommand = (node: string, script: string, words: string): string =>
-  `${node} ${script} ${words} ; exit 0`;
+export const windowsCommand = (...words: string[]): string => `${words.join(' ')} ; exit 0`;
 
-function windowsSpelling({ program, setup, root, scriptFolder }: Site, words: string): string {
+function windowsSpelling(site: Site, words: string): string {
+  const { program, setup, root, scriptFolder } = site;
   if (program) return windowsCommand(portableQuote(program.node), portableQuote(program.script), words);
+  if (IS_WINDOWS && setup.usesCmd && !root)
+    return windowsCommand(portableQuote(path.join(scriptFolder, CMD_LAUNCHER)), words);
   const script = path.join(scriptFolder, SCRIPT);
   // In braces, Claude Code rewrites its variable for PowerShell.
-  const base = setup.projectRoot?.replace(/^\$(\w+)$/, '${$1}') ?? '.';
+  const base = rootInShell(site).replace(/^\$(\w+)$/, '${$1}');
   return windowsCommand('node', portableQuote(root ? `${base}/${relativePath(root, script)}` : script), words);
 }
 
@@ -88,7 +95,7 @@ export function scriptIn(
 ): string | undefined {
   const script = wordsOf(command).findLast(
     (word, index, words) =>
-      [SCRIPT, LAUNCHER].includes(path.basename(word)) && words[index + 1]?.toLowerCase() === app.name,
+      [SCRIPT, LAUNCHER, CMD_LAUNCHER].includes(path.basename(word)) && words[index + 1]?.toLowerCase() === app.name,
   );
   // Any other variable stands for the root of the repository or the plugin.
   const base = plugin ? scriptFolder : (root ?? path.dirname(file));

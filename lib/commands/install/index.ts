@@ -15,7 +15,7 @@ import { withHooks, type Form } from './entries.ts';
 import { checkWindowsPaths, SYNTAXES } from './hook-command.ts';
 import { isManageable, managedConfig } from './managed.ts';
 import { savedSettings, saveValues, shellOnlyNotes, type Values } from './saved-settings.ts';
-import { copyScript, LAUNCHER, rememberNode, SCRIPT, versionIn } from './script.ts';
+import { copyScript, LAUNCHER, SCRIPT, versionIn, writeNodeFinder } from './script.ts';
 import { portableQuote, shQuote } from './shell-words.ts';
 
 function formOf(flags: Flags): Form {
@@ -132,7 +132,7 @@ export const install: Command = {
     }
     // Release 0.1.0 kept compiled code there.
     fs.rmSync(path.join(stateRoot(settings), 'code'), { recursive: true, force: true });
-    rememberNode(settings);
+    writeNodeFinder(settings);
     for (const folder of new Set([settings.dataFolder, first.scriptFolder])) {
       const old = versionIn(folder);
       fs.mkdirSync(folder, { recursive: true });

@@ -5,7 +5,7 @@ import { Lock } from '../../state/lock.ts';
 import { cacheFolder, storeFolder } from '../../store/layout.ts';
 import { fs, path } from '../../system/node.ts';
 import { backupFolder } from './config-file.ts';
-import { LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
+import { CMD_LAUNCHER, LAUNCHER, nodeFolder, SCRIPT } from './script.ts';
 import { removeIfEmpty } from './user-files.ts';
 
 const removeAll = (file: string): Promise<void> =>
@@ -16,7 +16,7 @@ const isOurFolder = (folder: string): boolean => folder.split(path.sep).slice(-2
 export function ownPaths(settings: Settings): string[] {
   const { envFile, stateFolder, dataFolder, sources } = settings;
   const store = storeFolder(settings);
-  const scripts = [SCRIPT, LAUNCHER].map((name) => path.join(dataFolder, name));
+  const scripts = [SCRIPT, LAUNCHER, CMD_LAUNCHER].map((name) => path.join(dataFolder, name));
   const data = [...scripts, nodeFolder(settings), backupFolder(settings), store, cacheFolder(store)];
   return [
     ...(fs.statSync(envFile, { throwIfNoEntry: false })?.isFile() ? [envFile] : []),

@@ -7,6 +7,14 @@ import { shQuote } from './shell-words.ts';
 
 export const SCRIPT = 'emit.js';
 export const LAUNCHER = 'handoff.sh';
+export const CMD_LAUNCHER = 'emit.cmd';
+
+const CMD_LAUNCHER_TEXT = `@rem Written by hook-to-otlp. cmd.exe would run a node.cmd or node.js in the working folder in place of Node.
+@setlocal
+@for %%n in (node.cmd node.exe) do @if not "%%~$PATH:n"=="" set "fi_node=%%~$PATH:n"
+@"%fi_node%" "%~dp0${SCRIPT}" %1 %2
+@exit /b 0
+`;
 
 export const ownScript = (): string => fs.readFileSync(process.argv[1] ?? '', 'utf8');
 export const nodeFolder = (settings: Settings): string => path.join(settings.dataFolder, 'node-link');
@@ -51,9 +59,12 @@ function namesOfNode({ env }: Settings): Set<string> {
   return new Set([process.execPath, ...[process.argv0, ...onPath].filter(leadsHere)]);
 }
 
-/** Commands put this folder first on the PATH, so that a desktop app finds Node. Those for Windows use the PATH alone. */
-export function rememberNode(settings: Settings): void {
-  if (IS_WINDOWS) return;
+/** Commands put its folder first on the PATH, so that a desktop app finds Node. Those for Windows use the PATH alone. */
+export function writeNodeFinder(settings: Settings): void {
+  makeFolder(settings.dataFolder);
+  if (IS_WINDOWS) {
+    return replaceFile(path.join(settings.dataFolder, CMD_LAUNCHER), CMD_LAUNCHER_TEXT.replaceAll('\n', '\r\n'));
+  }
   const text = `#!/bin/sh
 # Written by hook-to-otlp. A Node that has gone or cannot start leaves the payload unread for the next one.
 for node in ${[...namesOfNode(settings)].map(shQuote).join(' ')}; do "$node" "$@" && exit; done

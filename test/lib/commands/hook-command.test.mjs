@@ -44,6 +44,13 @@ describe('on a POSIX system', { concurrency: 3 }, () => {
     }
   }
 
+  test("a project's hooks run in a folder that git does not know", async (t) => {
+    const machine = newMachine(t);
+    const cwd = path.dirname(write(path.join(machine.home, 'notes/todo.txt'), ''));
+    await succeed(machine, ['install', 'copilot', '--project'], { cwd });
+    assert.match((await machine.run(['status', 'copilot'], { cwd })).stdout, /self-test passed/);
+  });
+
   for (const form of FORMS) {
     test(`${form}: takes a payload appended as a here-document, and is silent once the script has gone`, async (t) => {
       const { machine, receiver } = await configuredMachine(t);
