@@ -6,19 +6,23 @@ import { isFileTool, SPAWNING_TOOLS, subjectOf } from './calls.ts';
 
 export const responseId = (turn: string | undefined): string => `${turn ?? ''}\x1fresponse`;
 
+/** A transcript has the model's names for tools, which differ by model. So any tool but these may hold a file. */
+const WITHOUT_FILES = 'Shell Grep Glob rg SemanticSearch WebSearch WebFetch TodoWrite Task Subagent'.split(' ');
+
 /** The `match` of the call's hook. Hooks call every edit a Write, and its `path` a `file_path`. */
 function hookMatch(name: string, input: Json): unknown {
   if (SPAWNING_TOOLS.includes(name)) return input.prompt;
-  return subjectOf(name !== 'Read' && isFileTool(name) ? 'Write' : name, { file_path: input.path, ...input });
+  const hookName = name === 'Read' || name === 'ReadFile' ? 'Read' : isFileTool(name) ? 'Write' : name;
+  return subjectOf(hookName, { file_path: input.path, ...input });
 }
 
 function replyIn(blocks: unknown[]): UntimedTurn['replies'][0] {
   const uses = blocks.map(object).filter(({ type }) => type === 'tool_use');
   const calls = uses.map((use) => ({ name: text(use.name) ?? 'Unknown tool', input: object(use.input) }));
-  // A subagent's task is a prompt, and an MCP call may hold a file.
+  // A subagent's task is a prompt.
   const shown = calls.map(({ name, input }) => ({
     name,
-    content: inputContent(isFileTool(name) || /mcp/i.test(name), { ...input, prompt: undefined }),
+    content: inputContent(!WITHOUT_FILES.includes(name), { ...input, prompt: undefined }),
   }));
   // Cursor writes this mark in place of the model's thinking.
   const response = prose(blocks)?.replace(/\s*\[REDACTED\]$/, '');

@@ -33,7 +33,7 @@ export function readFolderLists({ all, home, problems }: Sources): FolderList[] 
 }
 
 /** With links resolved, as far as the path exists. */
-function realPath(place: string): string {
+export function realPath(place: string): string {
   const real = attempt(() => fs.realpathSync.native(place));
   if (typeof real === 'string') return real;
   const parent = path.dirname(place);
@@ -47,7 +47,7 @@ export function aliasesOf(place: string): string[] {
 }
 
 /** In the file system's idea of letter case. */
-function comparable(place: string): string {
+export function comparable(place: string): string {
   const whole = path.join(place, path.sep).normalize();
   return process.platform === 'linux' ? whole : whole.toLowerCase();
 }

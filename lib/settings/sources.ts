@@ -2,6 +2,7 @@
 import type { Environment } from '../../adapters/contract.ts';
 import { errorMessage, fs, IS_WINDOWS, path } from '../system/node.ts';
 import { readEnvFile } from './env-file.ts';
+import { SETTING_NAMES } from './table.ts';
 
 export interface Source {
   /** Absent for the environment. */
@@ -71,6 +72,8 @@ export class Sources {
   }
 
   sourceOf(name: string): Source | undefined {
+    // Or `status` would call it a typo, and a policy would not know what it can do.
+    if (name.startsWith('FI_') && !SETTING_NAMES.includes(name)) throw new Error(`${name} needs a row in table.ts`);
     return this.all.find((source) => source.values[name]?.trim());
   }
 

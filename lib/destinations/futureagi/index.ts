@@ -1,10 +1,11 @@
 import type { Destination, Target } from '../../delivery/contract.ts';
-import { CLIENT_CERTIFICATE_ASKS, missingFrom, urlUnder } from '../../settings/group.ts';
+import { CLIENT_CERTIFICATE_ASKS, missingFrom, savedForElsewhere, urlUnder } from '../../settings/group.ts';
 import type { Settings } from '../../settings/settings.ts';
 import type { Sources } from '../../settings/sources.ts';
 import { futureAgiDialect } from './dialect.ts';
 
 const KEYS = ['FI_API_KEY', 'FI_SECRET_KEY'];
+const ADDRESSES = ['FI_BASE_URL', 'FI_OTLP_ENDPOINT'];
 const TURN_ADVICE =
   'Each session is one trace. With FI_HOOK_TRACE_SCOPE=turn, Future AGI also lists tokens and cost, and charts each span once.';
 
@@ -17,7 +18,7 @@ export function futureAgiSettings({ sources, policy }: Settings): Record<string,
   // No application names our destination, so keys beside that are meant for us.
   const isChosenHere = /futureagi/i.test(sources.only(({ file }) => !file).text('FI_HOOK_DESTINATION') ?? '');
   const keys = hasKeys(sources.saved()) && !isChosenHere ? sources.saved() : sources;
-  // A saved key goes only to the address saved with it, the policy's, or the default.
+  // A saved key goes only to the address saved with it, or else to the policy's or the default.
   const savedIn = KEYS.map((name) => keys.sourceOf(name)).find((source) => source?.file);
   const addresses = savedIn ? sources.only((source) => source === savedIn || source === policy) : sources;
   return { FI_API_KEY: keys, FI_SECRET_KEY: keys, FI_BASE_URL: addresses, FI_OTLP_ENDPOINT: addresses };
@@ -49,9 +50,12 @@ const futureagi: Destination = {
     const read = (name: string): string | undefined => places[name]?.text(name);
     const [key = '', secret = ''] = KEYS.map(read);
     if (!settings.dryRun && !(key && secret)) return missingFrom(settings.sources, KEYS);
+    const endpoint =
+      read('FI_OTLP_ENDPOINT') ?? urlUnder(read('FI_BASE_URL') ?? 'https://api.futureagi.com', '/tracer/v1/traces');
+    const misplaced = savedForElsewhere(places.FI_SECRET_KEY?.sourceOf('FI_SECRET_KEY'), ADDRESSES, endpoint);
+    if (misplaced) return misplaced;
     return {
-      endpoint:
-        read('FI_OTLP_ENDPOINT') ?? urlUnder(read('FI_BASE_URL') ?? 'https://api.futureagi.com', '/tracer/v1/traces'),
+      endpoint,
       account: key,
       headers: { 'X-Api-Key': key, 'X-Secret-Key': secret },
       secrets: [key, secret],

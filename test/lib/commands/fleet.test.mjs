@@ -150,6 +150,13 @@ describe('own secrets', { concurrency: 3 }, () => {
       ['[REDACTED] of [REDACTED]', '{"command":"ls"}'],
       /events=1\n/,
     ],
+    'patterns as people write them': [
+      '\ufeff^ACME-\\d+  # tickets\r/project \\p{L}+/i\r',
+      ['[REDACTED] of [REDACTED]', '{"command":"ls"}'],
+      /events=1\n/,
+    ],
+    'a pattern that JavaScript would misread withholds content': ['ACME-[[:digit:]]+', [], /withheld.*line 1/],
+    'another encoding withholds content': [Buffer.from('Müller', 'latin1'), [], /withheld.*not UTF-8/],
     'a bad pattern withholds content': ['fine\nACME-(\n', [], /withheld.*line 2, is not a regular expression/],
     'a missing file withholds content': [undefined, [], /withheld.*cannot be read \(ENOENT\)/],
   };

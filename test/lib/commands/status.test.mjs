@@ -2,10 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { SETTING_NAMES } from '../../../lib/settings/table.ts';
 import { cursorSession } from '../../support/cursor.mjs';
 import { configuredMachine, hooksFile, newRepository, playInstalled, read, succeed } from '../../support/installed.mjs';
-import { filesIn, KEYS, ROOT, write } from '../../support/machine.mjs';
+import { KEYS, ROOT, write } from '../../support/machine.mjs';
 import { until } from '../../support/receiver.mjs';
 
 async function workingMachine(t, form = []) {
@@ -169,19 +168,6 @@ for (const [what, change] of Object.entries({
     assert.equal(fs.existsSync(path.join(cwd, 'ran')), false);
   });
 }
-
-test('knows every setting that the source reads', () => {
-  const source = ['lib', 'adapters']
-    .flatMap((folder) => filesIn(path.join(ROOT, folder)))
-    .map(read)
-    .join();
-  const names = source.match(/(?<=')FI_\w+_\w*[A-Z](?=')/g);
-  assert.deepEqual(
-    names.filter((name) => !SETTING_NAMES.includes(name)),
-    [],
-    'add these to lib/settings/table.ts',
-  );
-});
 
 test('a recording that was sent is no sign that hooks fire', async (t) => {
   const { machine, receiver } = await configuredMachine(t);

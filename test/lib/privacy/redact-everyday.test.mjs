@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { redactAndCut } from '../../../lib/privacy/redact.ts';
+import { cursorSession } from '../../support/cursor.mjs';
 import { tracedMachine } from '../../support/machine.mjs';
 import { HIDE, KEEP } from './redact-lines.mjs';
 
@@ -29,6 +30,11 @@ for (const [family, lines] of Object.entries(HIDE)) {
   });
 }
 
+test('a line break that is escaped in a string ends an unquoted secret', () => {
+  const texts = (value) => [...forms(`A_PASSWORD=${value}\nPORT=1`), ...forms(`printf 'A_PASSWORD=${value}\\nPORT=1'`)];
+  assert.deepEqual(texts(VALUES.pw).map(redact), texts('[REDACTED]'));
+});
+
 test('harmless text is unchanged', () => {
   for (const text of KEEP.flatMap(forms)) assert.equal(redact(text), text);
 });
@@ -37,11 +43,7 @@ test('the shipped file sends and stores no secret, and leaves code alone', async
   const { machine, receiver } = await tracedMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
   const code = 'self.api_key = api_key';
   const prompt = [code, ...Object.values(HIDE).map(([line]) => fill(line))].join('\n\n');
-  await machine.play('claude-code', [
-    { payload: { hook_event_name: 'UserPromptSubmit', session_id: 'one', prompt } },
-    { payload: { hook_event_name: 'Stop', session_id: 'one' } },
-    { payload: { hook_event_name: 'SessionEnd', session_id: 'one' } },
-  ]);
+  await machine.play('cursor', cursorSession().turn('one', prompt));
   await machine.flush();
   const sent = receiver.spans('turn')[0].attributes['input.value'];
   assert.ok(sent.startsWith(code));

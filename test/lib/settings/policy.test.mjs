@@ -100,6 +100,21 @@ describe('below a policy', { concurrency: 3 }, () => {
     assert.doesNotMatch(stdout, /-secret|hush|DISABLED=1/);
   });
 
+  test("keys that were saved for another address do not go to the policy's", async (t) => {
+    const saved = { ...THEIR_KEYS, INTROSPECTION_TOKEN: 'theirs' };
+    const at = (url) => ({ FI_BASE_URL: url, INTROSPECTION_BASE_OTEL_URL: url });
+    const FI_HOOK_DESTINATION = 'futureagi,introspection';
+    for (const policy of [{ FI_HOOK_DESTINATION }, { FI_HOOK_DESTINATION, ...at(ours) }]) {
+      assert.deepEqual(await routesUnder(t, policy, { file: { ...saved, ...at(`${ours}0`) } }), []);
+    }
+    const same = await routesUnder(
+      t,
+      { FI_HOOK_DESTINATION: 'futureagi', ...at(ours) },
+      { file: { ...saved, ...at(`${ours}/`) } },
+    );
+    assert.deepEqual(same, [`futureagi ${ours}/tracer/v1/traces`]);
+  });
+
   test('status says why content is withheld', async (t) => {
     const { machine, etc } = await managedMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1', FI_HOOK_REDACT_FILE: 'patterns' });
     write(path.join(etc, 'fi-hook-to-otlp/patterns'), 'fine\nACME-(\n');
