@@ -93,6 +93,10 @@ export interface Event extends Facts {
   automatic?: boolean;
   /** The id of the subagent that did this work. */
   agent?: string;
+  /** On a tool call: where it ran, if the app says. It decides whether content is kept, and is never stored. */
+  folder?: string;
+  /** On a look at a running call: that call's id. What is withheld from one is withheld from both. */
+  watches?: string;
   /** On a tool's note: the user is being asked to approve the call. */
   approvalAsked?: boolean;
   /** On a subagent: the id of the tool call that spawned it. */

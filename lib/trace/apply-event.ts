@@ -126,6 +126,7 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
   if (!hook && !event.spawnedBy && work.transcribed !== 'ended') work.transcribed = ends ? 'ended' : 'begun';
   if (!isOpen(session, work) && !(ends && reopen(session, work))) return;
 
+  if (find(session, 'tool', event.watches)?.withheld) Object.assign(work, { withheld: true, content: undefined });
   if (work.type === 'tool') followBackground(work, event, at, hook);
   else if (event.background !== undefined) work.background = event.background;
   mergeFacts(work, event, session.options.maxChars);

@@ -83,6 +83,7 @@ class Importer {
       settings,
       now: Infinity,
       privacy: this.use(settings.options),
+      enter: (folders) => this.enter(folders),
       judge: (row) => this.judge(row),
     };
   }
@@ -116,14 +117,15 @@ class Importer {
   }
 
   /** The settings of the folder that a session began in hold for all of it, as they do for its hooks. */
-  private enter(folders: string[] = []): void {
+  private enter(folders: string[]): void {
     const [folder] = folders;
     if (this.home || folder === undefined) return;
     const { settings, warn } = this.job;
     const { options, disabledBy, problems } = narrowToWorkspace(settings, folders);
     problems.forEach((problem) => warn(problem));
     this.home = { folder, isLeftOut: !!disabledBy || !options.transcripts };
-    this.outcome.mayGrow ||= options.content.length < settings.options.content.length;
+    this.outcome.mayGrow ||=
+      options.content.length < settings.options.content.length || options.maxChars < settings.options.maxChars;
     this.reading.privacy = this.use(options);
     // The branch and the commit are today's, so they are left out.
     const { repoName, repoRemote } = (options.content.includes('repo') && describeRepo(folder, settings.home)) || {};
@@ -131,9 +133,8 @@ class Importer {
     this.session.root.content = toStored(repo, this.reading.privacy).content;
   }
 
-  private noteRow({ folders, repo, file, damagedLine, events }: Row): void {
+  private noteRow({ repo, file, damagedLine, events }: Row): void {
     const { outcome, session } = this;
-    this.enter(folders);
     if (damagedLine)
       this.damaged
         .set(file, this.damaged.get(file) ?? [])
@@ -151,10 +152,9 @@ class Importer {
     );
   }
 
-  private judge({ folders, rowId, events, at }: Row): Verdict {
+  private judge({ rowId, events, at }: Row): Verdict {
     const { rowIds, turnIds } = this;
     if (rowId && rowIds && rowIds.size === rowIds.add(rowId).size) return 'copied';
-    this.enter(folders);
     if (this.home?.isLeftOut || !this.isWanted) return 'untraced';
     for (const event of events) {
       const liveId = isPrompt(event) && this.stored.liveTurnAt(at, this.job.app.turnsByTime ? 0 : SETTLE_MS);

@@ -25,6 +25,8 @@ export interface Reading {
   privacy: Privacy;
   /** Infinity for a past session. */
   now: number;
+  /** Told a row's folders before they are judged. It may narrow the session's options and `privacy`. */
+  enter?(folders: string[]): void;
   /** Asked about each row that has events. It may put other ids in them. */
   judge(row: Row): Verdict;
 }
@@ -59,7 +61,10 @@ class Driver {
     const { session, now } = this.reading;
     const { file, events, at } = row;
     const folders = row.folders?.length ? row.folders : file.allowed !== 'nothing' && file.allowed?.folders;
-    if (folders) file.allowed = this.allowedInFolders(folders);
+    if (folders) {
+      this.reading.enter?.(folders);
+      file.allowed = this.allowedInFolders(folders);
+    }
     const isTracedBefore =
       at <= (file.tracedUntil?.at ?? 0) || (row.position.offset ?? 0) <= (file.tracedUntil?.offset ?? 0);
     // History that is written again keeps its times, and can carry a new turn's id.
@@ -114,7 +119,9 @@ class Driver {
     const { settings, session } = this.reading;
     const key = folders.join('\n');
     if (!this.allowedIn.has(key)) {
-      const kinds = (settings ? optionsIn(settings, session.options, folders) : session.options)?.content;
+      const there = settings ? optionsIn(settings, session.options, folders) : session.options;
+      // Text is cut by the session's cap, so a folder with a lower one keeps none.
+      const kinds = there && (there.maxChars < session.options.maxChars ? [] : there.content);
       const denied = session.options.content.filter((kind) => !kinds?.includes(kind));
       this.allowedIn.set(key, kinds ? { denied, folders: kinds.length > 0 ? folders : undefined } : 'nothing');
     }

@@ -1,8 +1,8 @@
 // An agent's format may change. Tokens that go missing must be flagged, and no total may be short.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { loadRecording } from '../../support/playback.mjs';
-import { traceRecording } from '../../support/recorded.mjs';
+import { loadRecording } from '../support/playback.mjs';
+import { traceRecording } from '../support/recorded.mjs';
 
 const FLAG = 'coding_agent.transcript.unreadable';
 const USAGE_ROWS = { 'claude-code': '"type":"assistant"', codex: '"type":"token_usage_record"' };
