@@ -56,7 +56,8 @@ function awaitsEvent(session: Session, work: Work, now: number): boolean {
   }
   // Sent only once, a turn waits for its background work.
   if (work.type !== 'turn' || session.scope !== 'turn' || !work.background) return false;
-  return running(session, 'subagent').some((subagent) => turnOf(session, subagent) === work);
+  const subagents = allOpen(session).filter((each) => each.type === 'subagent' && turnOf(session, each) === work);
+  return subagents.some((subagent) => subagent.state === 'running' || awaitsEvent(session, subagent, now));
 }
 
 function reviewWaits(session: Session, now: number): void {
@@ -83,8 +84,10 @@ function dueWork(session: Session, now: number, holdsCalls: boolean): { due: Wor
   for (const [work, ancestors] of lineages) {
     for (const above of isDue(work, now) ? [] : ancestors) {
       // A parent waits for children that are about to finish.
-      if (work.state !== 'running' && !work.parked && work.end <= above.end + CONFIRM_MS) waiting.add(above);
-      if (work.type === 'llm' || (work.type === 'subagent' && above.background)) growing.add(above);
+      const inBackground = work.type === 'subagent' && above.background;
+      const isAwaited = work.end <= above.end + CONFIRM_MS || (inBackground && session.scope === 'turn');
+      if (work.state !== 'running' && !work.parked && isAwaited) waiting.add(above);
+      if (work.type === 'llm' || inBackground) growing.add(above);
     }
   }
   const due = new Set([...lineages.keys()].filter((work) => isDue(work, now) && !waiting.has(work)));
