@@ -1,7 +1,9 @@
 // From OpenCode's messages and their parts to model calls and tool calls.
 import { COMPACTION, inputContent, isMcpFileTool, outputContent } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
-import { amount, count, object, text, texts, time, total, word } from '../values.ts';
+import { lineCounts } from '../counts.ts';
+import { timingOf } from '../timing.ts';
+import { amount, count, list, object, text, texts, time, total, word } from '../values.ts';
 import type { Message } from './memory.ts';
 
 const FILE_TOOL = /^(read|write|(multi)?edit|(apply_)?patch)$/;
@@ -29,6 +31,13 @@ function errorTypeOf(part: Json): string | undefined {
   if (exit !== null) return exit ? 'error' : undefined;
   const note = String(output).slice(-400);
   return note.includes('User aborted the command') ? 'interrupted' : note.includes('timeout') ? 'timeout' : 'error';
+}
+
+/** A patch has figures for each of its files. A write has none. */
+function linesOf({ filediff, files }: Json): Event['attributes'] {
+  const diffs = (filediff ? [filediff] : list(files)).map(object);
+  const sum = (key: string): number | undefined => total(diffs[0]?.[key], ...diffs.slice(1).map((diff) => diff[key]));
+  return lineCounts(sum('additions'), sum('deletions'));
 }
 
 export function toolCall(part: Json, { place, approvals }: Message): Event[] {
@@ -62,6 +71,7 @@ export function toolCall(part: Json, { place, approvals }: Message): Event[] {
     status: errorType ? 'error' : 'ok',
     errorType,
     exitCode: count(object(state.metadata).exit),
+    attributes: errorType ? undefined : linesOf(object(state.metadata)),
     content: { ...content, ...outputContent(holdsFile, state.output ?? state.error, state.status === 'error') },
   };
   const { askedAt, answeredAt = at } = approvals.get(part.callID) ?? {};
@@ -80,12 +90,21 @@ function usageOf(tokens: Json): Event['usage'] {
 
 /** A message completes only when its tools have. The model's share ends with its last text or tool request. */
 function lastOutputAt({ parts }: Message): number | undefined {
-  const times = [...parts.values()].map((part) => time(object(part.time).end ?? object(stateOf(part).time).start) ?? 0);
+  const outputs = [...parts.values()].filter(({ type }) => type !== 'step-finish');
+  const times = outputs.map((part) => time(object(part.time).end ?? object(stateOf(part).time).start) ?? 0);
   return Math.max(0, ...times) || undefined;
 }
 
+/** Kilo adds a subagent's cost to the message that started it, and not to its steps. With no known price it is 0. */
+function costOf(message: Message): number | undefined {
+  const steps = partsOf(message, 'step-finish');
+  return (
+    (steps.length > 0 ? steps : [message.info]).reduce((sum, { cost }) => sum + (amount(cost) ?? 0), 0) || undefined
+  );
+}
+
 export function modelCall(message: Message): Event {
-  const { info, place, requestedAt } = message;
+  const { info, place, requestedAt, triedAt, firstOutputAt, retries, windowTokens } = message;
   const { created, completed } = object(info.time);
   const startedAt = requestedAt ?? time(created);
   const call: Event = {
@@ -108,8 +127,9 @@ export function modelCall(message: Message): Event {
     phase: 'end',
     at: lastOutputAt(message) ?? time(completed),
     usage: usageOf(object(info.tokens)),
-    // A model with no known price costs 0.
-    costUsd: amount(info.cost) || undefined,
+    windowTokens,
+    attributes: timingOf(retries, triedAt, firstOutputAt),
+    costUsd: costOf(message),
     details: { ...outcome.details, finish_reason: word(info.finish) },
     content: { response: said('text'), thinking: said('reasoning') },
   };

@@ -1,9 +1,10 @@
 // OpenCode has no command hooks. A plugin streams its events to one process, under the names of its own callbacks.
 import type { Adapter, Event, Json } from '../contract.ts';
-import { list, object, text, texts, time, word } from '../values.ts';
+import { oneMoreRetry } from '../timing.ts';
+import { count, list, object, text, texts, time, word } from '../values.ts';
 import { failureOf, isDone, modelCall, partsOf, stateOf, toolCall } from './calls.ts';
 import { chatOf, rootOf, workOf, type Chat, type Message } from './memory.ts';
-import { setup } from './setup.ts';
+import { setupOf } from './setup.ts';
 
 let directory: unknown;
 
@@ -33,9 +34,16 @@ function prompted(payload: Json): Event[] {
 }
 
 function requested(payload: Json): Event[] {
-  // The request for a session's title comes under an agent of its own, and has no message.
+  const { agent, model } = object(payload.input);
+  const at = time(payload.at);
   for (const message of chatIn(payload).messages.values()) {
-    if (message.info.agent === object(payload.input).agent) message.requestedAt ??= time(payload.at);
+    // The request for a session's title comes under an agent of its own, and has no message.
+    if (message.info.agent !== agent || isComplete(message)) continue;
+    if (at && message.failedAt) message.retries = oneMoreRetry(message.retries, at - message.failedAt);
+    message.requestedAt ??= at;
+    // A model with no known limit has 0.
+    const windowTokens = count(object(object(model).limit).context) || undefined;
+    Object.assign(message, { windowTokens, triedAt: at, failedAt: undefined, firstOutputAt: undefined });
   }
   return [];
 }
@@ -74,7 +82,7 @@ function messageUpdated(chat: Chat, info: Json): Event[] {
   return prompt ? [call, { ...workOf(chat, prompt), ...outcome, phase: 'update', at: completed, content }] : [call];
 }
 
-function partUpdated(chat: Chat, part: Json): Event[] {
+function partUpdated(chat: Chat, part: Json, at: number | undefined): Event[] {
   // Pruning rewrites the tool parts of messages that ended long ago.
   const message = chat.messages.get(part.messageID);
   if (!message) return [];
@@ -82,6 +90,7 @@ function partUpdated(chat: Chat, part: Json): Event[] {
   message.parts.set(part.id, part);
   forgetIfOver(chat, message);
   if (part.type === 'step-start') return [modelCall(message)];
+  if (part.type !== 'step-finish') message.firstOutputAt ??= at;
   const { status, metadata } = stateOf(part);
   const child = object(metadata).sessionId;
   if (child) chatOf(child).spawnedBy = text(part.id);
@@ -112,6 +121,12 @@ function permission(chat: Chat, { id, requestID, tool }: Json, at: number | unde
   return [];
 }
 
+function described(chat: Chat, info: Json, at: number | undefined): Event[] {
+  const isTitled = info.title !== chat.info.title && !info.parentID && !/^New session - \d/.test(String(info.title));
+  chat.info = info;
+  return isTitled ? [{ type: 'session', phase: 'update', at, content: { title: info.title } }] : [];
+}
+
 function onBus(payload: Json): Event[] {
   const chat = chatIn(payload);
   const properties = propertiesOf(payload);
@@ -119,12 +134,15 @@ function onBus(payload: Json): Event[] {
   switch (object(payload.event).type) {
     case 'session.created':
     case 'session.updated':
-      chat.info = object(properties.info);
+      return described(chat, object(properties.info), at);
+    case 'session.status':
+      if (object(properties.status).type === 'retry')
+        for (const message of chat.messages.values()) message.failedAt = at;
       return [];
     case 'message.updated':
       return messageUpdated(chat, object(properties.info));
     case 'message.part.updated':
-      return partUpdated(chat, object(properties.part));
+      return partUpdated(chat, object(properties.part), at);
     case 'permission.asked':
     case 'permission.replied':
       return permission(chat, properties, at);
@@ -137,10 +155,7 @@ function onBus(payload: Json): Event[] {
   }
 }
 
-const opencode: Adapter = {
-  name: 'opencode',
-  title: 'OpenCode',
-  prefix: 'opencode',
+const shared: Omit<Adapter, 'name' | 'title' | 'prefix'> = {
   answer: '',
   eventField: 'hook_event_name',
   hooks: {
@@ -160,7 +175,13 @@ const opencode: Adapter = {
       resource: { 'coding_agent.app.version': word(info.version) },
     };
   },
-  setup,
 };
 
-export default opencode;
+function named(name: string, title: string): Adapter {
+  return { ...shared, name, title, prefix: name, setup: (env, home) => setupOf(name, env, home) };
+}
+
+/** A fork of OpenCode, with the same plugins and events. */
+export const kilo = named('kilo', 'Kilo');
+
+export default named('opencode', 'OpenCode');

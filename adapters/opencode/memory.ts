@@ -1,5 +1,6 @@
 // OpenCode's events make sense only together, so one process reads them all and remembers what is under way.
 import type { Event, Json, Place } from '../contract.ts';
+import type { Retries } from '../timing.ts';
 import { text } from '../values.ts';
 
 /** An assistant message: one model call and the tools that it asked for. */
@@ -10,7 +11,14 @@ export interface Message {
   parts: Map<unknown, Json>;
   /** By call id. */
   approvals: Map<unknown, { askedAt?: number; answeredAt?: number }>;
+  windowTokens?: number;
+  /** When the first try was sent, and when the latest was. */
   requestedAt?: number;
+  triedAt?: number;
+  /** When the latest try failed, until the next is sent. */
+  failedAt?: number;
+  retries?: Retries;
+  firstOutputAt?: number;
 }
 
 export interface Chat {

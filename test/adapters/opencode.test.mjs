@@ -12,6 +12,7 @@ import { assertSentOnce, ofScope, parentOf, recording, scenariosOf } from '../su
 import { outcomeOf } from '../support/truth.mjs';
 
 const APP = 'opencode';
+const SENDING = { FI_HOOK_DESTINATION: 'futureagi' };
 const userPlugin = ({ home }) => path.join(home, '.config/opencode/plugins/hook-to-otlp.js');
 const projectPlugin = (root) => path.join(root, '.opencode/plugins/hook-to-otlp.js');
 const rowsOf = (scenario) => recording(APP, scenario).rows;
@@ -38,7 +39,7 @@ async function host(machine, rows, { plugins = [userPlugin(machine)], signal, en
 }
 
 async function traceRows(t, rows, { settings, ...how } = {}) {
-  const { machine, receiver } = await tracedMachine(t, settings);
+  const { machine, receiver } = await tracedMachine(t, { ...SENDING, ...settings });
   await succeed(machine, ['install', APP]);
   await host(machine, rows, how);
   await machine.flush();
@@ -62,12 +63,41 @@ describe('recordings match their truth', { concurrency: 3 }, () => {
   }
 });
 
+test('counts: retries, the first token, the window, lines and the title', async (t) => {
+  const settings = { FI_HOOK_CAPTURE_CONTENT: 'prompts' };
+  const [retried, edited] = await Promise.all(
+    ['api-retry', 'basic'].map((name) => traceRows(t, rowsOf(name), { settings })),
+  );
+  const counts = (span, ...keys) => keys.map((key) => span.attributes[`coding_agent.${key}`]);
+  // The try failed at 1765 ms, the next was sent at 4090, and its text began at 4159.
+  assert.deepEqual(
+    counts(
+      ofScope(retried.spans, 'llm')[0],
+      'retry.count',
+      'retry.wait_ms',
+      'time_to_first_token_ms',
+      'context.window_tokens',
+    ),
+    [1, 2325, 69, 200_000],
+  );
+  assert.deepEqual(counts(ofScope(retried.spans, 'session')[0], 'session.title'), ['Mock title']);
+  assert.deepEqual(
+    ofScope(edited.spans, 'tool').map((span) => counts(span, 'lines.added', 'lines.removed')),
+    [
+      [undefined, undefined],
+      [undefined, undefined],
+      [1, 1],
+    ],
+  );
+});
+
 const STRUCTURE = /(^|\.)(id|\w+I[Dd]|type|role|tool|status|agent|finish|version|name)$/;
 
 function kindOf(keys, { event }) {
   const { tool, time } = event?.properties.part ?? {};
   const isFileTool = ['read', 'edit'].includes(tool);
   if (STRUCTURE.test(keys)) return undefined;
+  if (keys === 'event.properties.info.title') return 'prompts';
   if (/^output\.parts\.\d\.text$/.test(keys)) return 'prompts';
   if (keys.endsWith('part.text') && time) return 'responses';
   if (keys.includes('state.input.')) return isFileTool && !keys.endsWith('filePath') ? 'files' : 'tool-input';
@@ -76,6 +106,7 @@ function kindOf(keys, { event }) {
 }
 
 testContentKinds(async (machine, look) => {
+  Object.assign(machine.env, SENDING);
   await succeed(machine, ['install', APP]);
   for (const scenario of ['failing', 'api-error']) {
     const marked = (payload) => withMarkers(payload, (keys) => kindOf(keys, payload));
@@ -129,7 +160,7 @@ describe('the plugin', { concurrency: 3 }, () => {
   });
 
   test('is installed for the user and the project, serves once, passes status and is removed', async (t) => {
-    const { machine, receiver } = await tracedMachine(t);
+    const { machine, receiver } = await tracedMachine(t, SENDING);
     const cwd = newRepository(machine);
     const plugins = [projectPlugin(cwd), userPlugin(machine)];
     for (const flags of [[], ['--project']]) await succeed(machine, ['install', APP, ...flags], { cwd });
@@ -152,7 +183,7 @@ describe('the plugin', { concurrency: 3 }, () => {
   });
 
   test("obeys the workspace's opt-out", async (t) => {
-    const { machine, receiver } = await tracedMachine(t);
+    const { machine, receiver } = await tracedMachine(t, SENDING);
     await succeed(machine, ['install', APP]);
     const root = newRepository(machine);
     write(path.join(root, '.fi-hook.env'), 'FI_HOOK_DISABLED=1\n');

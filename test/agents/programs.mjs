@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
 
 export const cacheDir = path.resolve(process.env.HOOK_TEST_CACHE || path.join(import.meta.dirname, '../../.cache'));
 
@@ -21,6 +22,14 @@ export const programs = {
   gemini: { name: '@google/gemini-cli', version: '0.72.0', bin: '.bin/gemini' },
   copilot: { name: '@github/copilot', version: '1.0.102', bin: '.bin/copilot' },
   qwen: { name: '@qwen-code/qwen-code', version: '0.24.4', bin: '.bin/qwen', nodeMajor: 22 },
+  pi: { name: '@earendil-works/pi-coding-agent', version: '1.12.0', bin: '.bin/pi', nodeMajor: 22 },
+  cline: { name: 'cline', version: '3.0.76', bin: '.bin/cline' },
+  kilo: {
+    name: `@kilocode/cli-linux-${process.arch}`,
+    version: '7.7.9',
+    bin: `@kilocode/cli-linux-${process.arch}/bin/kilo`,
+  },
+  grok: { name: '@xai-official/grok', version: '1.0.41', bin: `@xai-official/grok-linux-${process.arch}/bin/grok` },
 };
 
 const packageDir = (agent) => path.join(cacheDir, 'agents', `${agent}-${programs[agent].version}`);
@@ -53,10 +62,18 @@ function installOnce(dir, command, argsFor) {
   }
 }
 
+/** Grok Build's program comes compressed. */
+function unpack(bin) {
+  if (fs.existsSync(bin) || !fs.existsSync(`${bin}.br`)) return;
+  fs.writeFileSync(`${bin}.${process.pid}`, brotliDecompressSync(fs.readFileSync(`${bin}.br`)), { mode: 0o755 });
+  fs.renameSync(`${bin}.${process.pid}`, bin);
+}
+
 export function installProgram(agent) {
   const { name, version, nodeMajor } = programs[agent];
   const npmFlags = ['--ignore-scripts', '--no-package-lock', '--no-audit', '--no-fund', '--loglevel=error'];
   installOnce(packageDir(agent), 'npm', (dir) => ['install', '--prefix', dir, ...npmFlags, `${name}@${version}`]);
+  unpack(path.join(packageDir(agent), 'node_modules', programs[agent].bin));
 
   const newerNode = newerNodeDir(agent);
   if (!newerNode) return;

@@ -38,12 +38,13 @@ const config = (modelUrl, apiKey) => ({
   },
 });
 
-export const launch = ({ modelUrl, apiKey, scenario, extraArgs }) => ({
+/** `prefix` starts the names of its variables. */
+export const launch = ({ modelUrl, apiKey, scenario, extraArgs }, prefix = 'OPENCODE') => ({
   env: {
-    OPENCODE_CONFIG_CONTENT: JSON.stringify(config(modelUrl, apiKey)),
-    OPENCODE_DISABLE_AUTOUPDATE: '1',
-    OPENCODE_DISABLE_MODELS_FETCH: '1',
-    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    [`${prefix}_CONFIG_CONTENT`]: JSON.stringify(config(modelUrl, apiKey)),
+    [`${prefix}_DISABLE_AUTOUPDATE`]: '1',
+    [`${prefix}_DISABLE_MODELS_FETCH`]: '1',
+    [`${prefix}_DISABLE_LSP_DOWNLOAD`]: '1',
     // With a plugin, start-up waits for an npm install in the config folder; this makes it give up at once.
     npm_config_offline: 'true',
   },

@@ -8,7 +8,8 @@ export const serves = (path) => path === '/v1/chat/completions';
 export const parse = ({ body }) => ({
   model: body.model,
   stream: body.stream,
-  purpose: body.tools?.length ? 'agent' : 'side',
+  // Grok Build asks for a title by forcing a call.
+  purpose: body.tools?.length && !body.tool_choice?.function ? 'agent' : 'side',
   userTexts: body.messages.filter(({ role }) => role === 'user').map(({ content }) => textOf(content)),
   toolResults: body.messages.filter(({ role }) => role === 'tool').map((m) => [m.tool_call_id, textOf(m.content)]),
 });

@@ -1,0 +1,3 @@
+import { testRecorded } from '../support/replays.mjs';
+
+testRecorded('kilo', '.config/kilo/plugins/hook-to-otlp.js');

@@ -1,0 +1,70 @@
+// Cline's CLI, through its OpenAI-compatible provider.
+import path from 'node:path';
+import { writeFile } from '../files.mjs';
+import { say, turn, use } from '../steps.mjs';
+import { MCP_FILE, someScenarios } from './some-scenarios.mjs';
+
+export const terminal = { quit: '/exit' };
+
+export const tools = (project) => ({
+  use,
+  shell: (command, outcome) => ({ name: 'run_commands', input: { commands: [command] }, outcome }),
+  read: (file, outcome) => ({ name: 'read_files', input: { files: [{ path: path.join(project, file) }] }, outcome }),
+  edit: (file, old_text, new_text, outcome) => ({
+    name: 'editor',
+    input: { path: path.join(project, file), old_text, new_text },
+    outcome,
+  }),
+  subagent: (task, steps) => ({
+    name: 'spawn_agent',
+    input: { systemPrompt: 'Do the job.', task },
+    subagent: { prompt: task, steps },
+  }),
+});
+
+function teammate({ shell }) {
+  const prompt = 'Child task: run a command.';
+  const subagent = { prompt, steps: [use(shell('echo child')), say('The child has finished.')] };
+  return turn('Give a teammate a job.', [
+    use({ name: 'team_spawn_teammate', input: { agentId: 'helper', rolePrompt: 'Do the job.' } }),
+    use({ name: 'team_run_task', input: { agentId: 'helper', task: prompt, runMode: 'sync' }, subagent }),
+    say('The job is done.'),
+  ]);
+}
+
+export const scenarios = (project) => ({
+  ...someScenarios(tools(project), 'basic', 'failing', 'invalid', 'interactive', 'api-error', 'subagent'),
+  teammate: { turns: [teammate(tools(project))] },
+  mcp: {
+    files: { '../.cline/data/settings/cline_mcp_settings.json': MCP_FILE },
+    turns: [
+      turn('Call the test server.', [
+        use({ name: 'demo__echo', input: { text: 'hi' } }),
+        use({ name: 'demo__explode', input: {}, outcome: 'failed' }),
+        say('One of its tools failed.'),
+      ]),
+    ],
+  },
+});
+
+export function launch({ project, modelUrl, apiKey, scenario, extraArgs }) {
+  const provider = 'openai-compatible';
+  const settings = { provider, apiKey, model: 'mock-model', baseUrl: `${modelUrl}/v1` };
+  writeFile(path.join(project, '../.cline/data/settings/providers.json'), {
+    version: 1,
+    lastUsedProvider: provider,
+    providers: { [provider]: { settings, updatedAt: new Date().toISOString(), tokenSource: 'manual' } },
+  });
+  return {
+    // In any other mode it leaves a daemon behind.
+    env: { CLINE_SESSION_BACKEND_MODE: 'local', CLINE_NO_AUTO_UPDATE: '1', CLINE_DISABLE_CLINE_PASS_NOTICE: '1' },
+    args: ({ prompt }) => [
+      '--act',
+      '--auto-approve',
+      'true',
+      ...extraArgs,
+      ...(scenario.interactive ? ['-i'] : []),
+      prompt,
+    ],
+  };
+}

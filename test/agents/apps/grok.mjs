@@ -1,0 +1,62 @@
+// Grok Build, with a model of its own in config.toml.
+import path from 'node:path';
+import { writeFile } from '../files.mjs';
+import { say, turn, use } from '../steps.mjs';
+import { MCP_FILE, someScenarios } from './some-scenarios.mjs';
+
+export const terminal = { quit: '/quit' };
+
+export const tools = (project) => ({
+  use,
+  shell: (command, outcome) => ({ name: 'run_terminal_command', input: { command, description: 'Run' }, outcome }),
+  read: (file, outcome) => ({ name: 'read_file', input: { target_file: path.join(project, file) }, outcome }),
+  edit: (file, old_string, new_string, outcome) => ({
+    name: 'search_replace',
+    input: { file_path: path.join(project, file), old_string, new_string },
+    outcome,
+  }),
+  subagent: (prompt, steps) => ({
+    name: 'spawn_subagent',
+    input: { description: 'Delegated job', prompt, background: false },
+    subagent: { prompt, steps },
+  }),
+});
+
+const mcp = (tool_name, outcome) => ({ name: 'use_tool', input: { tool_name, tool_input: { text: 'hi' } }, outcome });
+
+export const scenarios = (project) => ({
+  ...someScenarios(tools(project), 'basic', 'failing', 'invalid', 'resume', 'api-error', 'subagent'),
+  denied: {
+    args: ['--deny', 'Bash(echo*)'],
+    turns: [
+      turn('Try what a rule forbids.', [use(tools(project).shell('echo refused', 'denied')), say('It was refused.')]),
+    ],
+  },
+  mcp: {
+    files: { '.mcp.json': MCP_FILE },
+    args: ['--trust'],
+    turns: [
+      turn('Call the test server.', [
+        use({ name: 'search_tool', input: { query: 'demo' } }),
+        use(mcp('demo__echo')),
+        use(mcp('demo__explode', 'failed')),
+        say('One of its tools failed.'),
+      ]),
+    ],
+  },
+});
+
+export function launch({ project, modelUrl, apiKey, scenario, extraArgs }) {
+  const model = { model: 'mock-model', base_url: `${modelUrl}/v1`, api_key: apiKey, api_backend: 'chat_completions' };
+  const lines = Object.entries(model).map(([key, value]) => `${key} = "${value}"\n`);
+  writeFile(path.join(project, '../.grok/config.toml'), `[model.mock]\n${lines.join('')}`);
+  return {
+    env: { GROK_DISABLE_AUTOUPDATER: '1' },
+    args: ({ prompt, resume }) => [
+      ...['-m', 'mock', '--always-approve', ...extraArgs],
+      ...(resume ? ['--continue'] : []),
+      ...(scenario.interactive ? [] : ['-p']),
+      prompt,
+    ],
+  };
+}

@@ -1,0 +1,18 @@
+// Kilo, which is OpenCode under other names.
+import * as opencode from './opencode.mjs';
+import { someScenarios } from './some-scenarios.mjs';
+
+export { terminal, tools } from './opencode.mjs';
+
+export const scenarios = (project) =>
+  someScenarios(opencode.tools(project), 'basic', 'failing', 'resume', 'api-error', 'subagent');
+
+export function launch(how) {
+  const { env, args } = opencode.launch({ ...how, extraArgs: ['--auto', ...how.extraArgs] }, 'KILO');
+  const quicker = {
+    KILO_DISABLE_CODEBASE_INDEXING: '1',
+    KILO_DISABLE_DEFAULT_PLUGINS: '1',
+    KILO_TELEMETRY_LEVEL: 'off',
+  };
+  return { env: { ...env, ...quicker, KILO_NO_DAEMON: '1' }, args };
+}
