@@ -17,21 +17,22 @@ export interface ListPrice {
   fast?: number;
 }
 
-/** Dates, Bedrock's version, and Cursor's effort and speed. Any other ending may be a model with another price. */
-const SPARE_ENDING = /-(\d{8}|\d{4}-\d\d-\d\d|v\d(:\d)?|0|latest|thinking|none|minimal|low|medium|x?high|max|fast)$/;
+/** Dates, versions, the window, and Cursor's effort and speed. Any other ending may be a model with another price. */
+const SPARE_ENDING =
+  /-(\d{8}|\d{4}-\d\d-\d\d|v\d(:\d)?|0|latest|customtools|1m|thinking|none|minimal|low|medium|(x|extra-)?high|max|fast)$/;
 
 let rowsByName: Map<string, ListPrice[]> | undefined;
 
-/** From `us.anthropic.claude-opus-4-5`, `anthropic/claude-opus-4.5[1m]` or `claude-4.5-opus` to `claude-opus-4-5`. */
+/** From `us.anthropic.claude-opus-4-5`, `claude-opus-4.5[1m]`, `claude-4.5-opus` or `opus-4.5` to `claude-opus-4-5`. */
 function plainName(model: string): string {
   return model
     .toLowerCase()
-    .replace('[fast=true]', '-fast')
-    .replace(/\[[^\]]*\]$/, '')
+    .replace(/\[[^\]]*\]$/, (parameters) => (parameters.includes('fast=true') ? '-fast' : ''))
     .replace(/^.*\//, '')
-    .replace(/^([a-z-]+\.)?(anthropic|openai)\.|^cursor-/, '')
+    .replace(/^([a-z-]+\.)?(anthropic|openai)\.|^cursor-|-preview\b/g, '')
     .replace(/[.@]/g, '-')
-    .replace(/^claude-(\d(?:-\d)?)-([a-z]+)/, 'claude-$2-$1');
+    .replace(/^claude-(\d(?:-\d)?)-([a-z]+)/, 'claude-$2-$1')
+    .replace(/^(?=(opus|sonnet|haiku)-\d)/, 'claude-');
 }
 
 function indexOfTable(): Map<string, ListPrice[]> {

@@ -16,7 +16,8 @@ export const SUMMED = 'coding_agent.usage.summed';
 
 /** What each rate applies to. */
 interface Billed {
-  input: number;
+  /** What decides whether the long rates apply. A sum says nothing of its requests' sizes, and few are ever long. */
+  requestSize: number;
   fresh: number;
   cacheRead: number;
   cacheWrite: number;
@@ -24,8 +25,6 @@ interface Billed {
   output: number;
   reasoning?: number;
   tier?: string;
-  /** Cursor gives one sum for a turn's requests, so nothing tells which of them were long. */
-  isSum: boolean;
 }
 
 const filesRead = new Map<string, { stamp: string; prices: Prices | string }>();
@@ -35,7 +34,7 @@ function billedOf({ usage = {}, outputAtLeast, attributes = {} }: Call): Billed 
   if (input === undefined || output === undefined) return undefined;
   const hourCacheWrite = count(attributes['coding_agent.usage.cache_write_1h_tokens']) ?? 0;
   return {
-    input,
+    requestSize: attributes[SUMMED] || attributes['coding_agent.unaccounted'] ? 0 : input,
     fresh: input - cacheRead - cacheWrite,
     cacheRead,
     cacheWrite: cacheWrite - hourCacheWrite,
@@ -43,7 +42,6 @@ function billedOf({ usage = {}, outputAtLeast, attributes = {} }: Call): Billed 
     output,
     reasoning,
     tier: text(attributes['coding_agent.service_tier']),
-    isSum: Boolean(attributes[SUMMED] || attributes['coding_agent.unaccounted']),
   };
 }
 
@@ -57,8 +55,7 @@ function costOf(items: [tokens: number, rate: number | undefined][], factor = 1)
 
 function ownCost(rates: Json | undefined, billed: Billed): number | undefined {
   if (!rates || rates.tiered_pricing) return undefined;
-  const long = longEnding(rates, billed.input);
-  if (long && billed.isSum) return undefined;
+  const long = longEnding(rates, billed.requestSize);
   const rate = (key: string): number | undefined => amount(rates[key + long + (billed.tier ? `_${billed.tier}` : '')]);
   const { output_cost_per_token: outputRate, output_cost_per_reasoning_token: reasoningRate } = rates;
   const reasoning = (reasoningRate ?? outputRate) === outputRate ? 0 : (billed.reasoning ?? NaN);
@@ -80,9 +77,9 @@ function tierFactor({ models, fast }: ListPrice, tier: string): number | undefin
 }
 
 function listCost(row: ListPrice, billed: Billed): number | undefined {
-  const long = billed.input > (row.above ?? Infinity) ? row.long : undefined;
+  const long = billed.requestSize > (row.above ?? Infinity) ? row.long : undefined;
   const factor = (billed.tier?.split('_') ?? []).reduce((all, tier) => all * (tierFactor(row, tier) ?? NaN), 1e-6);
-  if (Number.isNaN(factor) || (long && billed.isSum)) return undefined;
+  if (Number.isNaN(factor)) return undefined;
   // A model with no rate for cache writes charges them as input.
   const [input, output, cacheRead, cacheWrite = input, hourCacheWrite] = long ?? row.rates;
   return costOf(

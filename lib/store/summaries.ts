@@ -11,7 +11,7 @@ import type { Summary } from './totals.ts';
 import { workOf } from './work.ts';
 
 /** Raise the number when a summary's shape or arithmetic changes. */
-const EDITION = `${version} 2`;
+const EDITION = `${version} 3`;
 
 interface Entry {
   /** Of the file and of the prices. */
