@@ -48,16 +48,17 @@ function chosenNames({ sources, dryRun, options }: Settings): Set<string> {
   return new Set(names.map((name) => (name === 'auto' ? automatic : name)));
 }
 
-/** What the session's own variables say about a destination. Undefined if the files alone give the same target. */
-function sessionValues(destination: Destination, target: Target, settings: Settings): unknown[] | undefined {
+/** The target that the files alone give, and the keys that the session's own variables hold. */
+function splitBySource(destination: Destination, settings: Settings): { saved?: Target; own: unknown[] } {
   const { sources, policy, envFile, home } = settings;
   const isFile = (source: Source): boolean => source === policy || source.file === envFile;
   const saved = destination.target({ ...settings, sources: new Sources(sources.all.filter(isFile), home, []) });
-  const unlabelled = (one: Target): string => JSON.stringify({ ...one, resource: undefined });
-  if (typeof saved !== 'string' && unlabelled(saved) === unlabelled(target)) return undefined;
-  const own = sources.only((source) => !isFile(source));
-  return destination.asks.map(({ setting }) => !LABEL.test(setting) && own.text(setting));
+  const others = sources.only((source) => !isFile(source));
+  const own = destination.asks.map(({ setting }) => !LABEL.test(setting) && others.text(setting));
+  return typeof saved === 'string' ? { own } : { saved, own };
 }
+
+const unlabelled = (target?: Target): string => JSON.stringify({ ...target, resource: undefined });
 
 /** Or in words why the destination cannot be used. */
 export function routeTo(destination: Destination, settings: Settings): Route | string {
@@ -72,12 +73,15 @@ export function routeTo(destination: Destination, settings: Settings): Route | s
   const common = { account, destination, target, dryRun, formerFolders };
   if (destination.staysLocal) return { ...common, id: account, folder: queueAt(account), workFolder: workAt(account) };
 
-  const own = sessionValues(destination, target, settings);
+  const { saved, own } = splitBySource(destination, settings);
   // A sender reads the files again as they change, so only what it cannot read again sets two routes apart.
-  const id = `${account}.${fingerprint(JSON.stringify([envFile, connectionVariables(env), env.FI_HOOK_DISABLED, own]))}`;
+  const differing = unlabelled(saved) === unlabelled(target) ? undefined : own;
+  const id = `${account}.${fingerprint(JSON.stringify([envFile, connectionVariables(env), env.FI_HOOK_DISABLED, differing]))}`;
+  // By the account alone, so that no session still writes to a folder that is being taken over.
+  const isSaved = saved?.endpoint === target.endpoint && saved.account === target.account;
   const accountsWork = workAt(`${envFile} ${account}`);
-  if (!own) formerFolders.push(accountsWork);
-  return { ...common, id, folder: queueAt(id), workFolder: own ? accountsWork : workAt(envFile) };
+  if (isSaved) formerFolders.push(accountsWork);
+  return { ...common, id, folder: queueAt(id), workFolder: isSaved ? workAt(envFile) : accountsWork };
 }
 
 /** The routes that these settings ask for. Those that cannot be used are explained in `problems`. */

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';
-import { settingsFor } from '../../support/backends.mjs';
+import { dumpingMachine, settingsFor } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { newMachine, readIfThere, write } from '../../support/machine.mjs';
 import { loadRecording, playRecording } from '../../support/playback.mjs';
@@ -101,6 +101,22 @@ describe('a key that changes', { concurrency: 4 }, () => {
     await machine.play('cursor', [chat.stop('one')], { FI_HOOK_CAPTURE_CONTENT: '1' });
     await until('the turn', () => receiver.spans('turn').length > 0);
     assert.equal(receiver.spans('turn')[0].attributes['input.value'], 'Hello');
+  });
+
+  test("a session that narrows the saved account keeps its open turn when another's sender starts", async (t) => {
+    const machine = dumpingMachine(t);
+    machine.writeSettings(settingsFor('introspection', (await startReceiver(t)).url));
+    const [chat, env] = [cursorSession('narrow'), { INTROSPECTION_PLUGIN_TELEMETRY: 'on' }];
+    await machine.play('cursor', [chat.prompt('one')], env);
+    await machine.flush([], env);
+    await storeTurn(machine);
+    await machine.flush();
+    await machine.play('cursor', [chat.stop('one')], env);
+    await machine.flush(['--all'], env);
+    await machine.flush(['--all']);
+    assertSentOnce(machine.dumped());
+    assert.doesNotMatch(machine.bodies().join(), /coding_agent.incomplete/);
+    assertTrees(machine.dumped(), 2);
   });
 
   test("a backend's own off switch in the env file stops a running sender", async (t) => {
