@@ -5,6 +5,7 @@ import { fs, path } from '../system/node.ts';
 import { hashOf } from '../trace/span.ts';
 
 const FORMAT = 'v1';
+const KEEP_DAYS = 'FI_HOOK_LOCAL_KEEP_DAYS';
 
 export interface SessionFile {
   name: string;
@@ -37,6 +38,11 @@ export function cacheFolder(folder: string): string {
   return `${folder}-cache`;
 }
 
-export function keepDays({ sources }: Settings): number | undefined {
-  return sources.number('FI_HOOK_LOCAL_KEEP_DAYS', 1, 36_500);
+/** It deletes every project's sessions, so one session's environment may not set it. */
+export function keepDays({ sources, envFile }: Settings): number | undefined {
+  const saved = sources.saved();
+  if (sources.text(KEEP_DAYS) && !saved.text(KEEP_DAYS)) {
+    sources.problems.push(`${KEEP_DAYS} in the environment deletes nothing. Set it in ${envFile}`);
+  }
+  return saved.number(KEEP_DAYS, 1, 36_500);
 }

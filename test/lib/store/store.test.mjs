@@ -122,6 +122,15 @@ for (const [days, kept] of [
   });
 }
 
+test("one session's FI_HOOK_LOCAL_KEEP_DAYS deletes no other session", async (t) => {
+  const machine = localMachine(t);
+  machine.env.FI_HOOK_LOCAL_KEEP_DAYS = '1';
+  const file = oldSession(machine, 'old', 31);
+  await traceTurn(machine, 't1');
+  assert.ok(fs.existsSync(file));
+  assert.match((await machine.run(['show'])).stderr, /KEEP_DAYS in the environment deletes nothing. Set it in/);
+});
+
 test('a whole session can be written twice, and asked for', async (t) => {
   const machine = localMachine(t);
   const folder = storeOf(machine.data);
