@@ -9,6 +9,7 @@ import { writeRecord } from '../state/inbox.ts';
 import { privacyRules } from '../state/privacy-rules.ts';
 import { routesOf, type Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
+import { folderAttributes } from '../store/folders.ts';
 import { log, type LogFields } from '../system/log.ts';
 import type { HookRecord } from '../trace/record.ts';
 import { toRecord, type HookCall, type When } from './record.ts';
@@ -29,15 +30,18 @@ export function storeRecord(record: HookRecord, routes: Route[], localOnly: Attr
 }
 
 export async function storeCall(call: HookCall, when: When, userSettings: Settings): Promise<void> {
-  const settings = narrowToWorkspace(userSettings, call.report.folders);
+  const { folders } = call.report;
+  const settings = narrowToWorkspace(userSettings, folders);
   const routes = settings.disabledBy ? [] : routesOf(settings, settings.problems);
   const events = routes.length > 0 ? call.report.events.length : 0;
   if (events > 0) {
     openState(settings);
     const privacy = privacyRules(settings, settings.options, routes);
     const isStoredHere = routes.some(({ destination }) => destination.staysLocal);
-    const repo = isStoredHere ? localRepoAttributes(settings, call.report.folders[0]) : {};
-    storeRecord(toRecord(call, when, settings, privacy), routes, repo);
+    const place = isStoredHere
+      ? { ...localRepoAttributes(settings, folders[0]), ...folderAttributes(settings.options, folders) }
+      : {};
+    storeRecord(toRecord(call, when, settings, privacy), routes, place);
     if (settings.sync) await deliverNow(routes, settings);
     else for (const route of routes) ensureSender(route, settings);
   }

@@ -1,6 +1,6 @@
 // Sends stored sessions to a backend that came later, through its usual queue.
-import { texts } from '../../../adapters/values.ts';
 import { destinationNames, findDestination } from '../../destinations/index.ts';
+import { readLabels } from '../../settings/options.ts';
 import { loadSettings, type Settings } from '../../settings/settings.ts';
 import { openState } from '../../state/folders.ts';
 import { Lock } from '../../state/lock.ts';
@@ -58,7 +58,7 @@ function survey(sessions: Summary[], planOf: (summary: Summary) => Plan, target:
 function surveyLines(
   { sessions, spans, leftOut }: Survey,
   { destination, target }: Route,
-  { options, privacy }: Target,
+  { privacy }: Target,
 ): string[] {
   const reasons = Object.entries(leftOut).map(
     ([reason, amount]) => `Left out: ${plural(amount, 'span')} ${REASONS[reason as keyof LeftOut]}.`,
@@ -68,14 +68,12 @@ function surveyLines(
   const days = [sessions[0]?.start, sessions.reduce((last, { end }) => Math.max(last, end), 0)].map((at = 0) =>
     time(at).slice(0, 10),
   );
-  const lists = options.folderLists?.map(({ name }) => name).join(' and ');
-  return texts(
+  return [
     `To send to ${destination.name}${host ? ` at ${host}` : ''}: ${plural(spans, 'span')} of ${plural(sessions.length, 'session')}, ${[...new Set(days)].join(' to ')}.`,
     `Content: ${privacy.kinds.join(', ') || 'none'}.`,
     `From these repositories: ${[...namesOf('repo', sessions)].sort().join(', ')}.`,
-    lists && `The store does not know folders, so ${lists} held only for work recorded since it was set.`,
     ...reasons,
-  );
+  ];
 }
 
 function* batchesOf(sessions: Summary[], planOf: (summary: Summary) => Plan, target: Target): Generator<Batch> {
@@ -102,11 +100,17 @@ async function exportTo(route: Route, settings: Settings, named: string[], flags
   if (selection.sessions.length === 0) throw new Error(selection.whyEmpty);
   const options = { ...settings.options, parent: undefined, link: undefined, seed: undefined };
   const privacy = privacyRules(settings, options, [route]);
-  const target = { options, privacy, scope: options.scope ?? route.destination.scope, resource: route.target.resource };
+  const target = {
+    options,
+    privacy,
+    fixedLabels: readLabels(settings.sources.only((source) => source === settings.policy)),
+    scope: options.scope ?? route.destination.scope,
+    resource: route.target.resource,
+  };
 
   const drainedAt = Date.now();
   await emptyQueue(route, settings, flags);
-  const planOf = planner(selection, route, settings, { withImported: flags.imported === true, drainedAt });
+  const planOf = planner(selection, route, settings, flags, drainedAt);
   const found = survey(
     selection.sessions.toSorted((a, b) => a.start - b.start),
     planOf,
@@ -146,6 +150,7 @@ export const exportCommand: Command = {
     to: { value: 'DESTINATION', help: 'The backend. Its keys are read as for live tracing' },
     ...FILTER_FLAGS,
     imported: { help: 'Also send what import stored' },
+    'unknown-folders': { help: 'Also send sessions whose folder the store does not know, despite your folder lists' },
     yes: { help: 'Do not ask first' },
     timeout: { value: 'SECONDS', help: `Give up when ${SLICE_SPANS} spans take longer than this` },
   },

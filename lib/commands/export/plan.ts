@@ -3,13 +3,14 @@ import type { Settings } from '../../settings/settings.ts';
 import type { Route } from '../../state/routes.ts';
 import { alreadySent } from '../../state/sent.ts';
 import { openWorkIn } from '../../state/sessions.ts';
+import { leavesOutStored, storedFolders } from '../../store/folders.ts';
 import { scopeOf } from '../../store/read.ts';
 import { extentOf } from '../../store/time.ts';
 import type { Summary } from '../../store/totals.ts';
 import { OPEN } from '../../store/tree.ts';
 import type { WorkRow } from '../../store/work.ts';
-import { fs } from '../../system/node.ts';
 import { IDLE_MS } from '../../trace/session.ts';
+import type { Flags } from '../ui/command.ts';
 import { matcherOf } from '../view/filter.ts';
 import type { Selection } from '../view/selection.ts';
 import type { ExportedSession, Tree } from './spans.ts';
@@ -18,10 +19,13 @@ export const REASONS = {
   sent: 'already sent',
   imported: 'from import, when tracing may have been off (--imported sends them)',
   running: 'in turns that are still running',
-  policy: "recorded before the policy's folder list last changed",
+  folder: 'in folders that a folder list leaves out',
+  unknownFolder: 'in unknown folders, which your folder list may leave out (--unknown-folders sends them)',
+  policy: "in unknown folders, which the policy's folder list may leave out",
 };
 
-export type LeftOut = Partial<Record<keyof typeof REASONS, number>>;
+type Reason = keyof typeof REASONS;
+export type LeftOut = Partial<Record<Reason, number>>;
 
 export interface Plan extends ExportedSession {
   /** Those with something to send. */
@@ -43,10 +47,16 @@ function splitIntoTrees(rows: WorkRow[]): [WorkRow, ...WorkRow[]][] {
   return trees;
 }
 
-/** The store does not know a session's folder. Only work since the policy's last change was judged by today's lists. */
-function policyHoldsSince({ policy }: Settings): number {
-  const hasList = policy?.values.FI_HOOK_ONLY_PATHS || policy?.values.FI_HOOK_EXCLUDE_PATHS;
-  return hasList && policy.file ? fs.statSync(policy.file).mtimeMs : 0;
+/** Why today's folder lists keep a session here, if they do. One folder that is left out keeps all of it. */
+function folderRule({ options, policy }: Settings, flags: Flags): (rows: WorkRow[]) => Reason | undefined {
+  const tests = (options.folderLists ?? []).map(leavesOutStored);
+  const isPolicy = policy?.values.FI_HOOK_ONLY_PATHS || policy?.values.FI_HOOK_EXCLUDE_PATHS;
+  return (rows) => {
+    if (tests.length === 0) return undefined;
+    const folders = storedFolders(rows.map(({ span }) => span));
+    if (folders.length > 0) return tests.some((isLeftOut) => folders.some(isLeftOut)) ? 'folder' : undefined;
+    return isPolicy ? 'policy' : flags['unknown-folders'] ? undefined : 'unknownFolder';
+  };
 }
 
 /** `drainedAt` is a time before which the route has taken in every hook. Later work may be on its way there. */
@@ -54,12 +64,13 @@ export function planner(
   { filter, all, workOf }: Selection,
   route: Route,
   settings: Settings,
-  { withImported, drainedAt }: { withImported: boolean; drainedAt: number },
+  flags: Flags,
+  drainedAt: number,
 ): (summary: Summary) => Plan {
   const matches = matcherOf(filter, all);
   const live = new Set(openWorkIn(route.workFolder).flatMap(({ spans }) => spans.map(({ spanId }) => spanId)));
   const sentOf = alreadySent(route);
-  const allowedSince = policyHoldsSince(settings);
+  const judgeFolders = folderRule(settings, flags);
 
   return (summary) => {
     const { app, id } = summary;
@@ -67,6 +78,7 @@ export function planner(
     const root = rows.find(({ span }) => scopeOf(span) === 'session');
     const plan: Plan = { app, id, root, trees: [], isWhole: true, leftOut: {} };
     const isSent = sentOf(app, id);
+    const keptForFolder = judgeFolders(rows);
     for (const tree of splitIntoTrees(rows)) {
       const [{ span: top }] = tree;
       const { end } = extentOf(tree.map(({ span }) => span));
@@ -74,9 +86,9 @@ export function planner(
       const isRunning = mayGoOn || live.has(top.spanId) || (end > drainedAt && end <= Date.now());
       const isChosen = tree.some(({ span, labels }) => matches(summary, { ...labels, at: span.end }));
       const [allowed, missing]: [WorkRow[], WorkRow[]] = [[], []];
-      const reasonToKeep = ({ span }: WorkRow): keyof LeftOut | undefined => {
-        if (span.start < allowedSince) return 'policy';
-        if (span.resource['coding_agent.imported'] && !withImported) return 'imported';
+      const reasonToKeep = ({ span }: WorkRow): Reason | undefined => {
+        if (keptForFolder) return keptForFolder;
+        if (span.resource['coding_agent.imported'] && !flags.imported) return 'imported';
         return isRunning ? 'running' : undefined;
       };
       for (const row of isChosen ? tree.filter(({ span }) => !span.attributes[OPEN]) : []) {

@@ -8,11 +8,14 @@ import { isContentKey, storedContent } from '../../store/content.ts';
 import { scopeOf, type StoredSpan } from '../../store/read.ts';
 import { modelOf } from '../../store/usage.ts';
 import { callOf, type WorkRow } from '../../store/work.ts';
+import { assignKnown } from '../../trace/merge.ts';
 import { hashOf, type Batch, type Span } from '../../trace/span.ts';
 
 export interface Target {
   options: Options;
   privacy: Privacy;
+  /** The policy's, which replace those that were stored. */
+  fixedLabels: Labels;
   scope: TraceScope;
   /** What the destination's own settings add. */
   resource?: Attributes;
@@ -30,7 +33,7 @@ export interface Tree {
 const ESTIMATED = 'coding_agent.cost.estimated';
 /** On the store's resource, but made anew for each destination or meant for the store alone. */
 const NOT_PASSED_ON =
-  /^(service|deployment|telemetry|vcs)\.|^project_|^coding_agent\.(content_captured|spans_dropped)$/;
+  /^(service|deployment|telemetry|vcs)\.|^project_|^coding_agent\.(content_captured|spans_dropped|folders)$/;
 
 function without(attributes: Attributes, isDropped: (key: string) => boolean): Attributes {
   return Object.fromEntries(Object.entries(attributes).filter(([key]) => !isDropped(key)));
@@ -49,10 +52,23 @@ function labelsOf({ attributes, resource }: StoredSpan, app: string, today: Labe
   };
 }
 
-function contentOf({ span, labels }: WorkRow, { kinds, redact }: Privacy): Content | undefined {
+/** Without what reaches into a folder that is left out today. Only whole paths can tell, as no folder is known. */
+function allowedContent(span: StoredSpan, { kinds, namesHiddenPath }: Privacy): Content | undefined {
+  const content = storedContent(span, kinds);
+  if (!content) return undefined;
+  const isHidden = (input: unknown, shown?: string[]): boolean =>
+    namesHiddenPath({ workspace: [], asked: unwrap(input), shown });
+  const { toolInput = span.attributes['input.value'], ...bodies } = content;
+  if (scopeOf(span) === 'tool' && isHidden(toolInput, Object.values(bodies))) return undefined;
+  if (content.toolCalls && isHidden(content.toolCalls)) delete content.toolCalls;
+  return content;
+}
+
+function contentOf({ span, labels }: WorkRow, privacy: Privacy): Content | undefined {
+  const { kinds, redact } = privacy;
   const isDescribed = scopeOf(span) === 'turn' || scopeOf(span) === 'session';
   const repo = isDescribed ? { repoName: labels.repo, repoBranch: labels.branch } : {};
-  const content = keepKinds({ ...repo, ...storedContent(span, kinds) }, kinds);
+  const content = keepKinds({ ...repo, ...allowedContent(span, privacy) }, kinds);
   return content && Object.fromEntries(Object.entries(content).map(([slot, value]) => [slot, redact(value)]));
 }
 
@@ -114,12 +130,12 @@ export interface ExportedSession {
 }
 
 function emptyBatch({ app, id, root }: ExportedSession, first: StoredSpan, target: Target): Batch {
-  const { options, scope } = target;
+  const { options, scope, fixedLabels } = target;
   return {
     app,
     session: id,
     scope: root ? scope : 'turn',
-    options: { ...options, labels: labelsOf(first, app, options.labels) },
+    options: { ...options, labels: assignKnown(labelsOf(first, app, options.labels), fixedLabels) },
     resource: { ...without(first.resource, (key) => NOT_PASSED_ON.test(key)), ...target.resource },
     spans: [],
   };

@@ -1,6 +1,7 @@
 // What the report's page is given: every session's summary, and each session's steps to unpack when they are wanted.
 import type { Attributes } from '../../../adapters/contract.ts';
 import { text } from '../../../adapters/values.ts';
+import { FOLDERS } from '../../store/folders.ts';
 import { scopeOf } from '../../store/read.ts';
 import { searchTextOf } from '../../store/summary.ts';
 import { lengthOf } from '../../store/time.ts';
@@ -80,7 +81,7 @@ function stepOf(row: WorkRow, isWhole: boolean, isCounted: boolean): Step {
     error: error && gistOf(error),
     remark: remark || undefined,
     uncounted: !isCounted || undefined,
-    attributes: isWhole ? { ...(depth === 0 && resource), ...attributes } : {},
+    attributes: isWhole ? { ...(depth === 0 && resource), [FOLDERS]: undefined, ...attributes } : {},
   };
 }
 

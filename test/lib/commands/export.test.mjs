@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { parseEnv } from 'node:util';
 import { dumpingMachine, replay, settingsFor, variablesFor } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { imported, leaveTranscripts } from '../../support/history.mjs';
@@ -9,9 +10,12 @@ import { newMachine, write } from '../../support/machine.mjs';
 import { loadRecording } from '../../support/playback.mjs';
 import { managedMachine, writePolicy } from '../../support/policy.mjs';
 import { current, startReceiver } from '../../support/receiver.mjs';
+import { snowflakeMachine } from '../../support/snowflake.mjs';
 import { storeSession, usage } from '../../support/store.mjs';
 import { assertTrees, ofScope, sumOf } from '../../support/traces.mjs';
+import { assertRecords, TABLES } from '../../support/trulens.mjs';
 
+const sqlite = process.getBuiltinModule('node:sqlite');
 const T0 = Date.UTC(2026, 2, 1, 10);
 const DAY_MS = 86_400_000;
 const JSON_BODIES = { OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' };
@@ -50,6 +54,7 @@ describe('export', { concurrency: 4 }, () => {
     ['langfuse', 'claude-code', 'failing-tool', '1'],
     ['otlp', 'codex', 'basic', 'prompts,tool-input'],
     ['introspection', 'cursor', 'failures', 'responses,files'],
+    ['snowflake', 'claude-code', 'subagent', '1'],
   ]) {
     test(`${name} gets what it would have got live (${app}, ${content}), and only once`, async (t) => {
       const { url } = await startReceiver(t);
@@ -67,6 +72,29 @@ describe('export', { concurrency: 4 }, () => {
       assert.equal(later.bodies().length, bodies);
     });
   }
+
+  test('TruLens gets a whole record for each turn', { skip: !sqlite }, async (t) => {
+    const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local' });
+    const file = path.join(machine.folder, 'default.sqlite');
+    const database = new sqlite.DatabaseSync(file);
+    t.after(() => database.close());
+    database.exec(TABLES);
+    await replay(machine, 'subagent');
+    await exported(machine, 'trulens', [], { TRULENS_DATABASE_URL: `sqlite:///${file}` });
+    const rowsOf = (table) => database.prepare(`SELECT * FROM ${table}`).all();
+    const parsed = ([column, value]) => [column, value.startsWith('{') ? JSON.parse(value) : value];
+    const events = rowsOf('trulens_events').map((row) => Object.fromEntries(Object.entries(row).map(parsed)));
+    assertRecords(events, rowsOf('trulens_apps'));
+  });
+
+  test("Snowflake's CLI gets a run for the session, and each turn once", async (t) => {
+    const { machine, account } = snowflakeMachine(t);
+    storeSession(machine.data, 'codex', 'one', [simpleTurn(T0), simpleTurn(T0 + DAY_MS)]);
+    await exported(machine, 'snowflake');
+    assert.match(await exported(machine, 'snowflake'), /4 spans already sent/);
+    const { runs, uploads, starts } = account();
+    assert.deepEqual([runs, uploads.length, starts.length], [['one'], 2, 2]);
+  });
 
   test('what went there live is not sent again, but goes to another account', async (t) => {
     const { machine, receiver } = await backend(t);
@@ -142,26 +170,53 @@ describe('export', { concurrency: 4 }, () => {
     assert.equal(ofScope(receiver.received(), 'tool').length, 2800);
   });
 
-  test('a policy decides the destination and the content, and keeps back what is older than its folder list', async (t) => {
+  test("today's folder lists judge stored sessions, which hold no path", async (t) => {
+    const { machine, receiver } = await backend(t, 'otlp', { FI_HOOK_CAPTURE_CONTENT: '1' });
+    const [clients, link] = ['clients', 'link'].map((name) => path.join(machine.folder, name));
+    fs.mkdirSync(clients);
+    fs.symlinkSync(clients, link);
+    const env = { FI_HOOK_DESTINATION: 'local' };
+    const folders = { open: [`${clients}-not`], linked: [`${link}/acme`], mixed: [`${clients}-not`, clients] };
+    for (const [id, workspace_roots] of Object.entries(folders)) {
+      const chat = cursorSession(id, { workspace_roots });
+      const reach = { tool_input: { command: `cat ${clients}/plan` }, tool_output: 'hush' };
+      await machine.play('cursor', [chat.tool('one', 'call', reach), chat.stop('one')], env);
+    }
+    await machine.flush([], env);
+    assert.doesNotMatch(machine.disk(machine.data), /clients-not|acme/);
+    storeSession(machine.data, 'codex', 'old', [simpleTurn(T0)]);
+    const sessionsSent = () => [...new Set(receiver.received().map(({ attributes }) => attributes['session.id']))];
+
+    assert.match(await exported(machine, 'otlp', [], { FI_HOOK_ONLY_PATHS: '/elsewhere' }), /Nothing to send/);
+    const said = await exported(machine, 'otlp', [], { FI_HOOK_EXCLUDE_PATHS: clients });
+    assert.match(said, /2 spans in unknown folders.*\n.* 4 spans in folders that a folder list leaves out/);
+    assert.deepEqual(sessionsSent(), ['open']);
+    assert.doesNotMatch(JSON.stringify(receiver.received()), /hush|plan|coding_agent.folders/);
+    await exported(machine, 'otlp', ['--unknown-folders'], { FI_HOOK_EXCLUDE_PATHS: clients });
+    assert.deepEqual(sessionsSent(), ['open', 'old']);
+  });
+
+  test('a policy decides the destination, content and labels, and its folder list keeps back unknown folders', async (t) => {
     const { machine, receiver, etc, file } = await managedMachine(t);
-    const values = Object.fromEntries(
-      fs
-        .readFileSync(file, 'utf8')
-        .trim()
-        .split('\n')
-        .map((line) => line.split('=')),
-    );
+    const values = { ...parseEnv(fs.readFileSync(file, 'utf8')), FI_PROJECT_NAME: 'company' };
     writePolicy(etc, { ...values, FI_HOOK_EXCLUDE_PATHS: '/clients' });
-    fs.utimesSync(file, T0 / 1000 + 60, T0 / 1000 + 60);
-    const prompt = { 'input.value': 'private' };
-    storeSession(machine.data, 'codex', 'one', [simpleTurn(T0, prompt), simpleTurn(T0 + DAY_MS, prompt)]);
+    storeSession(machine.data, 'codex', 'one', [simpleTurn(T0, { 'input.value': 'private' })], {
+      project_name: 'mine',
+    });
     const { stderr } = await machine.run(['export', '--to', 'otlp', '--yes'], {
       env: variablesFor('otlp', receiver.url),
     });
     assert.match(stderr, /otlp is not among the destinations in \/etc/);
-    const said = await exported(machine, 'futureagi', [], { FI_HOOK_CAPTURE_CONTENT: '1' });
-    assert.match(said, /2 spans recorded before the policy/);
-    assert.equal(receiver.received().length, 3);
+    assert.match(
+      await exported(machine, 'futureagi', ['--unknown-folders']),
+      /2 spans .* policy's .*\nNothing to send/,
+    );
+    writePolicy(etc, values);
+    await exported(machine, 'futureagi', [], { FI_HOOK_CAPTURE_CONTENT: '1' });
+    assert.deepEqual(
+      receiver.received().map(({ resource }) => resource.project_name),
+      ['company', 'company', 'company'],
+    );
     assert.doesNotMatch(JSON.stringify(receiver.received()), /private/);
   });
 
