@@ -47,7 +47,7 @@ function writeTangled(folder, app) {
       text
         .replace(/\b[\da-f]{2}(?=[\da-f]{6}(-[\da-f]{4}-|\.json))/g, String(copy).padStart(2, '0'))
         .replace(/(?<="timestamp":")[^"]+/g, (time) => new Date(Date.parse(time) + shift).toISOString())
-        .replace(/(?<="timestamp":)\d+/g, (time) => Number(time) + shift);
+        .replace(/(?<="(?:timestamp|agentTimestampMs)":)\d+/g, (time) => Number(time) + shift);
     const saved = Object.entries(truth.recording?.files ?? {}).map(([named, name]) => {
       const text = own(fs.readFileSync(recordingFile(app, name), 'utf8'));
       return [(files[own(named)] = `${copy}-${name}`), name.endsWith('.jsonl') ? linesIn(text) : [JSON.parse(text)]];

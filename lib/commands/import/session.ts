@@ -10,6 +10,7 @@ import type { Settings } from '../../settings/settings.ts';
 import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { privacyRules } from '../../state/privacy-rules.ts';
 import type { Route } from '../../state/routes.ts';
+import { folderAttributes } from '../../store/folders.ts';
 import { sessionFile, storeFolder } from '../../store/layout.ts';
 import { damageIn } from '../../store/summaries.ts';
 import { appendBatch } from '../../store/write.ts';
@@ -127,6 +128,7 @@ class Importer {
     this.outcome.mayGrow ||=
       options.content.length < settings.options.content.length || options.maxChars < settings.options.maxChars;
     this.reading.privacy = this.use(options);
+    assignKnown(this.session.resource, folderAttributes(options, folders));
     // The branch and the commit are today's, so they are left out.
     const { repoName, repoRemote } = (options.content.includes('repo') && describeRepo(folder, settings.home)) || {};
     const repo: Event = { type: 'session', phase: 'update', content: { repoName, repoRemote } };
