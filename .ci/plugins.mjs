@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { agentsOf } from '../lib/commands/install/agents.ts';
-import { windowsCommand } from '../lib/commands/install/hook-command.ts';
+import { forEverySystem, windowsCommand } from '../lib/commands/install/hook-command.ts';
 import { pluginHooksFile } from '../lib/commands/install/plugin.ts';
 import { LAUNCHER, launcherText, SCRIPT } from '../lib/commands/install/script.ts';
 import { loadSettings } from '../lib/settings/settings.ts';
@@ -39,8 +39,7 @@ function handlerFor({ app, setup }, event) {
     ? `${WITH_NODE} ${launch} 2>/dev/null || true`
     : `/bin/sh -c '${WITH_NODE} "$@" 2>/dev/null || true' - ${launch}`;
   if (windowsKey) return { command, [windowsKey]: windows };
-  // Git Bash leaves at `eval`. PowerShell knows neither that nor the first command, and goes on to Node.
-  return { command: setup.shell ? `${WITH_NODE} ${launch}; eval exit 0; ${windows}` : command };
+  return { command: setup.shell ? forEverySystem(`${WITH_NODE} ${launch}`, windows) : command };
 }
 
 function hooksOf(agent) {

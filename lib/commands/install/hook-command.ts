@@ -14,8 +14,9 @@ export const relativePath = (from: string, to: string): string => path.relative(
 
 export function defaultSyntax({ root, setup, managed, settings }: Site): Syntax {
   if (IS_WINDOWS) return 'powershell';
-  // Every POSIX shell reads the spelling for fish as well, so it suits a file that a team shares.
-  return !setup.shell && (root || managed || settings.env.SHELL?.endsWith('fish')) ? 'fish' : 'sh';
+  // Every shell reads the spelling for fish, so it also suits tcsh, Nushell and a file that a team shares.
+  const isPosix = /^(a|ba|da|k|z)?sh$/.test(path.basename(settings.env.SHELL || 'sh'));
+  return !setup.shell && (root || managed || !isPosix) ? 'fish' : 'sh';
 }
 
 export function nodeFolderOf({ root, settings }: Site): string {
@@ -54,6 +55,9 @@ function ownRun(site: Site, words: string, handoff: boolean): string {
  */
 export const windowsCommand = (...words: string[]): string => `${words.join(' ')} ; exit 0`;
 
+/** A POSIX shell leaves at `eval`. PowerShell knows neither that nor the first command, and goes on to the second. */
+export const forEverySystem = (posix: string, windows: string): string => `${posix}; eval exit 0; ${windows}`;
+
 function windowsSpelling(site: Site, words: string): string {
   const { program, setup, root, scriptFolder } = site;
   if (program) return windowsCommand(portableQuote(program.node), portableQuote(program.script), words);
@@ -75,17 +79,17 @@ export function checkWindowsPaths(site: Site, syntax = defaultSyntax(site)): voi
 }
 
 export function spellings(site: Site, event: string, handoff: boolean): Record<Syntax, string> {
-  const { app, settings, root, program } = site;
+  const { app, setup, settings, root, program } = site;
   const words = `${app.name} ${event}`;
   const run = program ? managedRun(program, words, handoff) : ownRun(site, words, handoff);
   // Without a locale fish 3 garbles accents in the environment, though not in a command.
   const home = !root && !program && /[^ -~]/.test(settings.home) ? `HOME=${shQuote(settings.home)}; ` : '';
-  return {
-    // Either group takes a here-document that an agent appends. Braces spare bash a process.
-    sh: handoff ? `{ ${run}; }` : `(${run})`,
-    fish: `/bin/sh -c ${shQuote(home + run)}`,
-    powershell: windowsSpelling(site, words),
-  };
+  const fish = `/bin/sh -c ${shQuote(home + run)}`;
+  const powershell = windowsSpelling(site, words);
+  // Either group takes a here-document that an agent appends. Braces spare bash a process.
+  const group = handoff ? `{ ${run}; }` : `(${run})`;
+  // A project's file may reach Windows, where PowerShell would print what is in braces, and the model would read it.
+  return { sh: root && setup.shell ? forEverySystem(fish, powershell) : group, fish, powershell };
 }
 
 /** The script or launcher that a command runs for this app, if it has that shape. Of two, the one that it cannot lack. */

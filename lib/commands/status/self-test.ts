@@ -2,7 +2,7 @@
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
 import { fs, IS_WINDOWS, path, sleep } from '../../system/node.ts';
 import { installCommand, type Site } from '../install/agents.ts';
-import { nodeFolderOf } from '../install/hook-command.ts';
+import { nodeFolderOf, scriptIn } from '../install/hook-command.ts';
 import { LAUNCHER, SCRIPT } from '../install/script.ts';
 import { portableQuote, wordsOf } from '../install/shell-words.ts';
 import { readText } from '../install/user-files.ts';
@@ -40,7 +40,7 @@ async function commandProblem(command: string, site: Site, { waits }: { waits: b
   const rootVariable = plugin ? setup.marketplace?.rootVariable : /^\$(\w+)$/.exec(setup.projectRoot ?? '')?.[1];
   // cmd.exe does not expand the agent's word for the repository's root, and would run a node.cmd that it found there.
   const script = portableQuote(path.join(site.scriptFolder, SCRIPT));
-  const runnable = IS_WINDOWS && root ? command.replace(/^node .*emit\.js"?/, () => `node ${script}`) : command;
+  const runnable = IS_WINDOWS && root ? command.replace(/^(.*; )?node .*emit\.js"?/, () => `node ${script}`) : command;
   try {
     const { stdout, status, error } = run(runnable, [], {
       shell,
@@ -62,8 +62,10 @@ async function commandProblem(command: string, site: Site, { waits }: { waits: b
 
 /** Undefined if the command reached the script with its payload. */
 export async function selfTest(command: string, site: Site): Promise<string | undefined> {
-  // In the background a failure shows only as a long silence, so the launcher is first made to wait.
-  const failure = await commandProblem(command, site, { waits: true });
+  // In the background a failure shows only as a long silence, so the launcher is first made to wait, if it can be.
+  const script = scriptIn(command, site) ?? '';
+  const waits = !script.endsWith(LAUNCHER) || readText(script)?.includes('FI_HOOK_SYNC') === true;
+  const failure = await commandProblem(command, site, { waits });
   if (failure) return nodeProblem(command, site) ?? failure;
   return command.includes(LAUNCHER) ? commandProblem(command, site, { waits: false }) : undefined;
 }

@@ -44,6 +44,14 @@ describe('on a POSIX system', { concurrency: 3 }, () => {
     }
   }
 
+  test('a login shell that is neither POSIX nor fish runs the command', async (t) => {
+    const shell = findProgram(t, 'pwsh');
+    if (!shell) return;
+    const machine = newMachine(t, { SHELL: shell });
+    await succeed(machine, ['install', 'cursor']);
+    assert.match((await machine.run(['status', 'cursor'])).stdout, /self-test passed/);
+  });
+
   test("a project's hooks run in a folder that git does not know", async (t) => {
     const machine = newMachine(t);
     const cwd = path.dirname(write(path.join(machine.home, 'notes/todo.txt'), ''));
@@ -121,6 +129,21 @@ describe('for Windows', { concurrency: 3 }, () => {
       assert.equal((await run()).code, 0);
     });
   }
+
+  test("a project's hook that was written on Linux reaches Node in PowerShell, and prints nothing", async (t) => {
+    const shell = findProgram(t, 'pwsh');
+    if (!shell) return;
+    const machine = newMachine(t);
+    const cwd = newRepository(machine);
+    await succeed(machine, ['install', 'qwen', '--project'], { cwd });
+    write(path.join(cwd, '.fi-hook/emit.js'), "process.stdin.pipe(require('fs').createWriteStream('heard'))");
+    const [{ command }] = JSON.parse(read(path.join(cwd, '.qwen/settings.json'))).hooks.UserPromptSubmit[0].hooks;
+    const { code, stdout } = await machine.exec(shell, ['-c', command.replaceAll('/bin/sh', '/no/sh')], {
+      cwd,
+      input: '{}',
+    });
+    assert.deepEqual([code, stdout, read(path.join(cwd, 'heard'))], [0, '', '{}']);
+  });
 
   test('a folder that one of the shells would misread is refused', async (t) => {
     for (const name of ['a`b', 'a$b', '%a%']) {

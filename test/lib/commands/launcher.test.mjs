@@ -89,6 +89,14 @@ describe('an upgrade', { concurrency: 3 }, () => {
     assert.deepEqual(forms, [true, false, false, true, false]);
   });
 
+  test('status waits for a launcher that cannot be made to wait, as that of release 0.1.0', async (t) => {
+    const { machine } = await configuredMachine(t);
+    await succeed(machine, ['install', 'cursor']);
+    const launcher = path.join(machine.data, 'handoff.sh');
+    write(launcher, read(launcher).replace(/.*FI_HOOK_SYNC.*\n/, ''));
+    assert.match((await machine.run(['status', 'cursor'])).stdout, /self-test passed/);
+  });
+
   test("from release 0.1.0 hands Cursor off, keeps Codex's text, and clears the dead link and the old cache", async (t) => {
     const { machine, receiver } = await configuredMachine(t);
     await succeed(machine, ['install', 'cursor', 'codex', '--no-handoff']);
