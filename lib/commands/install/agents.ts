@@ -73,7 +73,8 @@ export function sitesOf(agents: Agent[], inProject: boolean): Site[] {
 }
 
 export function noticesOf({ app, setup, settings }: Agent, managed = false): string[] {
-  const folder = settings.options.transcripts && app.transcript?.folder(settings.env, settings.home);
+  const folder =
+    settings.options.transcripts && !app.transcript?.importOnly && app.transcript?.folder(settings.env, settings.home);
   const reading = `Its transcripts in ${folder} are read for tokens and failures. FI_HOOK_TRANSCRIPTS=0 stops that.`;
   return texts(folder && reading, !managed && setup.notice);
 }
