@@ -25,7 +25,7 @@ export function append(text: string, path: Path, value: Value): string {
 
 /** Replaces the value at `path` or adds it last, creating whatever is missing on the way. */
 export function set(text: string, path: Path, value: Value): string {
-  const place = locate(text, path);
+  const place = findPlace(text, path);
   if (!place) {
     const eol = lineEnding(text);
     return set(/[^\r\n\uFEFF]$/.test(text) ? `${text}${eol}{}` : `${text}{}${eol}`, path, value);
@@ -53,16 +53,16 @@ export function set(text: string, path: Path, value: Value): string {
 
 /** Removes the member or item at `path`, if there is one. Containers left empty stay. */
 export function remove(text: string, path: Path): string {
-  const place = locate(text, path);
+  const place = findPlace(text, path);
   if (!place?.entry) return text;
   let edited = cut(text, place, place.entry);
   // An earlier duplicate of the key would otherwise take effect.
   if (typeof place.entry.key === 'string')
-    for (let next; (next = locate(edited, path))?.entry;) edited = cut(edited, next, next.entry);
+    for (let next; (next = findPlace(edited, path))?.entry;) edited = cut(edited, next, next.entry);
   return edited;
 }
 
-function locate(text: string, path: Path): Place | undefined {
+function findPlace(text: string, path: Path): Place | undefined {
   if (!path.length) throw new RangeError('the path is empty');
   let parent = parseTree(text);
   if (!parent) return undefined;
