@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { configuredMachine, newRepository, read, succeed } from './installed.mjs';
+import { configuredMachine, hooksHaveEnded, newRepository, read, succeed } from './installed.mjs';
 import { write } from './machine.mjs';
 import { replayed } from './recorded.mjs';
 import { assertSentOnce, assertTrees, ofScope, parentOf, recording } from './traces.mjs';
@@ -47,6 +47,7 @@ export function testWithoutIds(app, { files, commandsIn, stamp = (payload) => pa
           if (!atOnce) await results.at(-1);
         }
         for (const result of await Promise.all(results)) assert.deepEqual(result, { code: 0, stdout: '', stderr: '' });
+        await hooksHaveEnded(machine);
       }
       await machine.flush(['--all']);
       assertSentOnce(receiver.received());
