@@ -11,6 +11,8 @@ export interface Result {
   errorType?: string;
   exitCode?: number;
   lines?: Attributes;
+  /** The command runs on in the background, under this id. */
+  shell?: string;
 }
 
 /** What a reader remembers. */
@@ -21,11 +23,19 @@ export interface Conversation extends Json {
   answered?: boolean;
   /** Calls that await their result, whose row has only the id. */
   calls?: { id?: string; name: string; startedAt?: number }[];
+  /** Commands that run on after their call. */
+  shells?: { shell: string; call: Call }[];
 }
 
 const FILE_TOOLS = ['view', 'create', 'edit', 'replace', 'insert', 'apply_patch'];
 const TRAILER_CHARS = 2000;
 const MAX_CALLS = 200;
+/** How Qwen Code and Gemini CLI name a command that they began in the background, or that the user moved there. */
+const IN_BACKGROUND = [
+  /^Background shell started\.\nid: ([\w-]{1,64})/,
+  /^Foreground command "[^]{0,2000}?" promoted to background as ([\w-]{1,64})/,
+  /^(?:<\w+>\n)?Command (?:is running in|moved to) background\W+PID: (\d{1,10})/,
+];
 
 function isFileTool(name: string): boolean {
   return (
@@ -56,9 +66,10 @@ export function callOf(given: unknown, input: unknown, agent?: string): Call {
   };
 }
 
-export function ended(call: Call, { output, errorType, exitCode, lines }: Result): Event {
+export function ended(call: Call, { output, errorType, exitCode, lines, shell }: Result): Event {
   const failure = errorType ?? (exitCode ? 'error' : undefined);
   const content = { ...call.content, ...outputContent(isFileTool(call.name), prose(output) ?? output, failure) };
+  if (shell && !failure) return { ...call, phase: 'end', background: true, content };
   const outcome = failure
     ? ({ status: 'error', errorType: failure } as const)
     : ({ status: 'ok', attributes: lines } as const);
@@ -76,6 +87,8 @@ export function editedLines(stat: unknown): Attributes | undefined {
 export function resultOf(name: string, output: unknown, display?: unknown): Result {
   const all = name === 'run_shell_command' && prose(output);
   if (!all) return { output, lines: editedLines(object(display).diffStat) };
+  const shell = IN_BACKGROUND.map((form) => form.exec(all)?.[1]).find(Boolean);
+  if (shell) return { output, shell };
   const shown = text(display) ?? '';
   const start = all.indexOf(`Output: ${shown}`);
   const trailer = all.slice(start < 0 ? 0 : start + `Output: ${shown}`.length).slice(-TRAILER_CHARS);
@@ -124,4 +137,18 @@ export function takeCall(memory: Conversation, id: unknown): Call | undefined {
   const call = memory.calls?.find((each) => each.id === id);
   memory.calls = memory.calls?.filter((each) => each !== call);
   return call && { ...call, type: 'tool' };
+}
+
+/** Remembers a command that runs on, with none of its text. */
+export function keepShell(memory: Conversation, { id, name, turn, agent }: Call, shell: string | undefined): void {
+  if (!shell) return;
+  const others = memory.shells?.filter((each) => each.shell !== shell) ?? [];
+  memory.shells = [...others.slice(-MAX_CALLS), { shell, call: { type: 'tool', id, name, turn, agent } }];
+}
+
+export function endShell(memory: Conversation, shell: unknown, how: Pick<Result, 'exitCode' | 'errorType'>): Event[] {
+  const running = memory.shells?.find((each) => each.shell === shell);
+  if (!running) return [];
+  memory.shells = memory.shells?.filter((each) => each !== running);
+  return [ended(running.call, { ...how, output: undefined })];
 }

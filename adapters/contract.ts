@@ -124,7 +124,7 @@ export interface Event extends Facts {
   allSince?: number;
   /**
    * From a tool's hook: the transcript reports this call under another id, with the same `match`. The hook then gives
-   * only the time of the end, unless the transcript cannot be read.
+   * only the time of the end, unless the transcript cannot be read. With `allSince`: work that only hooks report is dropped.
    */
   standIn?: boolean;
 

@@ -28,7 +28,7 @@ export function callOf(hookName: string, input: unknown, place: Place): Omit<Eve
     name,
     match: subjectOf(name, input, place),
     mcpServer: mcpServerOf(name),
-    skill: name === 'Bash' ? skillIn(object(input).command, 'command') : undefined,
+    skill: name === 'Bash' || name === 'exec' ? skillIn(object(input).command ?? input, 'command') : undefined,
     content: inputContent(mayHoldFile(name, input), input),
   };
 }

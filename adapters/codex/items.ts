@@ -5,7 +5,7 @@ import type { Attributes, Event, Json, Place } from '../contract.ts';
 import { amount, list, object, prose, text, texts, time, unwrap, word } from '../values.ts';
 import { callOf, mayHoldFile, PATCH_TOOL, subjectOf } from './calls.ts';
 import { changedLines, patchLines } from './lines.ts';
-import { failed, OK, otherResult, processResult, scriptResult, type Result } from './results.ts';
+import { failed, failedCommandIn, OK, otherResult, processResult, scriptResult, type Result } from './results.ts';
 
 /** A call that awaits its output, or that runs on after it. */
 interface Pending {
@@ -108,7 +108,11 @@ function endOf({ id, turn, withFile, lines }: Pending, { agent }: Place, result:
 function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
   const end = endOf(script, place, result, output);
   const inside: Event = { type: 'tool', phase: 'end', turn: script.turn, agent: place.agent, allSince: script.at };
-  if (result.errorType === 'interrupted') return [{ ...end, ...inside, id: undefined }];
+  // The commands that hooks began and no item has ended. Where there are items, they are still running. Where there
+  // are none, nothing tells when or how each ended, and the script's span stands for them.
+  const commands: Event = { ...inside, name: 'Bash', ...(calls.legacy ? { standIn: true } : { background: true }) };
+  if (result.errorType === 'interrupted')
+    return [...(calls.legacy ? [commands] : []), { ...end, ...inside, id: undefined }];
 
   // A patch that does not apply leaves no item. Each gets a time of its own, so that none is taken for a repeat.
   const patches = (script.patches ? (output.match(PATCH_FAILED) ?? []) : []).map((_, index): Event => ({
@@ -119,9 +123,8 @@ function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, 
     at: at && at + index,
   }));
   const isShown = !script.hidden || (result.errorType && patches.length === 0);
-  // The commands that hooks began and no item has ended. Where there are items, they are still running.
-  const commands: Event = { ...inside, name: 'Bash', background: !calls.legacy };
-  return [...patches, ...(isShown ? [{ ...end, name: 'exec', startedAt: script.at }] : []), commands];
+  const shown = { ...end, ...(!result.errorType && failedCommandIn(output)), name: 'exec', startedAt: script.at };
+  return [...patches, ...(isShown ? [shown] : []), commands];
 }
 
 /** A look at a running call succeeds even if it finds that the call failed. */

@@ -64,6 +64,12 @@ export function scriptResult(output: string): Result {
   return state === 'completed' ? OK : (refusal(output) ?? {});
 }
 
+/** A script completes whatever its commands do, but it may print the objects that they returned. */
+export function failedCommandIn(output: string): Result | undefined {
+  const code = /"wall_time_seconds": ?[\d.e-]{1,32},\s{0,16}"exit_code": ?(-?[1-9]\d{0,9})/.exec(output)?.[1];
+  return code ? exited(Number(code)) : undefined;
+}
+
 /** Most other tools answer in plain text whether or not they failed. */
 export function otherResult(output: string): Result {
   return refusal(output) ?? (output === 'Plan updated' || isObject(unwrap(output)) ? OK : {});

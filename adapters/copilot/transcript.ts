@@ -1,6 +1,6 @@
 // Copilot CLI's events.jsonl: one file for a session and all its subagents.
-import { beginCall, beginTurn, callOf, ended, joinTurn, takeCall, turnEvent, turnOrAgent } from '../calls.ts';
-import type { Call, Conversation } from '../calls.ts';
+import { beginCall, beginTurn, callOf, ended, endShell, joinTurn, keepShell, takeCall } from '../calls.ts';
+import { turnEvent, turnOrAgent, type Call, type Conversation } from '../calls.ts';
 import { COMPACTION, replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { lineCounts } from '../counts.ts';
@@ -23,8 +23,6 @@ interface Memory extends Conversation, Ledger {
   ownFrom?: number;
   /** The latest model call of the main agent and of each subagent. */
   replies?: Reply[];
-  /** Commands that run on after their call. */
-  shells?: { shell: string; call: Call }[];
 }
 
 const MAX_KEPT = 32;
@@ -42,7 +40,7 @@ function keepReply(memory: Memory, reply: Reply): void {
 function modelCall(row: Json, memory: Memory, agent: string | undefined, facts: Partial<Event>): Event {
   const id = text(row.id);
   keepReply(memory, { agent, id });
-  memory.requests = (memory.requests ?? 0) + 1;
+  if (memory.sinceResume !== undefined) memory.sinceResume++;
   return { ...facts, ...turnOrAgent(memory, agent), type: 'llm', phase: 'end', id, status: 'ok' };
 }
 
@@ -69,10 +67,7 @@ function message(row: Json, data: Json, memory: Memory, agent: string | undefine
 }
 
 function shellEnd(memory: Memory, shell: unknown, exitCode: unknown): Event[] {
-  const running = memory.shells?.findLast((each) => each.shell === shell);
-  if (!running || !Number.isInteger(exitCode)) return [];
-  memory.shells = memory.shells?.filter((each) => each !== running);
-  return [ended(running.call, { output: undefined, exitCode: Number(exitCode) })];
+  return Number.isInteger(exitCode) ? endShell(memory, shell, { exitCode: Number(exitCode) }) : [];
 }
 
 function toolEnd(data: Json, memory: Memory, agent: string | undefined): Event[] {
@@ -93,10 +88,9 @@ function toolEnd(data: Json, memory: Memory, agent: string | undefined): Event[]
   const exitCode = Number.isInteger(stated) ? Number(stated) : noted;
   // A look at a running command succeeds even if it finds that the command failed.
   if (/^(read|write)_/.test(call.name)) return [ended(call, result), ...shellEnd(memory, shell, exitCode)];
-  const end = ended(call, { ...result, exitCode });
-  if (!shell || exitCode !== undefined || result.errorType) return [end];
-  memory.shells = [...(memory.shells ?? []).slice(-MAX_KEPT), { shell, call }];
-  return [{ ...end, status: undefined, background: true }];
+  if (exitCode !== undefined || result.errorType) return [ended(call, { ...result, exitCode })];
+  keepShell(memory, call, shell);
+  return [ended(call, { ...result, shell })];
 }
 
 function compaction(row: Json, data: Json, memory: Memory, agent: string | undefined): Event[] {
@@ -133,7 +127,7 @@ function turnEvents(row: Json, data: Json, memory: Memory): Event[] {
     case 'assistant.turn_end':
       return memory.answered ? [end({ status: 'ok' })] : [];
     case 'session.resume':
-      memory.answered = true;
+      Object.assign(memory, { answered: true, sinceResume: 0 });
       return [];
     case 'abort':
       return [

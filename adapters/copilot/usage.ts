@@ -8,9 +8,11 @@ import { amount, count, object, text, texts, word } from '../values.ts';
 type ByModel = Record<string, Usage>;
 
 export interface Ledger {
-  /** The last metrics, and the number of calls that the next will have if they go on from these. */
+  /** The last metrics, and the number of calls in them. */
   stated?: ByModel;
   requests?: number;
+  /** The calls since the last resume, until its metrics come. */
+  sinceResume?: number;
   /** What the session has used beyond its metrics, less what they count of another session's. */
   corrections?: ByModel;
 }
@@ -56,10 +58,12 @@ export function totalsAt({ modelMetrics }: Json, ledger: Ledger, isCopy: boolean
   );
   const stated = Object.fromEntries(metrics.map(([model, { usage }]) => [model, usageIn(object(usage))]));
   const requests = metrics.reduce((sum, [, each]) => sum + (count(object(each.requests).count) ?? 0), 0);
-  // 1.0.60 counts from zero again after a resume.
-  const beganAgain = requests < (ledger.requests ?? 0);
+  // After a resume 1.0.60 counts from zero, and later versions from the last metrics. A call may have no row or no
+  // count, so whichever start fits better is taken.
+  const { requests: before = 0, sinceResume } = ledger;
+  const beganAgain = sinceResume !== undefined && (requests < before || requests - sinceResume < before / 2);
   const corrections = isCopy ? merged({}, stated, -1) : merged(ledger.corrections, beganAgain ? ledger.stated : {});
-  Object.assign(ledger, { stated, requests, corrections });
+  Object.assign(ledger, { stated, requests, corrections, sinceResume: undefined });
   const models = Object.entries(merged(stated, corrections)).map(([model, usage]) => ({ model: text(model), usage }));
   return isCopy ? undefined : { models };
 }

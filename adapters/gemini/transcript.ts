@@ -1,6 +1,6 @@
 // Gemini CLI's transcript. A reply's row is written again, under its first time, whenever its calls move on.
-import { beginTurn, callOf, ended, resultOf, turnEvent, turnOrAgent, typedPrompt } from '../calls.ts';
-import type { Call, Conversation } from '../calls.ts';
+import { beginTurn, callOf, ended, endShell, keepShell, resultOf, turnEvent, turnOrAgent } from '../calls.ts';
+import { typedPrompt, type Call, type Conversation } from '../calls.ts';
 import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { count, list, object, prose, text, texts, time, total, word } from '../values.ts';
@@ -35,7 +35,19 @@ function subagentOf(record: Json, end: Event): Event[] {
   return [{ ...facts, ...names, type: 'subagent', phase: 'end', errorType: word(terminateReason) }];
 }
 
-function progressOf(call: Call, record: Json, startedAt: number | undefined): Event[] {
+/** How a background command ended is written only when the model asks for the list of them. */
+function endedShells(listing: string, memory: Memory): Event[] {
+  return listing.split(/^- \[PID /m).flatMap((entry) => {
+    const pid = /^(\d+)\] EXITED:/.exec(entry)?.[1];
+    if (!pid) return [];
+    const trailer = entry.slice(entry.lastIndexOf('`'));
+    const code = /Exit Code: (-?\d{1,10})/.exec(trailer)?.[1];
+    const errorType = trailer.includes('Signal: ') ? 'error' : undefined;
+    return endShell(memory, pid, { errorType, exitCode: code ? Number(code) : undefined });
+  });
+}
+
+function progressOf(call: Call, record: Json, memory: Memory, startedAt: number | undefined): Event[] {
   const errorType = text(ERROR_TYPES[word(record.status) ?? '']);
   if (!errorType && record.status !== 'success') return [{ ...call, phase: 'start', at: startedAt }];
   const { output, error } = object(object(object(list(record.result)[0]).functionResponse).response);
@@ -46,7 +58,9 @@ function progressOf(call: Call, record: Json, startedAt: number | undefined): Ev
     { ...call, startedAt, at: time(record.timestamp) },
     { ...result, errorType: failure ?? result.errorType },
   );
-  return [end, ...subagentOf(record, end)];
+  keepShell(memory, call, result.shell);
+  const shells = call.name === 'list_background_processes' ? endedShells(text(output) ?? '', memory) : [];
+  return [end, ...subagentOf(record, end), ...shells];
 }
 
 function reply(row: Json, memory: Memory, agent: string | undefined): Event[] {
@@ -54,7 +68,7 @@ function reply(row: Json, memory: Memory, agent: string | undefined): Event[] {
   const place = turnOrAgent(memory, agent);
   const callIn = (record: Json): Call => ({ ...callOf(record.name, record.args), ...place, id: text(record.id) });
   const records = recordsIn(row).filter(({ id }) => text(id));
-  const tools = records.flatMap((record) => progressOf(callIn(record), record, at));
+  const tools = records.flatMap((record) => progressOf(callIn(record), record, memory, at));
   // Rows that Gemini CLI makes up, or copies when it compresses the history, have no tokens.
   if (!row.tokens) return tools;
 

@@ -1,6 +1,6 @@
 // Qwen Code's transcript: the main conversation, with telemetry rows that also cover its subagents.
-import { beginCall, beginTurn, callOf, editedLines, ended, joinTurn, resultOf, takeCall } from '../calls.ts';
-import { turnEvent, turnOrAgent, typedPrompt, type Call, type Conversation } from '../calls.ts';
+import { beginCall, beginTurn, callOf, editedLines, ended, endShell, joinTurn, keepShell, resultOf } from '../calls.ts';
+import { takeCall, turnEvent, turnOrAgent, typedPrompt, type Call, type Conversation } from '../calls.ts';
 import { COMPACTION, replyContent } from '../common.ts';
 import type { Attributes, Event, Json, Report, TranscriptReader } from '../contract.ts';
 import { amount, count, list, object, prose, text, texts, time, total, word } from '../values.ts';
@@ -141,10 +141,15 @@ function subagentOf({ id: spawnedBy }: Call, display: Json, { turn }: Memory): E
   return status === 'background' ? [known] : [known, subagentEnd(id, status, result)];
 }
 
-/** The notice that a background subagent has ended. */
-function noticed(notice = ''): Event[] {
+/** The notice that a background subagent or command has ended. */
+function noticed(notice: string, memory: Memory): Event[] {
   const field = (name: string): string | undefined => notice.split(`<${name}>`, 2)[1]?.split(`</${name}>`, 1)[0];
   const id = word(field('task-id'));
+  if (field('kind') === 'shell') {
+    const code = /^-?\d{1,10}$/.exec(field('exit-code') ?? '');
+    const errorType = field('status') === 'failed' ? 'error' : undefined;
+    return endShell(memory, id, { errorType, exitCode: code ? Number(code[0]) : undefined });
+  }
   return id?.endsWith(`-${field('tool-use-id')}`) ? [subagentEnd(id, field('status'), field('result'))] : [];
 }
 
@@ -159,6 +164,7 @@ function toolResult(
   const result = resultOf(call.name, output ?? error, resultDisplay);
   const failure = failureOf(status, errorType, executionStatus !== 'not_started') ?? result.errorType;
   const end = ended({ ...call, turn: memory.turn }, { ...result, errorType: failure });
+  keepShell(memory, { ...call, turn: memory.turn }, result.shell);
   const events = [...subagentOf(call, object(resultDisplay), memory), end];
   // An interrupt fires no Stop.
   return executionStatus === 'cancelled' ? [...events, turnEvent(memory, 'end', { status: 'aborted' })] : events;
@@ -176,7 +182,8 @@ function eventsOf(row: Json, memory: Memory): Event[] {
   if (row.type !== 'user') return [];
   memory.failures = undefined;
   if (!row.subtype) return [beginTurn(memory, id, typedPrompt(parts) ?? '')];
-  const ends = row.subtype === 'notification' ? parts.flatMap((part) => noticed(text(part.text))) : [];
+  const notices = row.subtype === 'notification' ? (prose(parts)?.split('</task-notification>') ?? []) : [];
+  const ends = notices.flatMap((notice) => noticed(notice, memory));
   if (memory.answered) return [...ends, beginTurn(memory, id)];
   return row.subtype === 'mid_turn_user_message' ? [joinTurn(memory, typedPrompt(parts))] : ends;
 }

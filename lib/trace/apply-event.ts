@@ -1,6 +1,6 @@
 // Applies one event, from a hook or a transcript, to its session.
 import type { StoredEvent } from '../privacy/content.ts';
-import { findWork, inRuns, isRepeat, place, unended, type Arrival } from './find-work.ts';
+import { findWork, inRuns, isRepeat, place, type Arrival } from './find-work.ts';
 import { abandon, closeEarlierWork, endWork, reopen, resume, runsInBackground } from './lifecycle.ts';
 import { mergeFacts, mergeTimes } from './merge.ts';
 import { notePrompt, noteResult, takeInput } from './model-input.ts';
@@ -10,6 +10,7 @@ import {
   find,
   isOpen,
   isParent,
+  keyOf,
   parentOf,
   running,
   threadKey,
@@ -90,6 +91,8 @@ function noteHook(session: Session, work: Work | undefined, { phase }: StoredEve
 function cutOff(session: Session, work: Work, clock: number): void {
   const end = parentOf(session, work)?.cutOff;
   if (end?.type !== work.type || (end.name ?? work.name) !== work.name) return;
+  if (end.standIn && !work.transcribed) session.open.delete(keyOf(work));
+  if (end.standIn || (work.state !== 'running' && work.state !== 'abandoned')) return;
   if (work.start < (end.allSince ?? 0) || (work.start > (end.at ?? 0) && (work.transcribed || end.status !== 'error')))
     return;
   if (end.background) work.background ??= true;
@@ -139,7 +142,7 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
   const isPlaced = !hook && before.transcribed && !isParent(work);
   if (work.type !== 'turn') place(session, work, isPlaced ? { ...event, agent: undefined } : event, at);
   else if (event.phase === 'start') closeEarlierWork(session, work, clock);
-  if (work.state === 'running') cutOff(session, work, clock);
+  if (work.state !== 'abandoned') cutOff(session, work, clock);
   passOn(session, work, before, event);
   showActivity(session, work, hook);
   const parent = parentOf(session, work);
@@ -155,7 +158,7 @@ export function applyEvent(session: Session, given: StoredEvent, arrival: Arriva
   if (allSince !== undefined) {
     const parent = find(session, 'subagent', agent) ?? find(session, 'turn', turn);
     if (parent) parent.cutOff = { ...event, at, content: undefined };
-    for (const work of unended(session, type)) cutOff(session, work, clock);
+    for (const work of allOpen(session)) cutOff(session, work, clock);
     return;
   }
   if (event.thread && event.id !== undefined) session.threads[threadKey(event.thread)] = event.id;

@@ -4,6 +4,7 @@ import { findApp } from '../../adapters/index.ts';
 import type { Privacy } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
+import { fs, path } from '../system/node.ts';
 import { applyEvent } from './apply-event.ts';
 import { eventsInHost, findHome } from './find-session.ts';
 import { finish, nextDue, type Pricer } from './finish.ts';
@@ -34,6 +35,12 @@ export interface Surroundings {
   privacy(options: Options): Privacy;
   pricer?(options: Options): Pricer | undefined;
   complain(options: Options, app: string, problem: string): void;
+}
+
+/** A subagent of Copilot's has a session id, but only a session has a transcript under it. */
+function mayBeThread({ maybeThread, transcripts }: HookRecord): boolean | undefined {
+  if (!maybeThread || !transcripts || transcripts.saved) return maybeThread;
+  return !transcripts.files.some((file) => fs.existsSync(path.resolve(transcripts.folder, file.path)));
 }
 
 export class Tracer {
@@ -197,7 +204,7 @@ export class Tracer {
     const live = [...this.sessions].filter((session) => session.app === app);
     const known =
       id === undefined ? undefined : (live.find((session) => session.id === id) ?? this.surroundings.recall(app, id));
-    const home = known ?? findHome(record, live, now);
+    const home = known ?? findHome({ ...record, maybeThread: mayBeThread(record) }, live, now);
     if (home === 'wait') return false;
     if (home === 'nowhere') {
       this.surroundings.complain(options, app, `${hook} has no session id, and no single open turn to join`);

@@ -27,6 +27,11 @@ describe('Claude Code', { concurrency: 3 }, () => {
     assert.match(first.attributes['output.value'], /^Looking around\.\s+.*"name":"Bash".*"command":"ls"/);
   });
 
+  test('every model call has the context window, which only hooks give', async (t) => {
+    const { spans } = await traceRecording(t, loadRecording(APP, 'subagent'), { select });
+    assert.deepEqual(valuesOf(ofScope(spans, 'llm'), 'coding_agent.context.window_tokens'), Array(5).fill(1_000_000));
+  });
+
   test('failures have a type, and a command its exit code', async (t) => {
     const tools = ofScope(await replayed(t, APP, 'failing-tool'), 'tool');
     assert.deepEqual(valuesOf(tools, 'error.type'), ['error', 'error', undefined, 'invalid_call', 'invalid_call']);

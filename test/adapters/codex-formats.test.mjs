@@ -11,10 +11,10 @@ const APP = 'codex';
 
 testFolder(APP, 'cases', (spans, { want }) => assertCounts(spans, want));
 
-/** In 0.145 a command in a script leaves no row, so the script is the call. Hooks add the command, with no status. */
-function scriptAsCall(call, way) {
+/** In 0.145 a command in a script leaves no row, so the script is the call, and fails with it. */
+function scriptAsCall(call) {
   if (call.nested?.[0].name !== 'exec_command') return CONVENTIONS.codex.toolsOf(call);
-  return [call, ...(way === 'traced' ? [{ name: 'Bash', outcome: 'unknown' }] : [])];
+  return [{ ...call, outcome: call.nested[0].outcome }];
 }
 
 function shellAsCall(call) {
@@ -22,7 +22,7 @@ function shellAsCall(call) {
   return [{ ...call, name: call.input.command[0] === 'apply_patch' ? 'apply_patch' : 'Bash' }];
 }
 
-testFolder(APP, 'releases', (spans, truth, way) => {
+testFolder(APP, 'releases', (spans, truth) => {
   const minor = Number(truth.version.split('.')[1]);
   revealReviewer(truth);
   for (const call of truth.modelCalls) {
@@ -30,7 +30,7 @@ testFolder(APP, 'releases', (spans, truth, way) => {
     if (minor < 145) call.usage.cacheWrite = 0;
     if (minor === 34) call.model = undefined;
   }
-  const toolsOf = (call) => (minor === 145 ? scriptAsCall(call, way) : shellAsCall(call));
+  const toolsOf = (call) => (minor === 145 ? scriptAsCall(call) : shellAsCall(call));
   assertMatchesTruth(spans, truth, { ...CONVENTIONS.codex, toolsOf });
   assertCounts(spans, { ...tokensOf(truth), unaccounted: [], lines: truth.scenario === 'tour' ? [2, 1] : [0, 0] });
   assert.deepEqual(

@@ -1,6 +1,9 @@
 // What Copilot CLI has written since 1.0.60.
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { describe, test } from 'node:test';
+import { tracedMachine, write } from '../support/machine.mjs';
+import { until } from '../support/receiver.mjs';
 import { installedBy, loadRecording } from '../support/playback.mjs';
 import copilot from '../../adapters/copilot/index.ts';
 import { traceRecording, valuesOf } from '../support/recorded.mjs';
@@ -40,6 +43,19 @@ test('1.0.85 gives a subagent a session id of its own, and that makes no session
   assertTour((await traceRecording(t, recorded, { settings, select: installedBy(copilot) })).spans, recorded.truth);
 });
 
+test('with 1.0.85, a second session in a busy folder is sent at once', async (t) => {
+  const { machine, receiver } = await tracedMachine(t, { COPILOT_CLI_BINARY_VERSION: '1.0.85' });
+  const hook = (event, sessionId, more) =>
+    machine.hook(APP, event, { sessionId, cwd: machine.home, timestamp: Date.now(), ...more });
+  for (const id of ['busy', 'second']) {
+    write(path.join(machine.home, `.copilot/session-state/${id}/events.jsonl`), '');
+    await hook('userPromptSubmitted', id, { prompt: 'Dig.' });
+  }
+  await hook('agentStop', 'second');
+  await until('the turn', () => receiver.spans('turn').length > 0);
+  assert.deepEqual(valuesOf(receiver.spans('turn'), 'session.id'), ['second']);
+});
+
 const START = Date.parse('2026-03-02T09:00:00Z');
 const usage = (input) => ({ model: 'gpt-5.4', inputTokens: input, outputTokens: input / 100 });
 const typed = (content, more) => ['user.message', { content, ...more }];
@@ -66,13 +82,24 @@ function sessionSpans(t, rows, { copied = 0, context } = {}) {
 
 describe('sessions', { concurrency: 3 }, () => {
   const first = [typed('Dig.'), ...answer(1000)];
+  const resumed = ['session.resume', {}];
   const compacted = ['session.compaction_complete', { success: true, compactionTokensUsed: usage(700) }];
 
   for (const [title, rows, want, copied] of [
     [
       'what the metrics have beyond the calls is unaccounted, once across resumes',
-      [...first, shutdown(1500, 2), ['session.resume', {}], typed('More.'), ...answer(2000), shutdown(3500, 3)],
+      [...first, shutdown(1500, 2), resumed, typed('More.'), ...answer(2000), shutdown(3500, 3)],
       { input: 3500, unaccounted: [500] },
+    ],
+    [
+      'a run that crashed does not make the next one count the first again',
+      [...first, shutdown(1000, 1), resumed, ...first, ...first, resumed, ...first, shutdown(2000, 2)],
+      { input: 4000, unaccounted: [] },
+    ],
+    [
+      'metrics that begin again at a resume are added, also if they have more calls than the first',
+      [typed('Dig.'), said(), shutdown(1000, 1), resumed, typed('More.'), said(), said(), shutdown(5000, 2)],
+      { input: 6000, unaccounted: [1000, 5000] },
     ],
     [
       'a compaction, which the metrics leave out, hides nothing in them',

@@ -5,6 +5,7 @@ import { replayed, testRecordings, valuesOf } from '../support/recorded.mjs';
 import { assertCounts, importedSpans, savedSession } from '../support/sessions.mjs';
 import { testTimed } from '../support/timed.mjs';
 import { ofScope } from '../support/traces.mjs';
+import { outcomeOf } from '../support/truth.mjs';
 
 testRecordings(gemini, { hasVersion: false });
 testTimed(gemini, {
@@ -64,4 +65,21 @@ test('import leaves out a project that is excluded, which no row names', async (
   const files = { ...savedSession('gemini', 'subagent').files, '.gemini/tmp/project/.project_root': '/srv/private' };
   assertCounts(await importedSpans(t, files, { FI_HOOK_EXCLUDE_PATHS: '/srv/other' }), { sessions: 1, subagents: 1 });
   assert.deepEqual(await importedSpans(t, files, { FI_HOOK_EXCLUDE_PATHS: '/srv/private' }), []);
+});
+
+test('a background command fails when the list of them says so', async (t) => {
+  const [[file, text]] = Object.entries(savedSession('gemini', 'basic').files);
+  const at = (second) => new Date(Date.parse(asRows(text)[0].startTime) + second * 1000);
+  const called = (second, name, output) => {
+    const call = { id: `call-${second}`, name, status: 'success', timestamp: at(second + 0.5) };
+    const toolCalls = [{ ...call, result: [{ functionResponse: { response: { output } } }] }];
+    return { id: `reply-${second}`, timestamp: at(second), type: 'gemini', tokens: { input: 9, output: 1 }, toolCalls };
+  };
+  const begun = (pid) => called(pid, 'run_shell_command', `Command is running in background. PID: ${pid}. Initial`);
+  const listing = '- [PID 1] EXITED: `a` (Exit Code: 3)\n- [PID 2] RUNNING: `b`\n- [PID 3] EXITED: `c` (Exit Code: 0)';
+  const prompt = { id: 'prompt', timestamp: at(0), type: 'user', content: [{ text: 'Build.' }] };
+  const rows = [asRows(text)[0], prompt, ...[1, 2, 3].map(begun), called(4, 'list_background_processes', listing)];
+  const tools = ofScope(await importedSpans(t, { [file]: rows }), 'tool');
+  assert.deepEqual(tools.map(outcomeOf), ['failed', 'unknown', 'ok', 'ok']);
+  assert.deepEqual(valuesOf(tools, 'process.exit.code'), [3, undefined, 0, undefined]);
 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { assertCounts, tokensOf } from '../support/sessions.mjs';
 import { ofScope } from '../support/traces.mjs';
 import { reusingIds } from './apps/claude-code.mjs';
 import { httpError, say, turn } from './harness.mjs';
@@ -24,6 +25,16 @@ testLive('claude-code', {
       check({ spans }) {
         assert.equal(ofScope(spans, 'session').length, 2);
         assert.deepEqual(valueOf(spans, 'llm', 'coding_agent.unaccounted').filter(Boolean), []);
+      },
+    },
+    branch: {
+      interactive: true,
+      scenario: () => ({
+        interactive: true,
+        turns: [turn('Say one.', [say('One.')]), turn('/branch'), turn('Say two.', [say('Two.')])],
+      }),
+      check({ spans, truth }) {
+        assertCounts(spans, { sessions: 2, turns: 2, ...tokensOf(truth) });
       },
     },
     'forked-subagents': {

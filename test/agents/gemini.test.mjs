@@ -1,3 +1,5 @@
+import assert from 'node:assert/strict';
+import { valuesOf } from '../support/recorded.mjs';
 import { say, turn } from './harness.mjs';
 import { testLive } from './tracing.mjs';
 
@@ -12,5 +14,18 @@ testLive('gemini', {
     const call = shell('echo large');
     call.input.description = 'large '.repeat(200_000);
     return { turns: [turn('Make a large call.', [use(call), say('It is made.')])] };
+  },
+  own: {
+    'background-failure': {
+      scenario: ({ use, shell }) => {
+        const call = shell('sleep 2; exit 3', 'failed');
+        const begun = use({ ...call, input: { ...call.input, is_background: true } });
+        const listed = use({ name: 'list_background_processes', input: {} });
+        return {
+          turns: [turn('Run it in the background.', [begun, use(shell('sleep 4')), listed, say('It failed.')])],
+        };
+      },
+      check: ({ spans }) => assert.deepEqual(valuesOf(spans, 'process.exit.code').filter(Boolean), [3]),
+    },
   },
 });

@@ -1,8 +1,10 @@
-// What the store already holds of a session: live spans, which stand, and imported ones, which an import corrects.
+// What the store already holds of a session. Live spans stand, unless their tokens are wrong. Imported ones are corrected.
 import { encodeJson, type OtlpRequest } from '../../delivery/otlp.ts';
 import local from '../../destinations/local.ts';
 import type { TraceScope } from '../../settings/options.ts';
+import { FOLDERS } from '../../store/folders.ts';
 import { scopeOf, spansIn, spansInFile, type StoredSpan } from '../../store/read.ts';
+import { entryOf } from '../../store/totals.ts';
 import { usageOf } from '../../store/usage.ts';
 import { PRIVATE_FILE, randomName, remove } from '../../system/files.ts';
 import { fingerprint } from '../../system/fingerprint.ts';
@@ -17,7 +19,16 @@ export const IMPORTED = 'coding_agent.imported';
 /** Live work that a transcript may know under another id, or none. */
 interface Twin extends Pick<Span, 'spanId' | 'name' | 'start' | 'end' | 'turnId'> {
   type: string;
-  hasId: boolean;
+  callId: unknown;
+}
+
+/** A live model call. Where a gateway reuses ids, its span's id depends on which other calls were traced. */
+interface LiveCall {
+  responseId: unknown;
+  input?: number;
+  output?: number;
+  /** This import has made it again. */
+  isClaimed?: boolean;
 }
 
 /** The last imported copy of a span. */
@@ -37,24 +48,34 @@ function copyOf(span: StoredSpan): Copy {
   const facts = [parentSpanId, name, start, end, failed, isComplete, attributes['error.type'], usageOf(span)];
   return {
     facts: fingerprint(JSON.stringify(facts)),
-    whole: hashOf(JSON.stringify([attributes, resource['vcs.repository.name'], resource['vcs.ref.head.name']])).slice(
-      0,
-      16,
-    ),
+    whole: hashOf(
+      JSON.stringify([attributes, resource['vcs.repository.name'], resource['vcs.ref.head.name'], resource[FOLDERS]]),
+    ).slice(0, 16),
     richness: resource['coding_agent.content_captured'] ? Object.keys(attributes).length : 0,
     isComplete,
     parentSpanId,
   };
 }
 
-const hasId = (type: string, attributes: Span['attributes']): boolean =>
-  type !== 'event' && (type !== 'tool' || !!attributes['gen_ai.tool.call.id']);
+const [CALL_ID, RESPONSE_ID, UNACCOUNTED] = ['gen_ai.tool.call.id', 'gen_ai.response.id', 'coding_agent.unaccounted'];
+
+const signatureOf = ({ responseId, input, output }: LiveCall): string => [responseId, input, output].join();
+
+function mayBeTwins(twin: Twin, { type, name, start, end, attributes }: Span): boolean {
+  const callId = attributes[CALL_ID];
+  const idsAgree = type === 'event' || (type === 'tool' && (!twin.callId || !callId || twin.callId === callId));
+  const overlaps = twin.start < end + HOOK_LAG_MS && start < twin.end + HOOK_LAG_MS;
+  return twin.type === type && twin.name === name && idsAgree && overlaps;
+}
 
 export class Stored {
   /** The scope in which it was stored, if it was. */
   scope?: TraceScope;
   private readonly live = new Set<string>();
   private readonly twins = new Map<string, Twin>();
+  /** By span id, and those with a response id also by `signatureOf`. */
+  private readonly calls = new Map<string, LiveCall>();
+  private readonly alikeCalls = new Map<string, LiveCall[]>();
   /** Those that this import has not made again. */
   private readonly copies = new Map<string, Copy>();
   /** The ends of stored subagents that have model calls, until this import gives them one. */
@@ -71,16 +92,21 @@ export class Stored {
       if (type === 'session') this.scope = 'session';
       if (type === 'subagent') subagents.set(spanId, end);
       if (type === 'llm') callers.add(span.parentSpanId);
-      if (resource[IMPORTED]) {
+      // What is unaccounted depends on which calls were found, so it stands no more than an imported span does.
+      if (resource[IMPORTED] || attributes[UNACCOUNTED]) {
+        if (this.calls.delete(spanId)) this.live.delete(spanId);
         this.copies.set(spanId, copyOf(span));
         continue;
       }
       this.scope ??= 'turn';
       this.live.add(spanId);
       if (turnId !== undefined || type === 'session') this.traces.set(turnId, span.traceId);
-      if (type !== 'llm')
-        this.twins.set(spanId, { type, name, start, end, spanId, turnId, hasId: hasId(type, attributes) });
+      const { inputTokens: input, outputTokens: output } = usageOf(span);
+      if (type === 'llm') this.calls.set(spanId, { responseId: attributes[RESPONSE_ID], input, output });
+      else this.twins.set(spanId, { type, name, start, end, spanId, turnId, callId: attributes[CALL_ID] });
     }
+    for (const call of this.calls.values())
+      if (call.responseId) entryOf(this.alikeCalls, signatureOf(call), () => []).push(call);
     for (const [spanId, end] of subagents) if (callers.has(spanId)) this.unreadSubagents.set(spanId, end);
     for (const spanId of this.live) this.copies.delete(spanId);
   }
@@ -101,20 +127,13 @@ export class Stored {
       if (type === 'llm') this.unreadSubagents.delete(parentSpanId);
     }
     return batch.spans.filter((span) => {
-      const { spanId, type, name, start, end, attributes } = span;
-      const isSame = (twin: Twin): boolean =>
-        twin.type === type &&
-        twin.name === name &&
-        !(twin.hasId && hasId(type, attributes)) &&
-        twin.start < end + HOOK_LAG_MS &&
-        start < twin.end + HOOK_LAG_MS;
-      if (this.live.has(spanId) || (type !== 'llm' && this.claim(start, isSame))) return false;
+      if (span.type === 'llm' ? this.claimCall(span) : this.isLive(span)) return false;
+      const { spanId, end, attributes } = span;
       span.traceId = this.traces.get(span.turnId) ?? this.traces.get(undefined) ?? span.traceId;
       const known = this.copies.get(spanId);
       this.copies.delete(spanId);
       // The calls of a subagent whose file has gone are stored already, and the agent's totals would add them again.
-      const isCounted =
-        attributes['coding_agent.unaccounted'] && [...this.unreadSubagents.values()].some((at) => at <= end);
+      const isCounted = attributes[UNACCOUNTED] && [...this.unreadSubagents.values()].some((at) => at <= end);
       if (isCounted || !known) return !isCounted;
       const [copy = known] = spansIn(JSON.parse(encodeJson([{ ...batch, spans: [span] }], local))).map(copyOf);
       // The rows that ended it may have been deleted since.
@@ -135,6 +154,29 @@ export class Stored {
   /** An earlier import may have taken a subagent's transcript for a session's. */
   removeIfImported(): void {
     if (this.live.size === 0 && this.copies.size > 0) remove(this.file);
+  }
+
+  private isLive(span: Span): boolean {
+    return this.live.has(span.spanId) || !!this.claim(span.start, (twin) => mayBeTwins(twin, span));
+  }
+
+  /**
+   * Whether a model call is stored live with the right tokens. If a live span has its id and other tokens, the call
+   * replaces it, unless that is another call under a reused id, in which case the span is given a new id.
+   */
+  private claimCall(span: Span): boolean {
+    const { attributes, usage } = span;
+    const output = usage?.output ?? (attributes['coding_agent.usage.output_tokens_at_least'] as number | undefined);
+    const call = { responseId: attributes[RESPONSE_ID], input: usage?.input, output };
+    const namesake = this.calls.get(span.spanId);
+    const isRight = namesake && !namesake.isClaimed && namesake.input === call.input && namesake.output === output;
+    const twin = isRight ? namesake : this.alikeCalls.get(signatureOf(call))?.find(({ isClaimed }) => !isClaimed);
+    if (twin) return (twin.isClaimed = true);
+    if (!namesake) return false;
+    const isOtherCall = namesake.isClaimed || (call.responseId && namesake.input !== call.input);
+    if (isOtherCall) span.spanId = hashOf(span.spanId, IMPORTED).slice(0, 16);
+    else namesake.isClaimed = true;
+    return false;
   }
 
   /** The nearest live span that may be this work. Each stands for one piece of work only. */

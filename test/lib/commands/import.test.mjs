@@ -6,7 +6,7 @@ import { imported, leaveTranscripts, storedCopies, WEEK_MS } from '../../support
 import { EMIT, filesIn, newMachine, ROOT, tracedMachine, write } from '../../support/machine.mjs';
 import { loadRecording, playRecording } from '../../support/playback.mjs';
 import { managedMachine, writePolicy } from '../../support/policy.mjs';
-import { current } from '../../support/receiver.mjs';
+import { current, spansIn } from '../../support/receiver.mjs';
 import { assertPrivate } from '../../support/recorded.mjs';
 import { shownJson, storeOf } from '../../support/store.mjs';
 import { assertTrees, ofScope } from '../../support/traces.mjs';
@@ -21,6 +21,14 @@ const countsOf = async (machine) => {
 };
 const localMachine = (t, settings) => newMachine(t, { FI_HOOK_DESTINATION: 'local', ...settings });
 const asRows = (lines, change) => lines.map((line) => `${JSON.stringify(change(JSON.parse(line)))}\n`);
+
+const IMPORTED = 'coding_agent.imported';
+
+/** A store's text, with another span id for each model call. */
+function withOtherIds(text) {
+  const calls = ofScope(text.trim().split('\n').flatMap(spansIn), 'llm');
+  return calls.reduce((all, { spanId }) => all.replaceAll(spanId, [...spanId].reverse().join('')), text);
+}
 
 async function importedAlone(t, recorded, how) {
   const machine = newMachine(t);
@@ -160,6 +168,41 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
         assertMatchesTruth(current(copies), recorded.truth, CONVENTIONS[app]);
       });
     }
+  }
+
+  test('where a gateway reuses ids, live calls count once and keep their spans', async (t) => {
+    const recorded = loadRecording('codex', 'resume');
+    for (const [file, lines] of Object.entries(recorded.files))
+      recorded.files[file] = lines.map((line) => line.replace(/"resp_\w+"/g, '"chatcmpl-1"'));
+    const machine = localMachine(t);
+    const from = recorded.rows.findLastIndex(({ event }) => event === 'UserPromptSubmit');
+    await playRecording(machine, recorded, { select: (_row, index) => index >= from });
+    await machine.flush(['--all']);
+    const live = ofScope(current(storedCopies(machine)), 'llm');
+    await imported(machine);
+    assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+    const kept = ofScope(current(storedCopies(machine)), 'llm').filter(({ resource }) => !resource[IMPORTED]);
+    assert.deepEqual(kept, live);
+  });
+
+  // Each store is made by an import and then marked as live, with what an earlier release or a missing file did to it.
+  const withGateway = (lines) => lines.map((line) => line.replace(/"msg_/g, '"chatcmpl-'));
+  for (const [title, edit, spoil] of [
+    ["a subagent's calls under other span ids", withGateway, withOtherIds],
+    ['a call with the wrong output', undefined, (text) => text.replace(/(?<=gen_ai.usage.output_tokens\D+)\d+/, '1')],
+  ]) {
+    test(`a live store with ${title} ends with the right tokens`, async (t) => {
+      const machine = await importedAlone(t, loadRecording('claude-code', 'subagent'), { edit });
+      const counts = await countsOf(machine);
+      const [file] = filesIn(storeOf(machine.data));
+      const asLive = fs.readFileSync(file, 'utf8').replaceAll(IMPORTED, 'coding_agent.earlier');
+      assert.notEqual(spoil(asLive), asLive);
+      write(file, spoil(asLive));
+      for (const FI_HOOK_MAX_CONTENT_CHARS of ['5000', '6000']) {
+        await imported(machine, [], { FI_HOOK_MAX_CONTENT_CHARS });
+        assert.deepEqual(await countsOf(machine), counts);
+      }
+    });
   }
 
   test('a session of more work than the tracer remembers loses and repeats none', async (t) => {
