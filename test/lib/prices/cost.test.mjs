@@ -95,7 +95,7 @@ describe('cost', { concurrency: 4 }, () => {
     assert.deepEqual(Object.fromEntries(totals), { reported: [7, undefined], mixed: [507, true], partial: estimate() });
   });
 
-  test("Cursor's total for a turn is priced only where no request in it can have been long", async (t) => {
+  test("Cursor's total for a turn has the ordinary rates, however large it is", async (t) => {
     const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local' });
     usePrices(machine);
     const turns = [
@@ -112,9 +112,9 @@ describe('cost', { concurrency: 4 }, () => {
     }
     await machine.flush(['--all']);
     const calls = ofScope(storedCopies(machine), 'llm').sort((a, b) => a.end - b.end);
-    assert.deepEqual(calls.map(costOf), [3020, undefined, 900_020].map(estimate));
+    assert.deepEqual(calls.map(costOf), [3020, 900_020, 900_020].map(estimate));
     const { totals } = await shownJson(machine);
-    assert.deepEqual([totals.costUsd, totals.estimatedUsd, totals.turnsWithoutPrice], [903_040, 903_040, 1]);
+    assert.deepEqual([totals.costUsd, totals.estimatedUsd, totals.turnsWithoutPrice], [1_803_060, 1_803_060, 0]);
   });
 
   test("Cursor's fast mode is priced as such, live and as version 0.1 stored it", async (t) => {
@@ -134,7 +134,7 @@ describe('cost', { concurrency: 4 }, () => {
       [3],
     );
     const { totals, unpricedModels } = await shownJson(machine);
-    assert.deepEqual([totals.costUsd, unpricedModels], [6, ['gpt-5.5']]);
+    assert.deepEqual([totals.costUsd, unpricedModels], [11, []]);
   });
 
   for (const name of HTTP_DESTINATIONS) {
