@@ -40,14 +40,18 @@ export function replyContent(response: unknown, thinking: unknown, calls: Partia
   return { response, thinking, toolCalls: calls.length > 0 ? toolCalls : undefined };
 }
 
+/** A path or a URL, also after a provider's prefix as in openai//models/x. */
+const PLACE = /^([~.]*[\\/]|[A-Z]:[\\/])|[\\/:][\\/]|[\\/:](Users|home)[\\/]/i;
+const HOME_FOLDER = /[\\/](Users|home)[\\/][^\\/]*[\\/]?$/i;
+const LAST_PART = /([^\\/@?#]+)[\\/]*([?#].*)?$/;
+const AWS_ACCOUNT = /(arn(?::|%3A)aws[\w-]*(?::|%3A)[\w-]+(?::|%3A)[\w-]*(?::|%3A))\d+/i;
+const GOOGLE_PROJECT = /\bprojects\/[^/]+\/locations\/[^/]+\//;
+
 /** A local model is named by its file, and a cloud's by an address that holds the account. */
 export function withoutOwner(name: string): string {
-  const isPlace = /^([~.]*[\\/]|[A-Z]:[\\/])|[\\/:][\\/]|[\\/:](Users|home)[\\/]/i.test(name);
-  if (isPlace)
-    return /[\\/](Users|home)[\\/][^\\/]*[\\/]?$/i.test(name)
-      ? '~'
-      : (/([^\\/@?#]+)[\\/]*([?#].*)?$/.exec(name)?.[1] ?? '');
-  return name.replace(/(arn:aws[\w-]*:[\w-]+:[\w-]*:)\d+/, '$1').replace(/\bprojects\/[^/]+\/locations\/[^/]+\//, '');
+  if (HOME_FOLDER.test(name)) return '~';
+  if (PLACE.test(name)) return LAST_PART.exec(name)?.[1] ?? '';
+  return name.replace(AWS_ACCOUNT, '$1').replace(GOOGLE_PROJECT, '');
 }
 
 /** The server of a tool named mcp__server__tool. */

@@ -93,8 +93,14 @@ export function postToolUseFailure(payload: Json): Event[] {
   });
 }
 
-export function toolNote(payload: Json, name: string, input: Json, facts: Partial<Event>): Event[] {
+function toolNote(payload: Json, name: string, input: Json, facts: Partial<Event>): Event[] {
   return [{ ...parentOf(payload), ...facts, type: 'tool', phase: 'note', match: subjectOf(name, input) }];
+}
+
+/** The edits name no path, so their file's stands as the folder that decides whether they are kept. */
+export function editNote(payload: Json): Event[] {
+  const folder = text(payload.file_path);
+  return toolNote(payload, 'Write', payload, { folder, content: { fileOutput: payload.edits } });
 }
 
 export function shellNote(payload: Json): Event[] {

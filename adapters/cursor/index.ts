@@ -1,7 +1,7 @@
 import { COMPACTION, ignore } from '../common.ts';
 import type { Adapter, Attributes, Event, Facts, Json, Status } from '../contract.ts';
 import { amount, count, flag, list, object, text, texts, word } from '../values.ts';
-import { mcpNote, postToolUse, postToolUseFailure, shellNote, tool, toolNote } from './calls.ts';
+import { editNote, mcpNote, postToolUse, postToolUseFailure, shellNote, tool } from './calls.ts';
 import { conversationOf, idLine, parentOf, turnOf } from './ids.ts';
 import { setup } from './setup.ts';
 import { responseId, untimedTranscript } from './transcript.ts';
@@ -186,7 +186,7 @@ const cursor: Adapter = {
     afterShellExecution: shellNote,
     beforeMCPExecution: mcpNote,
     afterMCPExecution: mcpNote,
-    afterFileEdit: (payload) => toolNote(payload, 'Write', payload, { content: { fileOutput: payload.edits } }),
+    afterFileEdit: editNote,
     subagentStart: (payload) => subagent(payload, 'start'),
     subagentStop: (payload) => subagent(payload, 'end'),
     afterAgentThought,

@@ -119,7 +119,7 @@ function keptStarts(bodies: unknown[], { maxChars }: Privacy): string[] {
 
 /** `workspace` is where the agent was working. */
 export function toStored(
-  { distinct, match, content, folder, ...structure }: Event & { folder?: string },
+  { distinct, match, content, folder, ...structure }: Event,
   privacy: Privacy,
   workspace: string[] = [],
 ): StoredEvent {

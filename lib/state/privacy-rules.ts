@@ -1,7 +1,7 @@
 import { DESTINATIONS } from '../destinations/index.ts';
 import type { Privacy } from '../privacy/content.ts';
 import { readOwnPatterns } from '../privacy/own-patterns.ts';
-import { redactAndCut, type Redaction } from '../privacy/redact.ts';
+import { redactAndCut } from '../privacy/redact.ts';
 import { namesHiddenPath } from '../settings/named-paths.ts';
 import type { Options } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
@@ -21,16 +21,16 @@ function ourSecrets({ sources }: Settings, routes: Route[]): string[] {
 export function privacyRules(settings: Settings, options: Options, routes: Route[]): Privacy {
   const patterns = options.redactFiles?.length ? readOwnPatterns(options.redactFiles) : [];
   let salt: string | undefined;
-  let rules: Redaction | undefined;
-  const redaction = (patterns: RegExp[]): Redaction => ({
-    maxChars: options.maxChars,
-    secrets: ourSecrets(settings, routes),
-    home: settings.home,
-    patterns,
-  });
+  let secrets: string[] | undefined;
+  const redact = (value: unknown): string => {
+    if (typeof patterns === 'string') return '';
+    secrets ??= ourSecrets(settings, routes);
+    return redactAndCut(value, { maxChars: options.maxChars, secrets, home: settings.home, patterns });
+  };
   return {
-    kinds: Array.isArray(patterns) ? options.content : [],
-    redact: (value) => redactAndCut(value, (rules ??= redaction(patterns as RegExp[]))),
+    // Without the user's patterns, content could show what they were meant to hide.
+    kinds: typeof patterns === 'string' ? [] : options.content,
+    redact,
     maxChars: options.maxChars,
     namesHiddenPath: (call) => namesHiddenPath({ ...settings, options }, call),
     salt: () => (salt ??= readSalt(settings)),

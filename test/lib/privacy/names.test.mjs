@@ -32,6 +32,8 @@ test("a model's name loses its folder and its account", async (t) => {
     'https://alice:x@models.example.com/qwen3?key=alice': 'qwen3',
     'arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-opus-4-7-v1:0':
       'arn:aws:bedrock:us-east-1::inference-profile/us.anthropic.claude-opus-4-7-v1:0',
+    'bedrock/arn%3Aaws%3Abedrock%3Aus-east-1%3A123456789012%3Ap%2Fx':
+      'bedrock/arn%3Aaws%3Abedrock%3Aus-east-1%3A%3Ap%2Fx',
     'projects/alice/locations/global/publishers/google/models/gemini-3-pro': 'publishers/google/models/gemini-3-pro',
     'anthropic/claude-opus-4.7': 'anthropic/claude-opus-4.7',
     'qwen3:8b': 'qwen3:8b',

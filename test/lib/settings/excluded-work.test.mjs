@@ -6,6 +6,7 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { claudeSession } from '../../support/claude-code.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
+import { imported, storedCopies } from '../../support/history.mjs';
 import { newMachine, tracedMachine, write } from '../../support/machine.mjs';
 import { current, spansIn } from '../../support/receiver.mjs';
 
@@ -72,6 +73,12 @@ describe('an exclusion is never silently shortened', { concurrency: true }, () =
     }
   }
 
+  test('a name in another encoding stops tracing', async (t) => {
+    const machine = newMachine(t);
+    write(machine.envFile, Buffer.from(`${NAME}=~/Müller\n`, 'latin1'));
+    assert.equal(await isTracedIn(machine, `${machine.home}/Müller`), false);
+  });
+
   for (const value of ['/a /b', '/a;/b', '"/a" "/b"', '/home/$USER/b', '/my\\ client', '"/a']) {
     test(`${value} stops tracing, and the log says why`, async (t) => {
       const machine = newMachine(t);
@@ -94,14 +101,28 @@ describe('a call that names a hidden path keeps its span and loses its content',
     shell(`bash -c "head -1 '../my client/plan.txt'"`),
     shell('diff --from-file=link/plan.txt notes'),
     shell('grep -r TEXT ..', '../my client/plan.txt:1:TEXT'),
+    shell('cd .. && cat "my client/plan.txt"'),
+    shell('cat ../*/plan.txt'),
+    shell('grep -rh TEXT ~'),
+    shell('git diff', '+++ b/link/plan.txt\n+TEXT'),
+    shell('./search', '\x1b[35mlink/plan.txt\x1b[m:TEXT'),
+    shell(Array.from({ length: 30_000 }, (_, word) => word).join(' ')),
+    { tool_name: 'Write', tool_input: { changes: { [`${home}/my client/plan.txt`]: 'TEXT' } } },
     { tool_name: 'MCP:open', tool_input: { files: [{ uri: `file://${home}/my%20client/a` }] }, tool_output: 'TEXT' },
     { tool_name: 'ApplyPatch', tool_input: '*** Update File: ../my client/plan.txt\n+TEXT' },
   ];
-  const harmless = (home) => [read(`${home}/work/notes`), shell('/usr/bin/curl https://example.com/a/b 2>/dev/null')];
+  const harmless = (home) => [
+    read(`${home}/work/notes`),
+    shell('/usr/bin/curl https://example.com/a/b 2>/dev/null'),
+    shell('ls -a', '.\n..\nTEXT'),
+    shell('grep -r /api/users .', "src/a.ts:1:import TEXT from '../util';"),
+    shell(`cd ${home}/work && cat *.md`),
+  ];
   const hiders = {
     excluded: ({ home }) => ({ FI_HOOK_EXCLUDE_PATHS: `${home}/my client` }),
     'not listed': ({ home }) => ({ FI_HOOK_ONLY_PATHS: `${home}/work` }),
     'switched off': ({ home }) => void write(`${home}/my client/.fi-hook.env`, 'FI_HOOK_DISABLED=1'),
+    'allowed shorter': ({ home }) => void write(`${home}/my client/.fi-hook.env`, 'FI_HOOK_MAX_CONTENT_CHARS=2'),
     'allowed less': ({ home }) => void write(`${home}/my client/.fi-hook.env`, 'FI_HOOK_CAPTURE_CONTENT=prompts'),
   };
   for (const [how, hide] of Object.entries(hiders)) {
@@ -120,7 +141,7 @@ describe('a call that names a hidden path keeps its span and loses its content',
       const tools = current(spansIn(stdout)).filter(({ scope }) => scope === 'tool');
       assert.deepEqual(
         tools.sort((a, b) => a.end - b.end).map((span) => /TEXT|input\.value/.test(JSON.stringify(span))),
-        [...reaching(home).map(() => false), true, true],
+        [...reaching(home).map(() => false), ...harmless(home).map(() => true)],
       );
     });
   }
@@ -138,5 +159,68 @@ describe('a call that names a hidden path keeps its span and loses its content',
     const everything = receiver.requests.map(({ body }) => body).join() + machine.disk(machine.state);
     assert.match(everything, /harmless/);
     assert.doesNotMatch(everything, /merger/);
+  });
+});
+
+describe('in a transcript', { concurrency: true }, () => {
+  const hourAgo = Date.now() - 3_600_000;
+  const linesOf = (rows) =>
+    rows.map((row, index) => `${JSON.stringify({ ...row, timestamp: new Date(hourAgo + index * 1000) })}\n`).join('');
+  async function assertOnlyHarmless(machine, calls) {
+    await imported(machine);
+    assert.equal(current(storedCopies(machine)).filter(({ scope }) => scope === 'tool').length, calls);
+    assert.match(machine.disk(machine.data), /harmless/);
+    assert.doesNotMatch(machine.disk(machine.data), /merger/);
+  }
+
+  for (const [line, calls] of [
+    ['FI_HOOK_DISABLED=1', 1],
+    ['FI_HOOK_CAPTURE_CONTENT=0', 2],
+    ['FI_HOOK_MAX_CONTENT_CHARS=3', 2],
+  ]) {
+    test(`a row's folder has ${line}`, async (t) => {
+      const machine = newMachine(t, CONTENT);
+      write(`${machine.home}/client/.fi-hook.env`, line);
+      const session = claudeSession(machine, crypto.randomUUID());
+      const inFolder = (name, ...rows) => rows.map((row) => ({ ...JSON.parse(row), cwd: `${machine.home}/${name}` }));
+      const use = (id, output) => [session.call(id), session.result('one', id, output)];
+      session.append(
+        linesOf([
+          ...inFolder('work', session.prompt('one', 'Hello'), ...use('a', 'harmless')),
+          ...inFolder('client', ...use('b', 'the merger is on')),
+          ...inFolder('work', session.answer('last'), session.stopped()),
+        ]),
+      );
+      await assertOnlyHarmless(machine, calls);
+    });
+  }
+
+  test("a command of Codex's runs in a hidden folder, and is looked at while it runs", async (t) => {
+    const machine = newMachine(t, { ...CONTENT, FI_HOOK_EXCLUDE_PATHS: '~/client' });
+    const [id, cwd, client] = [
+      '01a2d611-23d8-73a0-88ba-51307f47531e',
+      `${machine.home}/work`,
+      `${machine.home}/client`,
+    ];
+    const event = (type, fields) => ({ type: 'event_msg', payload: { type, turn_id: 'one', ...fields } });
+    const use = (call_id, name, input, state, output) =>
+      [
+        { type: 'function_call', call_id, name, arguments: JSON.stringify(input) },
+        { type: 'function_call_output', call_id, output: `Wall time: 1 seconds\nProcess ${state}\nOutput:\n${output}` },
+      ].map((payload) => ({ type: 'response_item', payload }));
+    const item = { type: 'CommandExecution', id: 'e', command: ['ls'], status: 'completed', exit_code: 0 };
+    const rows = [
+      { type: 'session_meta', payload: { id, cwd } },
+      event('task_started'),
+      event('user_message', { message: 'Hello' }),
+      ...use('a', 'exec_command', { cmd: 'ls' }, 'exited with code 0', 'harmless'),
+      ...use('b', 'exec_command', { cmd: 'cat merger.txt', workdir: client }, 'exited with code 0', 'the merger is on'),
+      ...use('c', 'exec_command', { cmd: 'tail -f ../client/log' }, 'running with session ID 7', ''),
+      ...use('d', 'write_stdin', { session_id: 7 }, 'exited with code 0', 'the merger is off'),
+      event('item_completed', { item: { ...item, cwd: `file://${client}`, aggregated_output: 'merger.txt' } }),
+      event('task_complete'),
+    ];
+    write(`${machine.home}/.codex/sessions/2026/01/02/rollout-2026-01-02T11-02-57-${id}.jsonl`, linesOf(rows));
+    await assertOnlyHarmless(machine, 5);
   });
 });
