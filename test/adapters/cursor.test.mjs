@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { describe, test } from 'node:test';
 import cursor from '../../adapters/cursor/index.ts';
 import { cursorSession } from '../support/cursor.mjs';
-import { KEYS, tracedMachine } from '../support/machine.mjs';
+import { KEYS, tracedMachine, write } from '../support/machine.mjs';
 import { until } from '../support/receiver.mjs';
 import {
   above,
@@ -26,15 +26,30 @@ const { hooks } = cursor.setup({}, '');
 const isRegistered = ({ event, payload }) =>
   event in hooks && new RegExp(hooks[event].matcher ?? '').test(payload.tool_name);
 const DELIVERIES = {
-  'all hooks': (rows) => rows,
-  'registered hooks': (rows) => rows.filter(isRegistered),
-  'each hook twice': (rows) => rows.flatMap((row) => [row, row]),
+  'registered hooks': (t, rows) => traceOf(t, rows.filter(isRegistered)),
+  'all hooks': (t, rows) => replayOf(t, rows),
+  'each hook twice': (t, rows) =>
+    replayOf(
+      t,
+      rows.flatMap((row) => [row, row]),
+    ),
 };
 
 async function traceOf(t, rows, settings) {
   const { machine, receiver } = await tracedMachine(t, settings);
   await machine.play('cursor', rows);
   await machine.flush(['--all']);
+  assertSentOnce(receiver.received());
+  return receiver.spans();
+}
+
+/** The same in one process, which costs far less than one for each hook. */
+async function replayOf(t, rows) {
+  const { machine, receiver } = await tracedMachine(t);
+  const lines = rows.map((row, index) => JSON.stringify({ ...row, t_ms: index * 50 }));
+  const file = write(`${machine.home}/hooks.jsonl`, lines.join('\n'));
+  const { code, stderr } = await machine.run(['replay', '--app', 'cursor', '--send', file]);
+  assert.deepEqual({ code, stderr }, { code: 0, stderr: '' });
   assertSentOnce(receiver.received());
   return receiver.spans();
 }
@@ -94,10 +109,10 @@ function assertMatchesTruth(spans, { detail, ...truth }) {
 
 describe('recordings match their truth', { concurrency: 3 }, () => {
   for (const scenario of scenariosOf('cursor')) {
-    for (const [delivery, select] of Object.entries(DELIVERIES)) {
+    for (const [delivery, deliver] of Object.entries(DELIVERIES)) {
       test(`${scenario}, ${delivery}`, async (t) => {
         const { rows, truth } = recording('cursor', scenario);
-        assertMatchesTruth(await traceOf(t, select(rows)), truth);
+        assertMatchesTruth(await deliver(t, rows), truth);
       });
     }
   }
@@ -208,7 +223,7 @@ describe('spans', { concurrency: 3 }, () => {
         .filter(({ attributes }) => attributes['output.value'] === 'Done')
         .map(({ scope }) => scope)
         .sort(),
-      ['llm', 'turn'],
+      ['llm', 'session', 'turn'],
     );
   });
 
