@@ -56,12 +56,15 @@ function asHooked(payload: Json): [name: string, input: unknown] {
   // The API's own tools, such as `web_search_call`, are named by their row's type.
   const name = text(payload.name) ?? String(payload.type).replace(/_call$/, '');
   const input = payload.input ?? payload.action ?? unwrap(payload.arguments);
-  const { cmd, command, input: patch } = object(input);
+  const { cmd, command, input: patch, workdir, working_directory } = object(input);
   if (namespace?.startsWith('mcp__')) return [`${namespace.replace(/__$/, '')}__${name}`, input];
   if (name === PATCH_TOOL) return [name, { command: patch ?? input }];
   if (!COMMAND_TOOLS.includes(name)) return [name, input];
   const [program, argument] = list(command);
-  return program === PATCH_TOOL ? [program, { command: argument }] : ['Bash', { command: cmd ?? commandLine(command) }];
+  // Hooks leave the folder out, but it decides whether the call's content is kept.
+  const folder = { workdir: text(workdir ?? working_directory) };
+  if (program === PATCH_TOOL) return [program, { command: argument, ...folder }];
+  return ['Bash', { command: cmd ?? commandLine(command), ...folder }];
 }
 
 function aboutCall(name: string, input: unknown, calls: Calls): Omit<Pending, 'id' | 'withFile'> {
@@ -131,8 +134,12 @@ function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, 
 function polled(poll: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
   const isOver = poll.kind === 'script' ? !result.handle : result.exitCode !== undefined;
   const isTarget = ({ handle }: Pending): boolean => handle === poll.polls;
-  const withFile = poll.withFile || calls.pending?.find(isTarget)?.withFile === true;
-  const own = endOf({ ...poll, withFile }, place, isOver || result.handle ? OK : result, output);
+  const target = calls.pending?.find(isTarget);
+  const withFile = poll.withFile || target?.withFile === true;
+  const own = {
+    ...endOf({ ...poll, withFile }, place, isOver || result.handle ? OK : result, output),
+    watches: target?.id,
+  };
   const running = isOver ? take(calls, isTarget) : undefined;
   const events = poll.hidden ? [] : [own];
   if (running?.kind === 'script') return [...events, ...scriptEnd(running, calls, place, result, output, at)];
@@ -195,7 +202,7 @@ export function completed(item: Json, payload: Json, calls: Calls, place: Place,
     const { secs, nanos } = object(item.duration);
     const tookMs = amount(secs) === undefined ? undefined : Number(secs) * 1000 + (amount(nanos) ?? 0) / 1e6;
     const ranMs = result.errorType === 'permission_denied' ? 0 : tookMs;
-    const end = { ...endOf({ ...call, lines }, place, result, output), ranMs };
+    const end = { ...endOf({ ...call, lines }, place, result, output), ranMs, folder: text(item.cwd) };
     const startedAt = time(payload.started_at_ms) ?? (at && at - (ranMs ?? 0));
     return asked ? [end] : [{ phase: 'start', id, at: startedAt, ...callOf(name, input, place) }, end];
   };

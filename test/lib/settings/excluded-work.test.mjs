@@ -195,6 +195,25 @@ describe('in a transcript', { concurrency: true }, () => {
     });
   }
 
+  test('live, Claude Code looks at a background command that reads a hidden folder', async (t) => {
+    const { machine, receiver } = await tracedMachine(t, { ...CONTENT, FI_HOOK_EXCLUDE_PATHS: '~/client' });
+    const session = claudeSession(machine);
+    const task = { task_id: 'b1', status: 'running' };
+    await session.begin('one');
+    session.append(session.call('tail', 'Bash', { command: 'tail -f ~/client/log' }));
+    session.append(session.result('one', 'tail', 'Command running in background with ID: b1'));
+    session.append(session.call('look', 'TaskOutput', { task_id: 'b1' }));
+    await session.hook('PostToolUse', 'one', { tool_name: 'TaskOutput', tool_use_id: 'look', tool_response: 'merger' });
+    const result = { ...JSON.parse(session.result('one', 'look', 'merger')), toolUseResult: { task } };
+    session.append(`${JSON.stringify(result)}\n`);
+    await session.stop('one', 'harmless');
+    await machine.flush(['--all']);
+    assert.equal(receiver.spans('tool').length, 2);
+    const sent = receiver.requests.map(({ body }) => body).join();
+    assert.match(sent, /harmless/);
+    assert.doesNotMatch(sent, /merger/);
+  });
+
   test("a command of Codex's runs in a hidden folder, and is looked at while it runs", async (t) => {
     const machine = newMachine(t, { ...CONTENT, FI_HOOK_EXCLUDE_PATHS: '~/client' });
     const [id, cwd, client] = [
