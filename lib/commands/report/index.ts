@@ -14,6 +14,8 @@ export const report: Command = {
     ...SELECTION_FLAGS,
   },
   run(named, flags) {
+    // Every session is read and let go, and left to itself V8 would keep that garbage until the heap had doubled.
+    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=10');
     const settings = loadSettings();
     const selection = select(named, flags, settings);
     selection.problems.forEach(warn);
