@@ -6,7 +6,7 @@ import local from '../../../lib/destinations/local.ts';
 import { storedSpans } from '../../../lib/store/summaries.ts';
 import { appendBatch } from '../../../lib/store/write.ts';
 import { cursorSession } from '../../support/cursor.mjs';
-import { filesIn, newMachine, write } from '../../support/machine.mjs';
+import { filesIn, newMachine, tracedMachine, write } from '../../support/machine.mjs';
 import { shownJson, storeOf, storeSession } from '../../support/store.mjs';
 
 const DAY_MS = 86_400_000;
@@ -121,6 +121,24 @@ for (const [days, kept] of [
     assert.ok(fs.existsSync(`${copy}.saved.jsonl`), 'a file that is not ours');
   });
 }
+
+test('the store gets the repository and the folder, and a backend beside it gets neither', async (t) => {
+  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_DESTINATION: 'local,futureagi' });
+  const shop = path.join(machine.folder, 'shop');
+  write(path.join(shop, '.git/HEAD'), 'ref: refs/heads/checkout\n');
+  for (const [id, FI_HOOK_LOCAL_REPO] of Object.entries({ on: '', off: '0' })) {
+    await machine.play('cursor', [cursorSession(id, { workspace_roots: [shop] }).stop('t')], { FI_HOOK_LOCAL_REPO });
+  }
+  await machine.flush();
+  const placeOf = (id) => {
+    const [{ resource }] = storedSpans(storeOf(machine.data), 'cursor', id);
+    return [resource['vcs.repository.name'], resource['vcs.ref.head.name'], resource['coding_agent.folders']?.length];
+  };
+  assert.deepEqual(placeOf('on'), ['shop', 'checkout', 1]);
+  assert.deepEqual(placeOf('off'), [undefined, undefined, undefined]);
+  assert.equal(receiver.spans('turn').length, 2);
+  assert.doesNotMatch(JSON.stringify(receiver.received()), /shop|checkout|folders/);
+});
 
 test("one session's FI_HOOK_LOCAL_KEEP_DAYS deletes no other session", async (t) => {
   const machine = localMachine(t);
