@@ -2,7 +2,7 @@
 // `token_count` rows, which repeat themselves, and stand for a call when their running total has changed.
 
 import type { Event, Json, Place, Usage } from '../contract.ts';
-import { plus } from '../counts.ts';
+import { addUsage } from '../counts.ts';
 import { count, object, text } from '../values.ts';
 
 type Counter = 'records' | 'counts';
@@ -46,7 +46,7 @@ export function replyOf({ thread }: Replies, place: Place, number: number): Omit
 
 function spend(memory: Replies, usage: Usage): Partial<Event> {
   const { records, counts } = memory.expected ?? {};
-  memory.expected = { records: records && plus(records, usage), counts: counts && plus(counts, usage) };
+  memory.expected = { records: records && addUsage(records, usage), counts: counts && addUsage(counts, usage) };
   const { provider, model, tier } = memory;
   return { provider, model, usage, status: 'ok', callId: '', attributes: { 'coding_agent.service_tier': tier } };
 }
@@ -69,7 +69,7 @@ function modelCall(memory: Replies, place: Place, usage: Usage, at: number | und
 function unaccounted(memory: Replies, place: Place, counter: Counter, total: Usage): Event[] {
   if (total.input === undefined || total.output === undefined) return [];
   const expected = memory.expected?.[counter];
-  const rest = expected ? plus(total, expected, -1) : {};
+  const rest = expected ? addUsage(total, expected, -1) : {};
   const events: Event[] = [];
   if ((rest.input || rest.output) && Object.values(rest).every((tokens) => tokens >= 0)) {
     const facts = spend(memory, rest);

@@ -2,7 +2,7 @@
 // the rest is known only from the metrics that are written at shutdown.
 import { withoutOwner } from '../common.ts';
 import type { Event, Json, Totals, Usage } from '../contract.ts';
-import { plus } from '../counts.ts';
+import { addUsage } from '../counts.ts';
 import { amount, count, object, text, texts, word } from '../values.ts';
 
 type ByModel = Record<string, Usage>;
@@ -43,7 +43,7 @@ export function callFacts(usage: Json): Partial<Event> {
 }
 
 function merged(first: ByModel = {}, second: ByModel = {}, sign = 1): ByModel {
-  const sums = Object.entries(second).map(([model, usage]) => [model, plus(first[model] ?? {}, usage, sign)]);
+  const sums = Object.entries(second).map(([model, usage]) => [model, addUsage(first[model] ?? {}, usage, sign)]);
   return { ...first, ...Object.fromEntries(sums) };
 }
 

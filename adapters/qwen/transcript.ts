@@ -146,9 +146,9 @@ function noticed(notice: string, memory: Memory): Event[] {
   const field = (name: string): string | undefined => notice.split(`<${name}>`, 2)[1]?.split(`</${name}>`, 1)[0];
   const id = word(field('task-id'));
   if (field('kind') === 'shell') {
-    const code = /^-?\d{1,10}$/.exec(field('exit-code') ?? '');
+    const code = /^(?:exited with code )?(-?\d{1,10})$/.exec(field('exit-code') ?? field('result') ?? '')?.[1];
     const errorType = field('status') === 'failed' ? 'error' : undefined;
-    return endShell(memory, id, { errorType, exitCode: code ? Number(code[0]) : undefined });
+    return endShell(memory, id, { errorType, exitCode: code ? Number(code) : undefined });
   }
   return id?.endsWith(`-${field('tool-use-id')}`) ? [subagentEnd(id, field('status'), field('result'))] : [];
 }

@@ -118,7 +118,7 @@ function passOn(session: Session, work: Work, before: Partial<Work>, event: Stor
   if (event.windowTokens) owner.windowTokens = event.windowTokens;
   const prompt = work === owner && work.content?.prompt !== before.content?.prompt && event.content?.prompt;
   if (prompt) notePrompt(owner, prompt);
-  if (work.type === 'tool' && work.state !== 'running') noteResult(owner, work, before.state !== 'ended');
+  if (work.type === 'tool' && work.state !== 'running') noteResult(owner, work, before);
   if (work.type === 'llm' && !before.transcribed && !before.heard) takeInput(owner, work, session.options.maxChars);
 }
 
@@ -153,7 +153,7 @@ export function applyEvent(session: Session, given: StoredEvent, arrival: Arriva
   const { clock, hook } = arrival;
   const at = given.at ?? clock;
   const event = inRuns(session, given, at, hook);
-  const { type, phase, allSince, agent, turn } = event;
+  const { phase, allSince, agent, turn } = event;
   if (phase === 'note') return applyNote(session, { ...event, at });
   if (allSince !== undefined) {
     const parent = find(session, 'subagent', agent) ?? find(session, 'turn', turn);

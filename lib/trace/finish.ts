@@ -37,10 +37,16 @@ function isDue({ dueAt, parked }: Work, now: number): boolean {
   return !parked && dueAt !== undefined && (dueAt <= now || dueAt > now + 5 * CONFIRM_MS);
 }
 
+/** Qwen Code can write its rows seconds late. A turn that has none yet waits while the one before lacks its last. */
+function isAheadOfRows(session: Session, { type, state, transcribed, start }: Work): boolean {
+  if (type !== 'turn' || state !== 'stopped' || transcribed) return false;
+  return allOpen(session).some((other) => other.type === 'turn' && other.start < start && mayGoOn(other));
+}
+
 /** Whether ended work has to wait for something that may take any time. */
 function awaitsEvent(session: Session, work: Work, now: number): boolean {
   if (runsInBackground(work)) return true;
-  if (mayGoOn(work)) {
+  if (mayGoOn(work) || isAheadOfRows(session, work)) {
     const turn = turnOf(session, work);
     const endedWithTurn = turn && turn !== work && turn.state !== 'running' && !mayGoOn(turn) && work.end <= turn.end;
     // An agent writes a turn's end only when its stop hooks have returned. A hook that delivers in the foreground

@@ -8,15 +8,19 @@ export function notePrompt(owner: Work, prompt: string): void {
   owner.unanswered = { prompt, results: owner.unanswered?.results ?? [] };
 }
 
-/** A later report of the call replaces the result, unless a model call has had it. */
-export function noteResult(owner: Work, call: Work, isFirstEnd: boolean): void {
-  const { id, name, start, content: { toolOutput, toolError, fileOutput } = {} } = call;
+const responseOf = ({ content }: Partial<Work>): string | undefined =>
+  content?.fileOutput ?? content?.toolError ?? content?.toolOutput;
+
+/** A later report of the call replaces the result, unless a model call has had it. `before` is the call as it was. */
+export function noteResult(owner: Work, call: Work, before: Partial<Work>): void {
+  const { id, name, start, content } = call;
+  const isNew = before.state !== 'ended' || responseOf(before) === undefined;
   const { prompt, results: all = [] } = owner.unanswered ?? {};
   const results = all.filter((result) => result.id !== id).slice(-MAX_RESULTS);
-  const response = fileOutput ?? toolError ?? toolOutput;
-  if (response !== undefined && (isFirstEnd || all.some((result) => result.id === id))) {
+  const response = responseOf(call);
+  if (response !== undefined && (isNew || all.some((result) => result.id === id))) {
     const callId = call.callId ?? (hasOwnId(call) ? id : undefined);
-    results.push({ id, callId, name, start, isFile: fileOutput !== undefined, response });
+    results.push({ id, callId, name, start, isFile: content?.fileOutput !== undefined, response });
   }
   if (owner.unanswered || results.length > 0) owner.unanswered = { prompt, results };
 }

@@ -1,17 +1,10 @@
 // Adds finished work to the figures of its subagent and its turn.
 import type { Usage } from '../../adapters/contract.ts';
+import { addUsage, FIGURES } from '../../adapters/counts.ts';
 import { isOpen, type Session, type Work } from './session.ts';
 
-export const FIGURES = ['input', 'output', 'cacheRead', 'cacheWrite', 'reasoning'] as const;
 /** A smaller input costs too little to be worth a finding. */
 const LARGE_INPUT = 10_000;
-
-/** A figure that neither has stays unknown. */
-export function addUsage(sum: Usage | undefined, usage: Usage, sign = 1): Usage {
-  const result = { ...sum };
-  for (const key of FIGURES) if (usage[key] !== undefined) result[key] = (result[key] ?? 0) + sign * usage[key];
-  return result;
-}
 
 /** Each conversation has a cache of its own for each model. */
 function checkCache(conversation: Work, call: Work): void {

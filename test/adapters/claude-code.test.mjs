@@ -32,6 +32,14 @@ describe('Claude Code', { concurrency: 3 }, () => {
     assert.deepEqual(valuesOf(ofScope(spans, 'llm'), 'coding_agent.context.window_tokens'), Array(5).fill(1_000_000));
   });
 
+  test("the call after a subagent's launch has that result as its input", async (t) => {
+    const calls = ofScope(await replayed(t, APP, 'subagent-background', { FI_HOOK_CAPTURE_CONTENT: '1' }), 'llm');
+    assert.equal(
+      valuesOf(calls, 'input.value').filter((input) => /^Agent: Async agent launched/.test(input)).length,
+      1,
+    );
+  });
+
   test('failures have a type, and a command its exit code', async (t) => {
     const tools = ofScope(await replayed(t, APP, 'failing-tool'), 'tool');
     assert.deepEqual(valuesOf(tools, 'error.type'), ['error', 'error', undefined, 'invalid_call', 'invalid_call']);

@@ -1,9 +1,11 @@
 // What Copilot CLI has written since 1.0.60.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { tracedMachine, write } from '../support/machine.mjs';
-import { until } from '../support/receiver.mjs';
+import { imported, storedCopies } from '../support/history.mjs';
+import { newMachine, tracedMachine, write } from '../support/machine.mjs';
+import { current, until } from '../support/receiver.mjs';
 import { installedBy, loadRecording } from '../support/playback.mjs';
 import copilot from '../../adapters/copilot/index.ts';
 import { traceRecording, valuesOf } from '../support/recorded.mjs';
@@ -156,4 +158,25 @@ describe('sessions', { concurrency: 3 }, () => {
     assert.match(resource['vcs.repository.name'], /garden$/);
     assert.equal(resource['vcs.ref.head.name'], 'peas');
   });
+});
+
+test('tracing that comes on long after the prompt has the rest of the turn, and an import fills it in', async (t) => {
+  const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local' });
+  const file = write(path.join(machine.home, '.copilot/session-state/one/events.jsonl'), '');
+  let count = 0;
+  const append = (rows, at = Date.now()) => {
+    for (const [type, data] of rows)
+      fs.appendFileSync(file, `${JSON.stringify({ type, data, id: `row-${count++}`, timestamp: new Date(at) })}\n`);
+  };
+  const hook = (event) => machine.hook(APP, event, { sessionId: 'one', cwd: machine.home, timestamp: Date.now() });
+  append([typed('Dig.'), record(1000)], Date.now() - 60_000);
+  await hook('postToolUse');
+  append([...called('a', 'view', 'soil'), ...answer(2000)]);
+  await hook('agentStop');
+  await machine.flush(['--all']);
+  const live = current(storedCopies(machine));
+  assertCounts(live, { turns: 1, tools: 1, input: 2000 });
+  assert.deepEqual(valuesOf(ofScope(live, 'turn'), 'copilot.usage.input_tokens'), [undefined]);
+  await imported(machine);
+  assertCounts(current(storedCopies(machine)), { turns: 1, tools: 1, input: 3000 });
 });

@@ -22,7 +22,7 @@ import type { Span } from '../../trace/span.ts';
 import { toSpan } from '../../trace/to-span.ts';
 import { toFollow } from '../../trace/transcripts/files.ts';
 import { isPrompt, optionsIn, traceRows, type Reading, type Verdict } from '../../trace/transcripts/read.ts';
-import type { Row } from '../../trace/transcripts/rows.ts';
+import { mergedRows, type Row } from '../../trace/transcripts/rows.ts';
 import type { Archive, PastSession } from './find.ts';
 import { IMPORTED, Stored } from './stored.ts';
 
@@ -56,6 +56,7 @@ class Importer {
   private readonly damaged = new Map<Followed, number[]>();
   private home?: { folder: string; isLeftOut: boolean };
   private repo?: Report['repo'];
+  private promptTimes?: number[];
   private hasPrompt = false;
   private hasWork = false;
 
@@ -158,14 +159,26 @@ class Importer {
     const { rowIds, turnIds } = this;
     if (rowId && rowIds && rowIds.size === rowIds.add(rowId).size) return 'copied';
     if (this.home?.isLeftOut || !this.isWanted) return 'untraced';
+    const lagMs = this.job.app.turnsByTime ? 0 : SETTLE_MS;
     for (const event of events) {
-      const liveId = isPrompt(event) && this.stored.liveTurnAt(at, this.job.app.turnsByTime ? 0 : SETTLE_MS);
+      const liveId = isPrompt(event) && this.stored.liveTurnAt(at, lagMs, () => this.promptAfter(at));
       if (liveId) turnIds.set(event.id, liveId);
       const key = event.type === 'turn' ? 'id' : 'turn';
       event[key] = turnIds.get(event[key]) ?? event[key];
       this.hasPrompt ||= isPrompt(event);
     }
     return 'traced';
+  }
+
+  /** It reads the files a second time, which only a session with live turns of made-up ids needs. */
+  private promptAfter(time: number): number {
+    if (!this.promptTimes) {
+      const files = this.session.transcripts.map(({ path, agent, folder }) => ({ path, agent, folder, memory: {} }));
+      this.promptTimes = [];
+      for (const { events, at } of mergedRows(this.job, files, Infinity))
+        if (events.some(isPrompt)) this.promptTimes.push(at);
+    }
+    return this.promptTimes.find((at) => at > time) ?? Infinity;
   }
 
   /** Work that is open in a session of the last day may still be running, and is left for a later import. */

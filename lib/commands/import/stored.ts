@@ -111,12 +111,15 @@ export class Stored {
     for (const spanId of this.live) this.copies.delete(spanId);
   }
 
-  /** The id that hooks made up for the turn whose prompt has this time. `lagMs` is how late their times can be. */
-  liveTurnAt(at: number, lagMs: number): string | undefined {
+  /**
+   * The id that hooks made up for the turn whose prompt has this time. `lagMs` is how late their times can be. If tracing
+   * came on in its course, it begins later and is over by the next prompt.
+   */
+  liveTurnAt(at: number, lagMs: number, nextPromptAt: () => number): string | undefined {
     return this.claim(
       at,
       ({ type, turnId, start, end }) =>
-        type === 'turn' && !!turnId?.startsWith('@') && start <= at + lagMs && at <= end,
+        type === 'turn' && !!turnId?.startsWith('@') && at <= end && (start <= at + lagMs || end < nextPromptAt()),
     )?.turnId;
   }
 

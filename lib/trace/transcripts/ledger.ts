@@ -1,9 +1,9 @@
 // Sets our count of a session's tokens against the agent's own. The difference is work that has no row, such as a
 // compaction's model call, or a feature that we have never heard of.
 import type { Event, Totals, Usage } from '../../../adapters/contract.ts';
+import { addUsage, FIGURES } from '../../../adapters/counts.ts';
 import { fingerprint } from '../../system/fingerprint.ts';
 import type { Ledger } from '../session.ts';
-import { addUsage, FIGURES } from '../usage.ts';
 
 const MAX_RECENT = 32;
 

@@ -88,6 +88,17 @@ export function besideTranscript(session: Session, event: StoredEvent, at: numbe
   return [owner];
 }
 
+/** Hooks made it, and no turn of the transcript has been paired with it. */
+function isFree(turn: Work | undefined): turn is Work {
+  return !!turn?.heard && !hasOwnId(turn) && !turn.aliases;
+}
+
+/** The turn at this time, if tracing came on in its course, so that its prompt's row found no hook. */
+function joinedMidway(session: Session, at: number): Work | undefined {
+  const { last } = turnsAround(session, at);
+  return isFree(last) && !last.heard?.start && !isOverAt(last, at) ? last : undefined;
+}
+
 /** The turn that hooks made, which a transcript begins with this event. */
 function hooksTurnFor(
   session: Session,
@@ -96,7 +107,6 @@ function hooksTurnFor(
   statesTimes: boolean,
 ): Work | undefined {
   const { last, next, unprompted } = turnsAround(session, at);
-  const isFree = (turn: Work | undefined): turn is Work => !!turn?.heard && !hasOwnId(turn) && !turn.aliases;
   if (isFree(last) && !isOverAt(last, at)) return last;
   if (isFree(unprompted) && (!last || isOverAt(last, at))) return unprompted;
   // A hook that does not state its time has that of its process, which can start after the row.
@@ -113,7 +123,7 @@ export function underHookIds(session: Session, event: TimedEvent, now: number, s
   if (own === undefined || find(session, 'turn', own)) return event;
   const begins = key === 'id' && event.phase === 'start';
   const known = everyOf(session, 'turn').find(({ aliases }) => aliases?.includes(own));
-  const turn = known ?? (begins ? hooksTurnFor(session, event, now, statesTimes) : undefined);
+  const turn = known ?? (begins ? hooksTurnFor(session, event, now, statesTimes) : joinedMidway(session, event.at));
   if (!turn) return event;
   if (!known) turn.aliases = [...(turn.aliases ?? []), own];
   if (!begins) return { ...event, [key]: turn.id };

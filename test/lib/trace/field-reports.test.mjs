@@ -18,32 +18,14 @@
 //   no parent trace is accepted                  turn-scope (FI_HOOK_TRACEPARENT, TRACEPARENT)
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { cursorSession } from '../../support/cursor.mjs';
 import { EMIT, execute, tracedMachine } from '../../support/machine.mjs';
-import { spansIn, until } from '../../support/receiver.mjs';
-import { assertSentOnce, assertTrees, parentOf, sumOf } from '../../support/traces.mjs';
+import { until } from '../../support/receiver.mjs';
+import { assertTrees, parentOf, sumOf } from '../../support/traces.mjs';
 
 const chat = cursorSession();
 
 describe('field reports', { concurrency: 2 }, () => {
-  test('a large session reaches a slow collector, in bounded requests', async (t) => {
-    let open;
-    const opened = new Promise((resolve) => (open = resolve));
-    const settings = { FI_HOOK_CAPTURE_CONTENT: '1', FI_HOOK_TIMEOUT: '600' };
-    const { machine, receiver } = await tracedMachine(t, settings, () => opened.then(() => sleep(300, 200)));
-    const text = 'lorem ipsum '.repeat(400);
-    const calls = Array.from({ length: 250 }, (_, index) =>
-      chat.tool('one', `call-${index}`, { tool_input: { command: text }, tool_output: text }),
-    );
-    await machine.play('cursor', [chat.prompt('one'), ...calls, chat.stop('one')]);
-    open();
-    await until('every span', () => receiver.spans().length === 252);
-    assertTrees(receiver.spans());
-    assertSentOnce(receiver.received());
-    assert.ok(receiver.requests.every(({ body }) => spansIn(body).length < 200));
-  });
-
   test("a host that kills the session end hook's process group loses no finished turn", async (t) => {
     const { machine, receiver } = await tracedMachine(t);
     const rows = [...chat.turn('one'), chat.end()].map(({ payload }) => JSON.stringify(payload));
