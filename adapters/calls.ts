@@ -128,9 +128,15 @@ export function turnOrAgent({ turn }: Conversation, agent: string | undefined): 
   return agent ? { agent } : { turn };
 }
 
+/** The running command that a call looks at: by Copilot's `shellId`, or Gemini's `pid`. */
+export function watchedBy({ shells }: Conversation, { content }: Call): string | undefined {
+  const { shellId, pid } = object(content?.toolInput);
+  return shells?.find(({ shell }) => shell === String(shellId ?? pid))?.call.id;
+}
+
 export function beginCall(memory: Conversation, call: Call, startedAt: number | undefined): Event {
   memory.calls = [...(memory.calls ?? []).slice(-MAX_CALLS), { id: call.id, name: call.name, startedAt }];
-  return { ...call, phase: 'start' };
+  return { ...call, phase: 'start', watches: watchedBy(memory, call) };
 }
 
 export function takeCall(memory: Conversation, id: unknown): Call | undefined {

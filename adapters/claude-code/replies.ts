@@ -13,11 +13,12 @@ function callsIn(blocks: Json[], thread: Thread): Event[] {
     const { id, callId } = callIds(text(block.id), thread.agent);
     if (block.type !== 'tool_use' || !id) return [];
     const name = text(block.name) ?? 'Unknown tool';
-    const { subagent_type, prompt } = object(block.input);
+    const { subagent_type, prompt, task_id, bash_id } = object(block.input);
     const task =
       name === 'Task' || name === 'Agent' ? { agentType: word(subagent_type), promptChars: text(prompt)?.length } : {};
     thread.calls = withAdded(thread.calls, [{ id, holdsFile: isFileTool(name), ...task }]);
-    return [{ ...callOf(name, block.input, whereIs(thread)), phase: 'start', id, callId }];
+    const watches = thread.tasks?.find((running) => running.task === (task_id ?? bash_id))?.id;
+    return [{ ...callOf(name, block.input, whereIs(thread)), phase: 'start', id, callId, watches }];
   });
 }
 

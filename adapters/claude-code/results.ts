@@ -20,14 +20,9 @@ function errorTypeOf(row: Json, output: string): string {
   return output.startsWith('<tool_use_error>') ? 'invalid_call' : 'error';
 }
 
-function taskIn({ tasks }: Thread, { task_id, shellId }: Json): NonNullable<Thread['tasks']>[0] | undefined {
-  return tasks?.find(({ task }) => task === (task_id ?? shellId));
-}
-
 /** From a notice, or from the result of TaskOutput or of BashOutput before it. */
-export function endTask(thread: Thread, report: Json): Event[] {
-  const { status, exitCode } = report;
-  const call = taskIn(thread, report);
+export function endTask(thread: Thread, { task_id, shellId, status, exitCode }: Json): Event[] {
+  const call = thread.tasks?.find(({ task }) => task === (task_id ?? shellId));
   if (!call || !text(status) || status === 'running' || status === 'pending') return [];
   thread.tasks = thread.tasks?.filter((other) => other !== call);
   const { task, id, turn, isSubagent } = call;
@@ -56,11 +51,9 @@ export function readResult(block: Json, row: Json, thread: Thread): Event[] {
   const ended = result.status === 'completed' ? ({ phase: 'end', status: 'ok' } as const) : {};
   // A teammate goes by its own name.
   const name = result.teammate_id ? undefined : call?.agentType;
-  const lookedAt = object(result.task ?? result);
-  const watches = taskIn(thread, lookedAt)?.id;
   return [
     ...spawnedIn(result, id, whereIs(thread)).map((subagent) => ({ ...subagent, name, ...ended })),
-    { type: 'tool', phase: 'end', id, ranMs, watches, ...whereIs(thread), ...outcome },
-    ...endTask(thread, lookedAt),
+    { type: 'tool', phase: 'end', id, ranMs, ...whereIs(thread), ...outcome },
+    ...endTask(thread, object(result.task ?? result)),
   ];
 }

@@ -1,5 +1,15 @@
 // Gemini CLI's transcript. A reply's row is written again, under its first time, whenever its calls move on.
-import { beginTurn, callOf, ended, endShell, keepShell, resultOf, turnEvent, turnOrAgent } from '../calls.ts';
+import {
+  beginTurn,
+  callOf,
+  ended,
+  endShell,
+  keepShell,
+  resultOf,
+  turnEvent,
+  turnOrAgent,
+  watchedBy,
+} from '../calls.ts';
 import { typedPrompt, type Call, type Conversation } from '../calls.ts';
 import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
@@ -55,7 +65,7 @@ function progressOf(call: Call, record: Json, memory: Memory, startedAt: number 
   const isDenied = /^(\[Operation Cancelled\] Reason: User denied|Tool execution .{0,200}denied by policy)/;
   const failure = errorType && isDenied.test(text(error) ?? '') ? 'permission_denied' : errorType;
   const end = ended(
-    { ...call, startedAt, at: time(record.timestamp) },
+    { ...call, startedAt, at: time(record.timestamp), watches: watchedBy(memory, call) },
     { ...result, errorType: failure ?? result.errorType },
   );
   keepShell(memory, call, result.shell);

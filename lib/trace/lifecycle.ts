@@ -103,7 +103,7 @@ export function withdrawAnnouncedTurn(session: Session): void {
 function remnantOf(work: Work): Work {
   const { type, id, state, start, end, hook, heard, transcribed, match, link, turn, agent, spawnedBy } = work;
   const remnant = { type, id, state, start, end, hook, heard, transcribed, match, link, turn, agent, spawnedBy };
-  if (!isParent(work)) return remnant;
+  if (!isParent(work)) return { ...remnant, withheld: work.withheld };
   const { callId, name, number, background, cutOff, aliases } = work;
   return { ...remnant, callId, name, number, background, cutOff, aliases };
 }

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { claudeSession } from '../../support/claude-code.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
-import { imported, storedCopies } from '../../support/history.mjs';
+import { imported, storedCopies, WEEK_MS } from '../../support/history.mjs';
 import { newMachine, tracedMachine, write } from '../../support/machine.mjs';
 import { current, spansIn } from '../../support/receiver.mjs';
 
@@ -163,9 +163,9 @@ describe('a call that names a hidden path keeps its span and loses its content',
 });
 
 describe('in a transcript', { concurrency: true }, () => {
-  const hourAgo = Date.now() - 3_600_000;
+  const weekAgo = Date.now() - WEEK_MS;
   const linesOf = (rows) =>
-    rows.map((row, index) => `${JSON.stringify({ ...row, timestamp: new Date(hourAgo + index * 1000) })}\n`).join('');
+    rows.map((row, index) => `${JSON.stringify({ ...row, timestamp: new Date(weekAgo + index * 1000) })}\n`).join('');
   async function assertOnlyHarmless(machine, calls) {
     await imported(machine);
     assert.equal(current(storedCopies(machine)).filter(({ scope }) => scope === 'tool').length, calls);
@@ -198,20 +198,51 @@ describe('in a transcript', { concurrency: true }, () => {
   test('live, Claude Code looks at a background command that reads a hidden folder', async (t) => {
     const { machine, receiver } = await tracedMachine(t, { ...CONTENT, FI_HOOK_EXCLUDE_PATHS: '~/client' });
     const session = claudeSession(machine);
-    const task = { task_id: 'b1', status: 'running' };
     await session.begin('one');
     session.append(session.call('tail', 'Bash', { command: 'tail -f ~/client/log' }));
     session.append(session.result('one', 'tail', 'Command running in background with ID: b1'));
     session.append(session.call('look', 'TaskOutput', { task_id: 'b1' }));
     await session.hook('PostToolUse', 'one', { tool_name: 'TaskOutput', tool_use_id: 'look', tool_response: 'merger' });
-    const result = { ...JSON.parse(session.result('one', 'look', 'merger')), toolUseResult: { task } };
-    session.append(`${JSON.stringify(result)}\n`);
+    session.append(session.result('one', 'look', 'merger'));
     await session.stop('one', 'harmless');
     await machine.flush(['--all']);
     assert.equal(receiver.spans('tool').length, 2);
     const sent = receiver.requests.map(({ body }) => body).join();
     assert.match(sent, /harmless/);
     assert.doesNotMatch(sent, /merger/);
+  });
+
+  test('Copilot CLI and Gemini CLI look at a running command', async (t) => {
+    const machine = newMachine(t, { ...CONTENT, FI_HOOK_EXCLUDE_PATHS: '~/client' });
+    const [id, startTime, command] = [crypto.randomUUID(), new Date(weekAgo), 'tail -f ~/client/log'];
+    const copilotCall = (toolCallId, toolName, input, content) => [
+      { type: 'tool.execution_start', data: { toolCallId, toolName, arguments: input, model: 'gpt-5.4' } },
+      { type: 'tool.execution_complete', data: { toolCallId, success: true, result: { content } } },
+    ];
+    const copilot = [
+      { type: 'session.start', data: { sessionId: id, startTime, context: { cwd: `${machine.home}/work` } } },
+      { type: 'user.message', id: 'one', data: { content: 'harmless' } },
+      ...copilotCall('a', 'bash', { command }, '<command started in background with shellId: 0>'),
+      ...copilotCall('b', 'read_bash', { shellId: '0' }, 'merger'),
+    ];
+    write(`${machine.home}/.copilot/session-state/${id}/events.jsonl`, linesOf(copilot));
+    const geminiCall = (name, args, output) => ({
+      id: name,
+      type: 'gemini',
+      tokens: { input: 9, output: 1 },
+      toolCalls: [
+        { id: name, name, args, status: 'success', result: [{ functionResponse: { response: { output } } }] },
+      ],
+    });
+    const gemini = [
+      { sessionId: id, projectHash: 'a', startTime, kind: 'main' },
+      { id: 'one', type: 'user', content: [{ text: 'harmless' }] },
+      geminiCall('run_shell_command', { command }, 'Command is running in background. PID: 7.'),
+      geminiCall('read_background_output', { pid: 7 }, 'merger'),
+    ];
+    write(`${machine.home}/.gemini/tmp/work/chats/session-2026-01-02T11-02-${id.slice(0, 8)}.jsonl`, linesOf(gemini));
+    write(`${machine.home}/.gemini/tmp/work/.project_root`, `${machine.home}/work`);
+    await assertOnlyHarmless(machine, 4);
   });
 
   test("a command of Codex's runs in a hidden folder, and is looked at while it runs", async (t) => {
