@@ -8,14 +8,9 @@ export const COMPACTION = { type: 'event', name: 'Context compaction' } as const
 export const ignore = (): Event[] => [];
 
 // Listing what is not a body means that an unknown argument of a file tool counts as one.
-const NOT_BODIES = 'file offset limit replace_all replaceall view_range start_line startline end_line endline'.split(
-  ' ',
-);
+const NOT_BODY = /path$|^(file|workdir|offset|limit|replace_?all|view_range|(start|end)_?line)$/i;
 
-function isBody([key]: [string, unknown]): boolean {
-  const name = key.toLowerCase();
-  return !name.endsWith('path') && !NOT_BODIES.includes(name);
-}
+const isBody = ([key]: [string, unknown]): boolean => !NOT_BODY.test(key);
 
 /** Splits a read, write or edit tool's input, because file bodies and diffs are a content kind of their own. */
 export function inputContent(holdsFile: boolean, input: unknown): NonNullable<Event['content']> {

@@ -71,7 +71,9 @@ describe("Cursor's transcript", { concurrency: true }, () => {
     await machine.play('cursor', [chat.prompt('one', 'Go'), ...hooks, chat.stop('one')]);
     fs.appendFileSync(
       file,
-      said('first', { type: 'tool_use', name: 'Task', input: { prompt: 'Look' } }) + said('last') + ENDED,
+      said('first', { type: 'tool_use', name: 'Task', input: { prompt: 'Look' } }) +
+        said('last', { type: 'tool_use', name: 'edit_file', input: { code_edit: 'a body' } }) +
+        ENDED,
     );
     const replies = await repliesAfter(traced);
     const spans = traced.receiver.spans();
@@ -83,6 +85,6 @@ describe("Cursor's transcript", { concurrency: true }, () => {
         ['last', 'turn'],
       ],
     );
-    assert.doesNotMatch(JSON.stringify(spans), /untraced|Look/);
+    assert.doesNotMatch(JSON.stringify(spans), /untraced|Look|a body/);
   });
 });
