@@ -17,7 +17,7 @@ const JUDGED_CHARS = 200;
 
 // What stands for a secret: $NAME, ${name}, $(command), {{ name }}, %NAME%, %s, <your key>, ****.
 const REFERENCE =
-  /^(?:(?:Bearer|Basic|[Tt]oken) )?(?:\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)|[$#]?\{[A-Za-z_.]+(?:\[[^\]]*\])?\}|\$\{[\w.]+(?::?\?[^}]*|:-)?\}|%\w+%|%[sv]|<[A-Za-z_ -]+>|\*{3,}|\.{3}|…|\[REDACTED\])(?=$|[\s"'`]|[,;&)}](?!\w+(?![\w=])))|^\$\([a-z]+[ )]|^\$?\{\{[ .\w]|^<%|^\$\{\w+:?[-=]/;
+  /^(?:(?:Bearer|Basic|[Tt]oken) )?(?:\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)|[$#]?\{[A-Za-z_.]+(?:\[[^\]]*\])?\}|\$\{[\w.]+(?::?\?[^}]*|:-)?\}|%\w+%|%[sv]|<[A-Za-z_ -]+>|\*{3,}|\.{3}|\u2026|\[REDACTED\])(?=$|[\s"'`]|[,;&)}](?!\w+(?![\w=])))|^\$\([a-z]+[ )]|^\$?\{\{[ .\w]|^<%|^\$\{\w+:?[-=]/;
 const KEYWORD = /^(?:read|write|true|false|null|none|nil|undefined|yes|no|on|off)(?=$|[\s"'`]|[,;)}\]](?!\w))/i;
 const TYPE_OR_OPERATOR =
   /^(?:&?(?:'\w+ )?(?:str|[Ss]tring|number|bool|boolean|int|bytes|[Aa]ny|unknown|text|SecretStr)[?!]?(?=$|[\s"`]|[,;)}[|](?!\w))|(?:await|new|typeof|async|function|lambda|not|if|try|yield|match) |\([\w, :]*\) *(?:=>|->|[A-Za-z])|\(await |\[\]byte\b|&(?:mut )?\[u8|!(?:Ref|Sub|GetAtt) )/;
