@@ -63,7 +63,7 @@ export async function deliver(routes: Route[], settings: Settings, flags: Flags 
   if (routes.length > 0) openState(settings);
   const how = {
     lagMs: SETTLE_MS,
-    narrowBefore: Infinity,
+    narrowsAll: true,
     deadline: Date.now() + seconds * 1000,
     closeAll: flags.all === true,
     offersSetAside: true,

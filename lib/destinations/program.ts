@@ -2,6 +2,7 @@
 import type { Environment } from '../../adapters/contract.ts';
 import type { Outcome } from '../delivery/contract.ts';
 import { blocked } from '../delivery/outcome.ts';
+import { isWithin } from '../settings/folder-lists.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Sources } from '../settings/sources.ts';
 import { errorCode, path } from '../system/node.ts';
@@ -25,8 +26,6 @@ export interface Exit {
 
 /** The PATH beside a destination's settings in their file, if there is one. */
 export const savedPath = (group: Sources): string | undefined => group.all[0]?.file && group.text('PATH');
-
-const isWithin = (folder: string, file: string): boolean => (file + path.sep).startsWith(path.join(folder, path.sep));
 
 /** One sender serves every project, so a project's own program must not get the key and the others' spans. */
 export function pathOutsideProject({ env: { PATH = '', PWD, VIRTUAL_ENV }, home }: Settings): string[] {

@@ -36,7 +36,7 @@ function isSpare({ folder }: Route): boolean {
 /** Returns whether a hook's event arrived as it was leaving. */
 async function serve(route: Route, settings: Settings): Promise<boolean> {
   const presence = new OwnClaim(route.folder, 'sender');
-  const sender = new Sender(route, settings, { lagMs: SETTLE_MS, narrowBefore: Date.now(), gatherMs: GATHER_MS });
+  const sender = new Sender(route, settings, { lagMs: SETTLE_MS, gatherMs: GATHER_MS });
   let finished = false;
   try {
     await sender.inherit(Date.now() + PATIENCE_MS);

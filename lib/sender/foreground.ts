@@ -44,6 +44,6 @@ export async function drain(route: Route, settings: Settings, how: Drain, folder
 
 /** For a machine that vanishes with the agent. Nothing is left to settle, because the agent waits for each hook. */
 export async function deliverNow(routes: Route[], settings: Settings): Promise<void> {
-  const how = { lagMs: -2 * SETTLE_MS, narrowBefore: 0, deadline: Date.now() + settings.timeoutMs, oneAttempt: true };
+  const how = { lagMs: -2 * SETTLE_MS, deadline: Date.now() + settings.timeoutMs, oneAttempt: true };
   await Promise.all(routes.map((route) => drain(route, settings, how)));
 }

@@ -12,8 +12,8 @@ import { resolveUser } from './identity.ts';
 export interface Departure {
   route: Route;
   settings: Settings;
-  /** Spans queued before this time are narrowed to the content in `settings`. */
-  narrowBefore: number;
+  /** Whether the content in `settings` limits every span. */
+  narrowsAll?: boolean;
   narrowings?: Narrowing[];
   dropped: number;
 }
@@ -24,11 +24,11 @@ function kindsIn(source: Source): ContentKind[] {
 }
 
 function allowedKinds({ app, session, options }: Batch, { createdAt }: Parcel, departure: Departure): ContentKind[] {
-  const { route, settings, narrowBefore, narrowings = [] } = departure;
+  const { route, settings, narrowsAll, narrowings = [] } = departure;
   if (route.target.contentOffBy) return [];
   const own = narrowings.filter(({ at, sessionHash }) => createdAt <= at && sessionHash === hashOf(app, session));
   const limits = own.map(({ kinds }) => kinds);
-  if (createdAt < narrowBefore) limits.push(settings.options.content);
+  if (narrowsAll) limits.push(settings.options.content);
   if (options.contentFile) limits.push(kindsIn(fileSource(options.contentFile, [])));
   if (settings.policy?.values[CONTENT_SETTING]) limits.push(kindsIn(settings.policy));
   return options.content.filter((kind) => limits.every((allowed) => allowed.includes(kind)));

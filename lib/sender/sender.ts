@@ -21,8 +21,8 @@ const LOCK_LOOK_MS = { insisting: 20, standingBy: 500 };
 export interface Manner {
   /** How far behind the clock events are taken in. */
   lagMs: number;
-  /** Spans queued before this time are narrowed to this process's own content setting. */
-  narrowBefore: number;
+  /** A command sends no more than its user's settings allow. A hook's settings speak only for its own session. */
+  narrowsAll?: boolean;
   /** New events wait until this long after the last step, so that a burst shares one write and one request. */
   gatherMs?: number;
   /** Someone is waiting for us, so the locks are asked for and kept. */
@@ -213,7 +213,7 @@ export class Sender {
     if (courier.hasWaiting() && !courier.failure) this.busyAt = Date.now();
     const [work, queue] = [readHealth(route.workFolder), readHealth(route.folder)];
     const limits = {
-      narrowBefore: manner.narrowBefore,
+      narrowsAll: manner.narrowsAll,
       narrowings: work.narrowings,
       dropped: work.dropped + queue.dropped,
     };

@@ -18,6 +18,10 @@ test('the bundle compiles and loads nothing at run time', () => {
   );
 });
 
+test('the bundle is ASCII, since one other character makes every hook decode it to two bytes each', () => {
+  assert.deepEqual(fs.readFileSync(EMIT, 'utf8').match(/.{0,40}[^\0-~]/g), null);
+});
+
 test('the map of the source has the folders of lib/, in the order that the linter enforces', () => {
   assert.deepEqual(doc('development.md').match(/(?<=^\| `lib\/)\w+/gm), LAYERS);
   assert.deepEqual(fs.readdirSync(path.join(ROOT, 'lib')), LAYERS.toSorted());

@@ -54,6 +54,20 @@ describe("a session's environment", { concurrency: 4 }, () => {
     assert.equal(proxies[0].spans('turn')[0].attributes['input.value'], 'Hello');
   });
 
+  test("a session that captures less takes nothing from another's queued spans", async (t) => {
+    const { machine, receiver } = await tracedMachine(t, {}, 503);
+    await storeTurn(machine, { session: 'a' }, { FI_HOOK_CAPTURE_CONTENT: '1' });
+    await until('the turn to be queued', () => machine.disk(`${machine.state}/v1/routes`).includes('Cursor turn'));
+    await machine.stopSenders();
+    receiver.answer = 200;
+    await storeTurn(machine, { session: 'b' });
+    await until('both turns', () => receiver.spans('turn').length === 2);
+    assert.deepEqual(
+      receiver.spans('turn').map(({ attributes }) => attributes['input.value']),
+      ['Hello', undefined],
+    );
+  });
+
   test('a CA that one session trusts is not trusted for another', async (t) => {
     const machine = newMachine(t);
     const { file, identity } = selfSigned(machine.folder);
