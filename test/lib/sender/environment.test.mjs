@@ -56,7 +56,7 @@ describe("a session's environment", { concurrency: 4 }, () => {
 
   test("a session that captures less takes nothing from another's queued spans", async (t) => {
     const { machine, receiver } = await tracedMachine(t, {}, 503);
-    await storeTurn(machine, { session: 'a' }, { FI_HOOK_CAPTURE_CONTENT: '1' });
+    await machine.play('cursor', cursorSession('a').turn('one'), { FI_HOOK_CAPTURE_CONTENT: '1' });
     await until('the turn to be queued', () => machine.disk(`${machine.state}/v1/routes`).includes('Cursor turn'));
     await machine.stopSenders();
     receiver.answer = 200;
