@@ -1,3 +1,3 @@
 import { testShortSuite } from './short-suite.mjs';
 
-testShortSuite('kilo', { failing: { install: ['--project'] } });
+testShortSuite('kilo', { subagent: { install: ['--project'] } });

@@ -4,8 +4,8 @@ import { someScenarios } from './some-scenarios.mjs';
 
 export { terminal, tools } from './opencode.mjs';
 
-export const scenarios = (project) =>
-  someScenarios(opencode.tools(project), 'basic', 'failing', 'resume', 'api-error', 'subagent');
+// What differs from OpenCode: the plugin's folders, and a subagent's cost.
+export const scenarios = (project) => someScenarios(opencode.tools(project), 'basic', 'subagent');
 
 export function launch(how) {
   const { env, args } = opencode.launch({ ...how, extraArgs: ['--auto', ...how.extraArgs] }, 'KILO');
