@@ -5,6 +5,8 @@ import { amount, count, list, object, prose, text, total, word } from '../values
 
 const holdsFile = (name = ''): boolean => /^(read_files|editor|apply_patch)$/.test(name) || isMcpFileTool(name);
 
+export const startsSubagent = ({ name = '' }: Event): boolean => /^(spawn_agent$|subagent_)/.test(name);
+
 export function callOf({ toolCallId, toolName, input }: Json): Partial<Event> {
   const name = text(toolName);
   return {
@@ -20,7 +22,7 @@ export function callOf({ toolCallId, toolName, input }: Json): Partial<Event> {
 
 function errorTypeOf(error: string): string {
   if (error.includes('NOT a tool or system failure')) return 'permission_denied';
-  if (/^(Tool call \S+ was rejected before execution|Unknown tool|✖)/.test(error)) return 'invalid_call';
+  if (/^(Tool call \S+ was rejected before execution|Unknown tool|\u2716)/.test(error)) return 'invalid_call';
   if (/^Command (failed: Command )?timed out/.test(error)) return 'timeout';
   return /^Command (failed: Command )?was aborted/.test(error) ? 'interrupted' : 'error';
 }
@@ -36,11 +38,14 @@ export function outcomeOf({ toolName, output, isError }: Json): Partial<Event> {
   return { status: 'error', errorType: errorTypeOf(error), exitCode, content };
 }
 
-export function replyOf({ id, content, modelInfo, metrics }: Json): Partial<Event> {
-  const parts = (type: string): Json[] =>
-    list(content)
-      .map(object)
-      .filter((part) => part.type === type);
+export const partsOf = ({ content }: Json, type: string): Json[] =>
+  list(content)
+    .map(object)
+    .filter((part) => part.type === type);
+
+export function replyOf(message: Json): Partial<Event> {
+  const { id, modelInfo, metrics } = message;
+  const parts = (type: string): Json[] => partsOf(message, type);
   const calls = parts('tool-call').map((part) => ({ ...callOf(part), id: text(part.toolCallId) }));
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, reasoningTokenCount, cost } = object(metrics);
   // Its input includes the cache, and its output leaves out reasoning.

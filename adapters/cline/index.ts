@@ -1,9 +1,7 @@
 // Cline's command hooks are told no prompt, model or tokens. A plugin is, and streams one session to one process.
-import { COMPACTION } from '../common.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
-import { timingOf } from '../timing.ts';
 import { list, object, prose, text, texts, time, word } from '../values.ts';
-import { callOf, outcomeOf, replyOf } from './calls.ts';
+import { callOf, outcomeOf, partsOf, replyOf, startsSubagent } from './calls.ts';
 import { pluginText } from './plugin.ts';
 
 /** One agent's work on one prompt: a turn, or a subagent's task. */
@@ -11,12 +9,12 @@ interface Run {
   type: 'turn' | 'subagent';
   id?: string;
   agentId: unknown;
-  /** The last reply's id. Some providers number their calls anew in each. */
-  reply?: string;
-  /** What running calls have asked of other agents, by the call's id. */
+  /** The calls that wait for a result, by Cline's id. */
+  calls: Map<unknown, Event>;
+  /** What those calls have asked of agents that have not begun yet, by the event's id. */
   tasks: Map<string, string>;
-  /** When the model call that is under way began. */
-  requestedAt?: number;
+  /** When its last step ended. Cline tells only of ends, so this is when the next step began. */
+  lastEndAt?: number;
 }
 
 let opening: Json = {};
@@ -25,11 +23,24 @@ const subagents = new Set<unknown>();
 
 const placeIn = ({ type, id }: Run): Partial<Event> => (type === 'turn' ? { turn: id } : { agent: id });
 
-function inRun(read: (run: Run, payload: Json, at?: number) => Event[]): (payload: Json) => Event[] {
+/** A tool's result arrives with whatever the run reports next. */
+function inRun(read: (run: Run, payload: Json) => Event[]): (payload: Json) => Event[] {
   return (payload) => {
-    const [run, at] = [runs.get(payload.runId), time(payload.at)];
-    return run ? read(run, payload, at).map((event) => ({ ...event, at })) : [];
+    const run = runs.get(payload.runId);
+    return run ? [...callsEnded(run, list(payload.results).map(object)), ...read(run, payload)] : [];
   };
+}
+
+/** Only its task shows which call started a subagent. */
+function claimCall(others: Run[], prompt: string): string | undefined {
+  for (const { tasks } of others) {
+    for (const [id, task] of tasks) {
+      if (!prompt.includes(task)) continue;
+      tasks.delete(id);
+      return id;
+    }
+  }
+  return undefined;
 }
 
 function runStarted({ runId, agentId, parentAgentId, message, at }: Json): Event[] {
@@ -38,61 +49,75 @@ function runStarted({ runId, agentId, parentAgentId, message, at }: Json): Event
   const others = [...runs.values()].filter((other) => other.agentId !== agentId);
   // A teammate names no parent.
   if (parentAgentId || others.some(({ type }) => type === 'turn')) subagents.add(agentId);
-  // Only its task shows which call started a subagent.
-  const [spawnedBy] = others.flatMap(({ tasks }) => [...tasks]).find(([, task]) => prompt.includes(task)) ?? [];
+  const spawnedBy = claimCall(others, prompt);
   const [type, id] = [subagents.has(agentId) ? 'subagent' : 'turn', text(runId)] as const;
-  runs.set(runId, { type, id, agentId, tasks: new Map() });
+  runs.set(runId, { type, id, agentId, calls: new Map(), tasks: new Map(), lastEndAt: time(at) });
   return [{ type, phase: 'start', id, at: time(at), spawnedBy, background: true, content: { prompt } }];
 }
 
-function runEnded({ type, id }: Run, { runId, status, response, error, lastErrorClass }: Json): Event[] {
+function runEnded({ type, id }: Run, { runId, status, response, error, lastErrorClass, at }: Json): Event[] {
   runs.delete(runId);
   const outcome = status === 'completed' ? 'ok' : status === 'aborted' ? status : 'error';
-  return [{ type, phase: 'end', id, status: outcome, errorType: word(lastErrorClass), content: { response, error } }];
+  const content = { response, error };
+  return [{ type, phase: 'end', id, at: time(at), status: outcome, errorType: word(lastErrorClass), content }];
 }
 
-function requested(run: Run, _payload: Json, at?: number): Event[] {
-  run.requestedAt = at;
-  return [];
-}
-
-/** Cline compacts between the start of a model call and its request. */
-function noticed(run: Run, payload: Json, at?: number): Event[] {
-  const { reason, phase } = object(payload.metadata);
-  if (!String(reason).endsWith('compaction') || phase !== 'completed') return [];
-  const compaction: Event = { ...COMPACTION, ...placeIn(run), phase: 'end', status: 'ok', startedAt: run.requestedAt };
-  return [compaction, ...requested(run, payload, at)];
-}
-
-function replied(run: Run, { message, finishReason, firstOutputAt }: Json): Event[] {
-  const reply = replyOf(object(message));
-  run.reply = reply.id;
+function replied(run: Run, payload: Json): Event[] {
+  const { finishReason } = payload;
+  const message = object(payload.message);
+  const reply: Event = {
+    ...replyOf(message),
+    ...placeIn(run),
+    type: 'llm',
+    phase: 'end',
+    status: finishReason === 'error' || finishReason === 'aborted' ? finishReason : 'ok',
+    startedAt: run.lastEndAt,
+    at: time(message.createdAt),
+    details: { finish_reason: word(finishReason) },
+  };
+  run.lastEndAt = reply.at;
+  // Some providers run tools themselves, within the model call.
+  const providersCalls = list(object(message.metadata).modelToolActivities).map(object);
   return [
-    {
-      ...reply,
-      ...placeIn(run),
-      type: 'llm',
-      phase: 'end',
-      status: finishReason === 'error' || finishReason === 'aborted' ? finishReason : 'ok',
-      startedAt: run.requestedAt,
-      attributes: timingOf(undefined, run.requestedAt, time(firstOutputAt)),
-      details: { finish_reason: word(finishReason) },
-    },
+    reply,
+    ...providersCalls.map((part) => endOf(startOf(run, reply, part), part)),
+    ...partsOf(message, 'tool-call').map((part) => called(run, reply, part)),
   ];
 }
 
-function called(run: Run, { toolCall, message }: Json): Event[] {
-  const id = `${run.reply}:${object(toolCall).toolCallId}`;
-  const call: Event = { ...callOf(object(toolCall)), ...placeIn(run), type: 'tool', phase: 'start', id };
-  if (!message) {
-    const input = object(object(toolCall).input);
-    const task = text(input.task ?? input.prompt);
-    if (task) run.tasks.set(id, task);
-    return [call];
+function startOf(run: Run, reply: Event, part: Json): Event & { id: string } {
+  // Some providers number their calls anew in each reply.
+  const id = `${reply.id}:${part.toolCallId}`;
+  return { ...callOf(part), ...placeIn(run), type: 'tool', phase: 'start', id, at: reply.at };
+}
+
+function endOf(call: Event, result: Json): Event {
+  const outcome = outcomeOf(result);
+  return { ...call, ...outcome, phase: 'end', content: { ...call.content, ...outcome.content } };
+}
+
+function called(run: Run, reply: Event, part: Json): Event {
+  const call = startOf(run, reply, part);
+  const task = text(object(part.input).task ?? object(part.input).prompt);
+  if (task) run.tasks.set(call.id, task);
+  run.calls.set(part.toolCallId, call);
+  return call;
+}
+
+/** Cline runs a reply's calls in order, except that neighbouring calls to subagents start together. */
+function callsEnded(run: Run, messages: Json[]): Event[] {
+  const ends: Event[] = [];
+  for (const message of messages) {
+    const [result = {}] = partsOf(message, 'tool-result');
+    const [call, at, previous] = [run.calls.get(result.toolCallId), time(message.createdAt), ends.at(-1)];
+    if (!call || !at) continue;
+    const overlaps = previous && (at < (run.lastEndAt ?? 0) || [previous, call].every(startsSubagent));
+    ends.push({ ...endOf(call, result), startedAt: overlaps ? previous.startedAt : run.lastEndAt, at });
+    run.lastEndAt = Math.max(run.lastEndAt ?? 0, at);
   }
-  run.tasks.delete(id);
-  const outcome = outcomeOf(object(list(object(message).content)[0]));
-  return [{ ...call, ...outcome, phase: 'end', content: { ...call.content, ...outcome.content } }];
+  run.calls.clear();
+  run.tasks.clear();
+  return ends;
 }
 
 const cline: Adapter = {
@@ -106,14 +131,9 @@ const cline: Adapter = {
       opening = payload;
       return [];
     },
-    'run-started': runStarted,
-    'turn-started': inRun(requested),
-    'status-notice': inRun(noticed),
-    'assistant-message': inRun(replied),
-    'tool-started': inRun(called),
-    'tool-finished': inRun(called),
-    'run-finished': inRun(runEnded),
-    'run-failed': inRun(runEnded),
+    beforeRun: runStarted,
+    afterModel: inRun(replied),
+    afterRun: inRun(runEnded),
   },
   envelope: () => ({
     session: text(opening.session),

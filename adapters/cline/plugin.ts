@@ -1,21 +1,26 @@
 import { streamText, type PluginPaths } from '../stream.ts';
 
-// Cline prints a warning for a plugin that has beforeModel, beforeTool or afterTool, so onEvent has to do.
+// The other hooks would disturb Cline. For onEvent it copies the conversation with each streamed chunk, and for
+// beforeModel, beforeTool and afterTool it prints a warning. So tools' results are read from the conversation.
 export const pluginText = (paths: PluginPaths): string => `${streamText('cline', paths)}
-const EVENTS = /^(run-|turn-started|assistant-message|tool-(started|finished)|status-notice)/;
-const firstOutputs = new Map();
 let stream;
 
-function pass({ type, snapshot, message, toolCall, finishReason, metadata, result, error }) {
-  const { runId, agentId, parentAgentId, messages, lastErrorClass } = snapshot;
-  if (type.endsWith('-delta') && !firstOutputs.has(runId)) firstOutputs.set(runId, Date.now());
-  if (!EVENTS.test(type)) return;
-  const run = { runId, agentId, parentAgentId, firstOutputAt: firstOutputs.get(runId) };
-  firstOutputs.delete(runId);
-  const isPrompt = type === 'run-started';
-  const outcome = { status: result?.status, response: result?.outputText, error: error?.message, lastErrorClass };
-  const said = { message: isPrompt ? messages.at(-1) : message, toolCall, finishReason, metadata };
-  stream?.send(type, { ...run, ...outcome, ...said }, isPrompt);
+function resultsOfLastReply(messages) {
+  const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+  return since.filter(({ role }) => role === 'tool');
+}
+
+function beforeRun({ snapshot: { runId, agentId, parentAgentId, messages } }) {
+  stream?.send('beforeRun', { runId, agentId, parentAgentId, message: messages.at(-1) }, true);
+}
+
+function afterModel({ snapshot: { runId, messages }, assistantMessage, finishReason }) {
+  stream?.send('afterModel', { runId, results: resultsOfLastReply(messages), message: assistantMessage, finishReason });
+}
+
+function afterRun({ snapshot: { runId, messages, lastError, lastErrorClass }, result: { status, outputText } }) {
+  const outcome = { status, response: outputText, error: status === 'failed' ? lastError : undefined, lastErrorClass };
+  stream?.send('afterRun', { runId, results: resultsOfLastReply(messages), ...outcome });
 }
 
 export default {
@@ -26,6 +31,6 @@ export default {
     stream = openStream(opening.session, opening);
     if (stream) onDispose(quietly(stream.close));
   }),
-  hooks: { onEvent: quietly(pass) },
+  hooks: { beforeRun: quietly(beforeRun), afterModel: quietly(afterModel), afterRun: quietly(afterRun) },
 };
 `;

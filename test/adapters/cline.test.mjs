@@ -9,17 +9,17 @@ testRecorded('cline', '.cline/plugins/hook-to-otlp.js');
 // A marker has to be inside the prompt's wrapper.
 const unwrapped = JSON.parse(JSON.stringify(recording('cline', 'basic').rows).replace('</user_input>', ''));
 
-testMarkers('cline', unwrapped, (keys, { toolCall, message }) => {
+testMarkers('cline', unwrapped, (keys, { results, message }) => {
   if (keys === 'response') return 'responses';
   if (keys.endsWith('.text')) return message.role === 'user' ? 'prompts' : 'responses';
   if (keys.includes('.input.')) return /_text$/.test(keys) ? 'files' : 'tool-input';
-  if (keys.includes('.output.')) return toolCall.toolName === 'run_commands' ? 'tool-output' : 'files';
+  if (keys.includes('.output.')) return results[0].content[0].toolName === 'run_commands' ? 'tool-output' : 'files';
   return /^(cwd|root)$/.test(keys) ? 'never' : undefined;
 });
 
 test('a call fails if any one of its commands does', async (t) => {
   const { rows } = recording('cline', 'failing');
-  const { output } = rows.find(({ event }) => event === 'tool-finished').payload.message.content[0];
+  const { output } = rows.find(({ payload }) => payload.results?.length).payload.results[0].content[0];
   output.unshift({ query: 'true', result: '', success: true });
   const [call] = ofScope(await replayRows(t, 'cline', rows), 'tool');
   assert.deepEqual([call.failed, call.attributes['process.exit.code']], [true, 3]);
@@ -28,4 +28,33 @@ test('a call fails if any one of its commands does', async (t) => {
 test('a prompt is what the user typed', async (t) => {
   const spans = await replayed(t, 'cline', 'basic', { FI_HOOK_CAPTURE_CONTENT: 'prompts' });
   assert.deepEqual(valuesOf(ofScope(spans, 'turn'), 'input.value'), ['Greet, then update the notes.']);
+});
+
+test('a call starts when the one before it ends, but subagents start together', async (t) => {
+  const { rows } = recording('cline', 'basic');
+  const [asking, next] = rows.filter(({ event }) => event === 'afterModel').map(({ payload }) => payload);
+  const askedAt = asking.message.createdAt;
+  const calls = ['run_commands', 'spawn_agent', 'spawn_agent', 'search_codebase'].map((toolName, index) => ({
+    toolName,
+    toolCallId: `call${index}`,
+  }));
+  asking.message.content = calls.map((call) => ({ ...call, type: 'tool-call' }));
+  next.results = calls.map((call, index) => ({
+    content: [{ ...call, type: 'tool-result' }],
+    createdAt: askedAt + index + 1,
+  }));
+  const spans = await replayRows(t, 'cline', rows);
+  const [reply, nextReply] = ofScope(spans, 'llm');
+  const sinceReply = (time) => Math.round(Number(time - reply.end));
+  const times = ofScope(spans, 'tool').map(({ start, end }) => `${sinceReply(start)}-${sinceReply(end)}`);
+  assert.deepEqual(times.slice(0, 4).sort(), ['0-1', '1-2', '1-3', '3-4']);
+  assert.equal(sinceReply(nextReply.start), 4);
+});
+
+test('a tool that the provider ran has its outcome', async (t) => {
+  const { rows } = recording('cline', 'basic');
+  const modelToolActivities = [{ toolCallId: 'search', toolName: 'web_search', output: 'No.', isError: true }];
+  rows.find(({ event }) => event === 'afterModel').payload.message.metadata = { modelToolActivities };
+  const failed = ofScope(await replayRows(t, 'cline', rows), 'tool').filter((call) => call.failed);
+  assert.deepEqual(valuesOf(failed, 'gen_ai.tool.name'), ['web_search']);
 });

@@ -15,7 +15,7 @@ function pi(spans, truth) {
   }
 }
 
-/** Cline has reply ids of its own. */
+/** Cline has reply ids of its own, and also reports the calls that the provider refused. */
 function cline(spans, truth) {
   const revealed = ({ modelCalls }) => {
     for (const call of modelCalls) {
@@ -25,7 +25,13 @@ function cline(spans, truth) {
       call.id = span?.attributes['gen_ai.response.id'];
     }
   };
-  assertMatchesTruth(spans, truth, { revealed });
+  const refused = ofScope(spans, 'llm').filter(({ failed }) => failed);
+  assert.equal(refused.length, truth.modelCalls.filter(({ usage }) => !usage).length, 'refused model calls');
+  assertMatchesTruth(
+    spans.filter((span) => !refused.includes(span)),
+    truth,
+    { revealed },
+  );
   assert.ok(spans.every(({ resource }) => resource['coding_agent.app.version'] === truth.version));
 }
 

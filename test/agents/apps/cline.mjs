@@ -32,9 +32,14 @@ function teammate({ shell }) {
   ]);
 }
 
+// The adapter's times rest on this: the second call would fail if it did not wait for the first.
+const inOrder = ({ shell }) =>
+  turn('Run two commands.', [use(shell('sleep 1; touch first'), shell('test -e first')), say('Both have run.')]);
+
 export const scenarios = (project) => ({
   ...someScenarios(tools(project), 'basic', 'failing', 'invalid', 'interactive', 'api-error', 'subagent'),
   teammate: { turns: [teammate(tools(project))] },
+  'in-order': { turns: [inOrder(tools(project))] },
   mcp: {
     files: { '../.cline/data/settings/cline_mcp_settings.json': MCP_FILE },
     turns: [
