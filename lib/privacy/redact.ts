@@ -142,5 +142,5 @@ function occurrences(part: string, text: string): Range[] {
   return found;
 }
 
-// İ is the one letter that grows in lower case, which would shift every range after it.
-const lowerCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase();
+// The dotted capital I is the one letter that grows in lower case, which would shift every range after it.
+const lowerCase = (text: string): string => text.replaceAll('\u0130', 'i').toLowerCase();

@@ -9,7 +9,7 @@ export type Suspicion = 'sure' | 'likely' | 'maybe';
 // These read a name as lower-case words joined by "_". The last word says what the value is.
 const QUALIFIERS = /(?:_?\d+|_(?:live|test|prod|production|dev|staging|base|data|value|plain|hash|hex|old|new|b))+$/;
 const ABOUT_A_SECRET =
-  /_(?:count|limit|length|size|usage|budget|type|name|(?<!secret_)ids?|file|path|dir|ur[il]|stdin|at|arn|ref|address|version)$|(?:primary|foreign|sort|partition|cache|pub|public|publishable|idempotency|row|object|query|ctrl|shift|alt|meta)_?key$|(?:page|next|continuation|cancellation|[bes]os|pad|unk|per)_token$/;
+  /_(?:count|limit|length|size|usage|budget|type|name|(?<!secret_)ids?|file|path|dir|ur[il]|stdin|at|arn|ref|address|version)$|(?:primary|foreign|sort|partition|cache|pub|public|publishable|idempotency|row|object|query|ctrl|shift|alt|meta)_?key$|(?:page|next|continuation|cancellation|[bes]os|pad|unk|per)_token$|(?:existing|pull)_secrets?$/;
 const SUSPICIONS: [Suspicion, RegExp][] = [
   ['sure', /(?:pass_?(?:word|wd|phrase|code)|secret(?:_id)?|authorization|mnemonic|(?:seed|recovery)_phrase)$/],
   ['sure', /(?:api|access|auth|private|secret|signing|encryption|master|account|licen[cs]e)_?(?:key|token)$/],
@@ -71,6 +71,10 @@ export function looksGenerated(value: string): boolean {
         part.length >= 8 && /[a-z]/i.test(part) && !isWords(part) && (meanWordLength(part) < 3.6 || lacksVowels(part)),
     );
 }
+
+/** What password rules make people type: both cases and a digit. */
+export const looksLikePassword = (value: string): boolean =>
+  /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[^/:=]{8,64}$/.test(value) && !isWords(value);
 
 function lacksVowels(text: string): boolean {
   if (text.length < 12) return false;

@@ -1,8 +1,8 @@
 // What a secret looks like, and where one stands.
 // Any repeat that can be retried from many positions is bounded, which keeps hostile text linear.
-import { suspicionOf } from './secret-names.ts';
+import { looksGenerated, looksLikePassword, suspicionOf } from './secret-names.ts';
 import { rangesOf, type PlainText, type Range } from './secret-text.ts';
-import { isSecretText, secretsAt, type Place } from './secret-values.ts';
+import { isSecretText, JUDGED_CHARS, secretsAt, type Place } from './secret-values.ts';
 
 /** Secrets that their shape gives away. The groups are hidden. */
 const SHAPES = [
@@ -64,11 +64,11 @@ const LEADS: Lead[] = [
   // A name in one field and its value in a later one: Kubernetes, cloud APIs, XML attributes.
   {
     pattern:
-      /(?:name|key)["']? ?[:=] ?["']?([\w./:-]{1,200})["']?,?\s{1,40}(?:"?(?:type|description)"? ?[:=][^\n,]{1,80},?\s{1,40}){0,2}["']?(?:parameter)?value["']? ?[:=] ?/gi,
+      /(?:name|key)["']? {0,20}[:=] ?["']?([\w./:-]{1,200})["']?,?\s{1,40}(?:"?(?:type|description)"? ?[:=][^\n,]{1,80},?\s{1,40}){0,2}["']?[a-z:]{0,12}value["']? {0,20}[:=] ?/gi,
   },
   {
     pattern:
-      /(?:name|key)["']?[:=]["']?([\w./:-]{1,200})["']?,(?:"type":"\w{1,20}",)?["']?(?:parameter)?value["']?[:=]/gi,
+      /(?:name|key)["']?[:=]["']?([\w./:-]{1,200})["']?,(?:"type":"\w{1,20}",)?["']?[a-z:]{0,12}value["']?[:=]/gi,
   },
   // The same, with the value first.
   {
@@ -98,10 +98,11 @@ const LEADS: Lead[] = [
   // Any other two strings side by side, which may be no more than a list of fields.
   { pattern: /["']([\w.-]{1,100})["'], ?(?=["'])/g, isLoose: true },
 
-  // --flag value, also in a list of arguments. Not a help text's placeholder, or prose about the flag.
+  // --flag value, also in a list of arguments. Not a help text's placeholder, prose about the flag, or the
+  // name of an AWS secret.
   {
     pattern:
-      /(?<![\w-])(?!--(?:no|ask|with|skip|use|show)-)(--[\w-]+|-(?:\w{0,12}pass|[Pp]assword|token))(?: (?![-<>|& ]|(?:flag|option|argument|to|or|and|string|TEXT|[A-Z_]{0,20}(?:PASSWORD|TOKEN|KEY|SECRET))(?![^\s"\]]))|["'],\s{0,40}(?=["'][^-]))/g,
+      /(?<![\w-])(?!--(?:no|ask|with|skip|use|show)-|--secret-id )(--[\w-]+|-(?:\w{0,12}pass|[Pp]assword|token))(?: (?![-<>|& ]|(?:flag|option|argument|to|or|and|string|TEXT|[A-Z_]{0,20}(?:PASSWORD|TOKEN|KEY|SECRET))(?![^\s"\]]))|["'],\s{0,40}(?=["'][^-]))/g,
     isArgument: true,
   },
   // Commands and directives that take a name and then its value.
@@ -125,9 +126,11 @@ const LEADS: Lead[] = [
   { pattern: /\b(?:mysql\w{0,8}|mariadb(?:-dump)?|7za?|unrar)\b[^\n|;&]{0,200}? -p(?=\S)/g, isArgument: true },
   {
     pattern:
-      /\bsshpass -p ?|\b(?:(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore|import|export)?)(?= )[^\n|;&]{0,200}? -p +/g,
+      /\bsshpass -p ?|\b(?:(?:docker|podman|az|oc|cf|registry) login|twine upload|mongo(?:sh|dump|restore|import|export)?)(?= )[^\n|;&]{0,200}? -p +/g,
     isArgument: true,
   },
+  // To any other, -p after a user may as well be a port.
+  { pattern: / (?:-[uU]|--user(?:name)?) \S{1,100} -[pP] /g, isLoose: true, isArgument: true },
   { pattern: /\b(?:redis|valkey)-cli\b[^\n|;&]{0,200}? (?:-a|AUTH|auth) +/g, isArgument: true },
   { pattern: /\b(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool)(?= )[^\n|;&]{0,200}? -P ?/g, isArgument: true },
   { pattern: /\b(?:ldap[a-z]{3,6}|add-generic-password)(?= )[^\n|;&]{0,200}? -w +/g, isArgument: true },
@@ -160,7 +163,12 @@ const LEADS: Lead[] = [
       /\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|PASSWORD FOR \S{1,100} =) (?=['"])|\b(?:USER|ROLE|LOGIN|WITH|ENCRYPTED)\b[^;]{0,100}?\sPASSWORD (?=E?')/gi,
   },
   { pattern: /\bIDENTIFIED BY (?=\w)|\bPASSWORD\((?=')/g, isArgument: true },
-  // Prose, a table's row, and settings with only a space after the name.
+  // A table's row whose cell is one word with a digit, and not a column's type.
+  {
+    pattern: /\| {0,40}([\w.-]{1,100}) {0,40}\| {0,40}(?=[^\s|(]{8,64} {0,40}\|)(?=[^\s\d]{1,63}\d)/g,
+    isArgument: true,
+  },
+  // Prose, any other row, and settings with only a space after the name.
   {
     pattern:
       /(?<![\w-])((?:API |api )?[\w-]+)(?: for [\w@.-]{1,64})?(?: is:? | (?:set )?to | {0,40}\| {0,40}|[ \t]{1,40})(?=["'`]?[\w+/!@#%^&*.-]{12})/g,
@@ -181,12 +189,18 @@ const ELEMENT =
 const INSERT = /\bINTO [\w."`]{1,100} ?\(([\w\s,"`]{1,1000})\)\s{0,40}VALUES((?:'[^']*'|[^;'])*)/gi;
 const CELL = /'((?:[^']|'')*)'|[\w$?.:-]+(?:\([^()]{0,200}\))?/g;
 
+/** A YAML key with nothing after it, and a line below it: indent, dash, key and a value of one word. */
+const PARENT = /(?<=^|[\n"])( {0,40})([\w.-]{1,100}): {0,40}(?=\r?\n)/g;
+const CHILD = /\r?\n( *)(- +)?(?:([\w.-]{1,100}): +)?(?:["']?([^\s"'()]+)(?=["']?(?:$|[\r\n"]| +#)))?.*/dy;
+const DESCRIBING_KEY = /(?:name|id|type|file|path|ref|key|user|host|version)$/i;
+
 export function findSecrets(plain: PlainText): Range[] {
   return [
     ...SHAPES.flatMap((pattern) => rangesOf(pattern, plain.text)),
     ...LEADS.flatMap((lead) => secretsAfter(lead, plain)),
     ...secretsInElements(plain.text),
     ...secretsInRows(plain.text),
+    ...secretsInChildren(plain.text),
   ];
 }
 
@@ -211,6 +225,26 @@ function secretsAfter({ pattern, isLoose, isArgument }: Lead, plain: PlainText):
     for (const range of secretsAt(plain, place)) {
       found.push(range);
       pattern.lastIndex = Math.max(pattern.lastIndex, range[1]);
+    }
+  }
+  return found;
+}
+
+/** What YAML nests under a telling name: a list, a map, or a value on the next line. */
+function secretsInChildren(text: string): Range[] {
+  const found: Range[] = [];
+  let done = 0;
+  for (const { 0: whole, 1: parentIndent = '', 2: name = '', index } of text.matchAll(PARENT)) {
+    const suspicion = suspicionOf(name);
+    if (index < done || !suspicion) continue;
+    CHILD.lastIndex = index + whole.length;
+    for (let child; (child = CHILD.exec(text));) {
+      const [, indent = '', dash = '', key = '', value = ''] = child;
+      if (indent.length + dash.length <= parentIndent.length) break;
+      done = child.index;
+      const range = child.indices?.[4];
+      if (!range || DESCRIBING_KEY.test(key) || !isSecretText(value, suspicion)) continue;
+      if (looksGenerated(value.slice(0, JUDGED_CHARS)) || looksLikePassword(value)) found.push(range);
     }
   }
   return found;

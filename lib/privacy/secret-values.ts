@@ -13,16 +13,16 @@ export interface Place {
 }
 
 /** A value is judged by its start, and read to its end only if it is hidden. That keeps the work linear. */
-const JUDGED_CHARS = 200;
+export const JUDGED_CHARS = 200;
 
-// What stands for a secret: $NAME, ${name}, $(command), {{ name }}, %NAME%, %s, <your key>, ****.
+// What stands for a secret: $NAME, ${name}, $(command), {{ name }}, %NAME%, %s, SQL's ?, <your key>, ****.
 const REFERENCE =
-  /^(?:(?:Bearer|Basic|[Tt]oken) )?(?:\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)|[$#]?\{[A-Za-z_.]+(?:\[[^\]]*\])?\}|\$\{[\w.]+(?::?\?[^}]*|:-)?\}|%\w+%|%[sv]|<[A-Za-z_ -]+>|\*{3,}|\.{3}|\u2026|\[REDACTED\])(?=$|[\s"'`]|[,;&)}](?!\w+(?![\w=])))|^\$\([a-z]+[ )]|^\$?\{\{[ .\w]|^<%|^\$\{\w+:?[-=]/;
+  /^(?:(?:Bearer|Basic|[Tt]oken) )?(?:\$(?:env:)?(?:[A-Z_][A-Z_\d]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)|[$#]?\{[A-Za-z_.]+(?:\[[^\]]*\])?\}|\$\{[\w.]+(?::?\?[^}]*|:-)?\}|%\w+%|%[sv]|\?|<[A-Za-z_ -]+>|\*{3,}|\.{3}|\u2026|\[REDACTED\])(?=$|[\s"'`]|[,;&)}](?!\w+(?![\w=])))|^\$\([a-z]+[ )]|^\$?\{\{[ .\w]|^<%|^\$\{\w+:?[-=]/;
 const KEYWORD = /^(?:read|write|true|false|null|none|nil|undefined|yes|no|on|off)(?=$|[\s"'`]|[,;)}\]](?!\w))/i;
 const TYPE_OR_OPERATOR =
   /^(?:&?(?:'\w+ )?(?:str|[Ss]tring|number|bool|boolean|int|bytes|[Aa]ny|unknown|text|SecretStr)[?!]?(?=$|[\s"`]|[,;)}[|](?!\w))|(?:await|new|typeof|async|function|lambda|not|if|try|yield|match) |\([\w, :]*\) *(?:=>|->|[A-Za-z])|\(await |\[\]byte\b|&(?:mut )?\[u8|!(?:Ref|Sub|GetAtt) )/;
 const PROSE =
-  /^(?:the|they|an?|your|user'?s?|is|was|must|should|can|cannot|not|no|too|required|optional|invalid|missing|expired|incorrect|wrong|unexpected|permission|command|this|used|see|please) /i;
+  /^(?:the|they|an?|your|user'?s?|is|was|must|should|can|cannot|not|no|too|required|optional|invalid|missing|expired|incorrect|wrong|unexpected|permission|command|this|used|see|please|password (?:is|has|[a-z]+ed)) /i;
 // A label in a form or a translation, such as "Forgot your password?", and a form's rules.
 const LABEL =
   /^(?:[A-Z][a-z]+ [A-Za-z ']*)?(?:\bpassword(?<!^password)|Password|API [Kk]ey)(?: [A-Za-z\d ']+)?[.?!:]? ?$|^(?:required|nullable|sometimes)(?:\||$)/;
@@ -46,6 +46,8 @@ const OPENING_QUOTE = /^(?:[bfruLNE@$]|br|rb|r#)?("""|'''|["'`])/;
 
 export function secretsAt(plain: PlainText, place: Place): Range[] {
   const head = plain.text.slice(place.at, place.at + JUDGED_CHARS);
+  // The strings in `type Token = 'word' | 'number'` are kinds.
+  if (/^[A-Z]\w*[a-z]$/.test(place.name) && plain.text.endsWith('type ', place.from)) return [];
   if (OPENING_QUOTE.test(head)) return quotedSecrets(plain, place, head);
   if (place.isArgument) return bareSecret(plain, place, head);
   if (/^(?:[|>][-+\d]{0,2}|<<[-~]?['"]?[A-Z]+['"]?) *\r?\n/.test(head)) return blockSecret(plain, place, head);
