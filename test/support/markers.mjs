@@ -30,11 +30,17 @@ function plant(value, kind, key, tool) {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, plant(item, kind, name, tool)]));
 }
 
+function kindOf(key, { tool_name }) {
+  // A file tool's error can quote the file.
+  if (key === 'error_message' && /^(Read|Write|StrReplace)$/.test(tool_name)) return 'files';
+  return KIND_OF_FIELD[key] ?? 'never';
+}
+
 export function markCursorRows(rows) {
   return rows.map(({ event, payload }) => {
     const fields = Object.entries(payload).map(([key, value]) => [
       key,
-      STRUCTURE.test(key) ? value : plant(value, KIND_OF_FIELD[key] ?? 'never', key, payload.tool_name),
+      STRUCTURE.test(key) ? value : plant(value, kindOf(key, payload), key, payload.tool_name),
     ]);
     return { event, payload: Object.fromEntries(fields) };
   });

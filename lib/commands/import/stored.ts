@@ -45,6 +45,9 @@ interface Copy {
 function copyOf(span: StoredSpan): Copy {
   const { parentSpanId, name, start, end, failed, attributes, resource } = span;
   const isComplete = !attributes['coding_agent.incomplete'];
+  // Its times depend on when the totals were read, and it has no content, so only its figures can be wrong.
+  if (attributes[UNACCOUNTED])
+    return { facts: JSON.stringify(usageOf(span)), whole: '', richness: 0, isComplete, parentSpanId };
   const facts = [parentSpanId, name, start, end, failed, isComplete, attributes['error.type'], usageOf(span)];
   return {
     facts: fingerprint(JSON.stringify(facts)),
