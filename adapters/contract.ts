@@ -184,6 +184,8 @@ export interface TranscriptReader {
   ignores?: RegExp;
   /** Every answered turn has a model call, and every `usage` has input and output. Less means a new format. */
   countsAllTokens?: boolean;
+  /** Model calls can follow a session's last hook, as those of Qwen Code's memory extractor do. */
+  worksAfterStop?: boolean;
   /** When a row was written, in epoch milliseconds. A row that does not say has the time of the one before. */
   timeOf(row: Json): number | undefined;
   /**

@@ -196,6 +196,11 @@ function read(row: Json, memory: Memory): Report {
   return { events, resource, repo, session: text(row.sessionId), folders: texts(row.cwd) };
 }
 
-const reader: TranscriptReader = { countsAllTokens: true, timeOf: (row) => time(row.timestamp), read };
+const reader: TranscriptReader = {
+  countsAllTokens: true,
+  worksAfterStop: true,
+  timeOf: (row) => time(row.timestamp),
+  read,
+};
 
 export default reader;

@@ -46,7 +46,7 @@ function migrate(session: Session): void {
   session.tracedUntil = session.root.end - HOOK_LAG_MS;
 }
 
-/** Checks what other sessions look at, and what decides when work is done: a fault there would hold up the route. */
+/** Checks what other sessions look at, what saving touches and when work is due: a fault there holds up the route. */
 function readSession(routeFolder: string, shelf: Shelf, name: string): Session | undefined {
   const session = readJson<Saved>(path.join(routeFolder, shelf, name));
   const isSound =
@@ -55,9 +55,12 @@ function readSession(routeFolder: string, shelf: Shelf, name: string): Session |
     [session.open, session.sent, session.threads].every(isObject) &&
     Array.isArray(session.options?.content) &&
     Array.isArray(session.transcripts) &&
-    session.transcripts.every((file) => typeof file?.path === 'string') &&
+    session.transcripts.every((file) => typeof file?.path === 'string' && file.allowed !== null) &&
+    Array.isArray(session.notes) &&
+    session.notes.every(isObject) &&
+    isObject(session.untimed ?? {}) &&
     isWork(session.root) &&
-    Number.isFinite(session.waitUntil ?? 0) &&
+    (session.waitUntil === undefined || Number.isFinite(session.waitUntil)) &&
     [session.open, session.sent].flatMap(Object.entries).every(([key, work]) => isWork(work) && keyOf(work) === key);
   if (!isSound) return undefined;
   const { format, open, sent, ...rest } = session;

@@ -119,10 +119,9 @@ export function unended(session: Session, type: WorkType): Work[] {
 }
 
 /** The turn of the moment, for events that name none. A transcript can end a turn before the hook for its stop. */
-export function turnAt(session: Session, at: number): Work | undefined {
+export function turnAt(session: Session, at: number, lagMs = HOOK_LAG_MS): Work | undefined {
   const latest = running(session, 'turn').findLast((turn) => turn.start <= at + SETTLE_MS);
-  const lagOf = ({ heard, transcribed }: Work): number =>
-    heard && !heard.end && transcribed === 'ended' ? HOOK_LAG_MS : 0;
+  const lagOf = ({ heard, transcribed }: Work): number => (heard && !heard.end && transcribed === 'ended' ? lagMs : 0);
   return latest ?? everyOf(session, 'turn').findLast((turn) => turn.start <= at && at <= turn.end + lagOf(turn));
 }
 
@@ -171,7 +170,8 @@ export function place(session: Session, work: Work, event: StoredEvent, at: numb
     work.turn = namedTurn(session, event.turn, at).id;
     work.turnInferred = undefined;
   } else if (work.turn === undefined && !event.attributes?.['coding_agent.unaccounted']) {
-    let turn = turnAt(session, at);
+    // Qwen Code's side calls after a turn's last row are outside it, however late the hook for its stop comes.
+    let turn = turnAt(session, at, work.type === 'llm' ? 0 : HOOK_LAG_MS);
     if (!turn && event.impliesTurn) {
       turn = addWork(session, 'turn', derivedId(session, 'turn', at), at);
       turn.implied = true;

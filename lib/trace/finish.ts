@@ -33,8 +33,8 @@ export interface Finishing {
 }
 
 function isDue({ dueAt, parked }: Work, now: number): boolean {
-  // A time far ahead means that the clock has stepped back.
-  return !parked && dueAt !== undefined && (dueAt <= now || dueAt > now + 5 * CONFIRM_MS);
+  // A time far ahead means that the clock has stepped back. A damaged state file can give one that is no number.
+  return !parked && dueAt !== undefined && !(now < dueAt && dueAt <= now + 5 * CONFIRM_MS);
 }
 
 /** Qwen Code can write its rows seconds late. A turn that has none yet waits while the one before lacks its last. */
@@ -69,6 +69,8 @@ function awaitsEvent(session: Session, work: Work, now: number): boolean {
 function reviewWaits(session: Session, now: number): void {
   const heardUntil = session.root.heard?.last ?? Infinity;
   for (const work of allOpen(session)) {
+    // Its parent waits for it, so it needs a time even if a damaged state file has lost that.
+    if (work.state !== 'running') work.dueAt ??= now;
     work.parked = (work.state !== 'running' && awaitsEvent(session, work, now)) || undefined;
     // The hook for an end that the transcript gave first has the truer times, and is due until a later one has come.
     if (work.state !== 'ended' || work.transcribed !== 'ended' || work.status !== 'ok' || work.type === 'llm') continue;

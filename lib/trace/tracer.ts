@@ -119,6 +119,7 @@ export class Tracer {
 
   private readTranscripts(session: Session, app: Adapter, now: number): void {
     const format = this.formatOf(app, session);
+    session.waitUntil = undefined;
     if (!format) return;
     const { privacy } = this.surroundings;
     if (!this.searched.has(session)) this.finder.search(session, format, now);
@@ -143,8 +144,9 @@ export class Tracer {
     const { id, scope, options, resource, root } = session;
     const stateNow = (): string => [root.state, root.dueAt, session.watchUntil, nextDue(session)].join();
     const before = stateNow();
-    // Between turns the next hook catches up.
-    if (session.open.size > 0 || (nextDue(session) ?? session.watchUntil) !== undefined || this.searched.has(session))
+    const isBusy = session.open.size > 0 || (nextDue(session) ?? session.watchUntil) !== undefined;
+    // Between turns the next hook catches up, unless the agent works on and there may be none.
+    if (isBusy || this.searched.has(session) || app.transcript?.reader.worksAfterStop)
       this.readTranscripts(session, app, now);
     this.searched.delete(session);
     if (now > (session.watchUntil ?? now) || !hasUnsettledCalls(session.ledger)) session.watchUntil = undefined;
@@ -168,8 +170,7 @@ export class Tracer {
   /** The rows from before a hook come first, so that both sources tell the story in one order. */
   private applyHook(session: Session, app: Adapter, record: HookRecord): void {
     const { at, hook, copy, transcripts } = record;
-    if (!record.options.transcripts)
-      Object.assign(session, { transcripts: [], tracedSince: undefined, waitUntil: undefined });
+    if (!record.options.transcripts) Object.assign(session, { transcripts: [], tracedSince: undefined });
     if (transcripts && app.transcript) {
       session.saved = transcripts.saved;
       this.finder.follow(session, app.transcript, transcripts.folder, transcripts.files);

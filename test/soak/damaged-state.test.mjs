@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { hashOf } from '../../lib/trace/span.ts';
 import { cursorSession } from '../support/cursor.mjs';
 import { filesIn, readIfThere, tracedMachine, write } from '../support/machine.mjs';
-import { mutate } from '../support/mutate.mjs';
+import { mutate, placesIn, WRONG_VALUES } from '../support/mutate.mjs';
 import { seededRandom } from '../support/random.mjs';
 import { queueOf, withoutSender, workOf } from '../support/state.mjs';
 
@@ -65,4 +66,28 @@ describe('mutated state files', { concurrency: 2 }, () => {
       });
     }
   }
+});
+
+test('no wrong value in any field of a session holds up the route', async (t) => {
+  const { machine, receiver } = await tracedMachine(t);
+  const chat = cursorSession('chat');
+  await machine.play('cursor', [chat.prompt('one'), chat.row('subagentStart', 'chat', { subagent_id: 'task' })]);
+  await machine.flush();
+  await machine.stopSenders();
+  const folder = path.join(workOf(machine), 'sessions');
+  const sound = { ...JSON.parse(readIfThere(filesIn(folder)[0])), waitUntil: undefined, untimed: undefined };
+  const ending = { state: 'stopped', transcribed: 'begun', dueAt: Date.now() };
+  for (const work of Object.values(sound.open)) Object.assign(work, ending);
+  for (const place of placesIn(sound).keys()) {
+    for (const [index, value] of WRONG_VALUES.entries()) {
+      const session = { ...structuredClone(sound), id: `chat-${place}-${index}` };
+      const file = path.join(folder, `${hashOf('cursor', session.id).slice(0, 32)}.json`);
+      const [holder, key] = placesIn(session)[place];
+      holder[key] = value;
+      write(file, JSON.stringify(session));
+    }
+  }
+  await machine.play('cursor', cursorSession('bystander').turn('one'));
+  assert.equal((await machine.run(['flush', '--all', '--timeout', '60'])).stderr, '');
+  assert.equal(receiver.spans().filter(({ attributes }) => attributes['session.id'] === 'bystander').length, 3);
 });

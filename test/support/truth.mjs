@@ -75,7 +75,12 @@ export function assertMatchesTruth(
     sorted(
       ofScope(spans, 'tool').map((span) => {
         const { id } = trueTools.find((tool) => tool.id === span.attributes['gen_ai.tool.call.id']) ?? {};
-        return { id, name: span.attributes['coding_agent.name'] ?? span.name, outcome: outcomeOf(span), ...placeOf(span) };
+        return {
+          id,
+          name: span.attributes['coding_agent.name'] ?? span.name,
+          outcome: outcomeOf(span),
+          ...placeOf(span),
+        };
       }),
     ),
     sorted(
@@ -93,25 +98,28 @@ export function assertMatchesTruth(
   const trueCalls = truth.modelCalls.filter((call) => call.usage && isRecorded(call));
   assert.deepEqual(
     sorted(
-      ofScope(spans, 'llm').filter((span) => !isUnaccounted(span)).map((span) => {
-        const { attributes } = span;
-        const usage = Object.values(USAGE_KEYS).map((key) => attributes[key] ?? 0);
-        return {
-          id: attributes['gen_ai.response.id'],
-          model: attributes['gen_ai.request.model'],
-          outcome: outcomeOf(span),
-          usage,
-          ...placeOf(span),
-        };
-      }),
+      ofScope(spans, 'llm')
+        .filter((span) => !isUnaccounted(span))
+        .map((span) => {
+          const { attributes } = span;
+          const usage = Object.values(USAGE_KEYS).map((key) => attributes[key] ?? 0);
+          return {
+            id: attributes['gen_ai.response.id'],
+            model: attributes['gen_ai.request.model'],
+            outcome: outcomeOf(span),
+            usage,
+            ...placeOf(span),
+          };
+        }),
     ),
     sorted(
-      trueCalls.map(({ id, model, usage, turn, agent }) => ({
+      trueCalls.map(({ id, model, usage, turn, afterTurn, agent }) => ({
         id,
         model,
         outcome: 'ok',
         usage: Object.keys(USAGE_KEYS).map((key) => usage[key]),
-        turn,
+        // With no session span, a call between turns joins the turn before it, and stays out of that turn's total.
+        turn: turn ?? (ofScope(spans, 'session').length === 0 ? afterTurn : undefined),
         agent,
       })),
     ),
@@ -162,10 +170,14 @@ export function addAutomaticTurn(truth) {
 
 function revealedByQwen(truth, spans) {
   addAutomaticTurn(truth);
-  // Its memory extractor runs after the stop, so that call is seen only if the session goes on.
+  // Its memory extractor runs after the stop, with no hook, so that call is seen only by a later reading.
   for (const call of truth.modelCalls.filter(({ purpose }) => purpose === 'side')) {
     const span = spans.find(({ attributes }) => attributes['gen_ai.response.id'] === call.id);
-    if (span) Object.assign(call, { purpose: 'agent', turn: undefined, agent: 'main' });
+    const before = truth.modelCalls.slice(0, truth.modelCalls.indexOf(call));
+    const afterTurn = before.findLast(
+      ({ purpose, agent, turn }) => purpose === 'agent' && agent === 'main' && turn,
+    )?.turn;
+    if (span) Object.assign(call, { purpose: 'agent', turn: undefined, afterTurn, agent: 'main' });
   }
   // Version 0.15 keeps no ids for a subagent's calls.
   if (truth.version.startsWith('0.15'))

@@ -43,7 +43,6 @@ function lacksCounts(event: Event): boolean {
 /** Reads what is new, up to `now`. Returns whether there was anything. */
 export function catchUp(following: Following): boolean {
   const { session, format, now, app } = following;
-  session.waitUntil = undefined;
   const files = session.transcripts.filter((file) => hasChanged(format, file));
   if (files.length === 0) return false;
   const complain = (reason: string): void => {
