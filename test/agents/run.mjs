@@ -68,7 +68,7 @@ function main() {
   agents.forEach(installProgram);
   const files = (special ? [special] : agents).map(testFile);
   return (options.fleet ? runWithOwnEtc : runIsolated)(
-    [process.execPath, '--import', 'tsx', '--test', '--test-reporter=spec', ...files],
+    [process.execPath, '--import', 'tsx', '--test', '--test-reporter=spec', '--test-concurrency=2', ...files],
     selectionEnv({ agents, interactive: options.interactive, names: options.scenario }),
   );
 }

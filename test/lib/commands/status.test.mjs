@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { cursorSession } from '../../support/cursor.mjs';
 import { configuredMachine, hooksFile, newRepository, playInstalled, read, succeed } from '../../support/installed.mjs';
 import { KEYS, ROOT, write } from '../../support/machine.mjs';
@@ -91,16 +91,18 @@ const FAULTS = {
   'fired for another destination': [add({ FI_HOOK_DESTINATION: 'local' }), /fired only under other settings/],
 };
 
-for (const [name, [breakIt, message]] of Object.entries(FAULTS)) {
-  test(`says why: ${name}`, async (t) => {
-    const setup = await workingMachine(t);
-    await breakIt(setup);
-    const result = await statusOf(setup.machine);
-    assert.deepEqual([result.code, result.ok], [1, false]);
-    assert.match(result.problems[0], message);
-    assert.ok(!JSON.stringify(result).includes(KEYS.FI_SECRET_KEY));
-  });
-}
+describe('says why', { concurrency: 3 }, () => {
+  for (const [name, [breakIt, message]] of Object.entries(FAULTS)) {
+    test(name, async (t) => {
+      const setup = await workingMachine(t);
+      await breakIt(setup);
+      const result = await statusOf(setup.machine);
+      assert.deepEqual([result.code, result.ok], [1, false]);
+      assert.match(result.problems[0], message);
+      assert.ok(!JSON.stringify(result).includes(KEYS.FI_SECRET_KEY));
+    });
+  }
+});
 
 for (const form of ['--handoff', '--no-handoff']) {
   test(`${form}: a working machine exits 0, with sources, masked keys and no new span`, async (t) => {

@@ -13,7 +13,7 @@
 //   subagents that outlive their turn, report
 //     under their own id, or never stop          cursor (subagent, subagent-legacy), the subagent-background recordings
 //   a gate gets no valid answer                  hook (bad input, off means off)
-//   PowerShell cannot parse the command          hook-command (pwsh)
+//   PowerShell cannot parse the command          soak/shells (pwsh)
 //   one session or repository cannot be left out hook (off means off), workspace, status (says why)
 //   no parent trace is accepted                  turn-scope (FI_HOOK_TRACEPARENT, TRACEPARENT)
 import assert from 'node:assert/strict';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { cursorSession } from '../../support/cursor.mjs';
+import { cursorSession } from '../support/cursor.mjs';
 import {
   assertTracesATurn,
   configuredMachine,
@@ -13,9 +13,9 @@ import {
   newRepository,
   read,
   succeed,
-} from '../../support/installed.mjs';
-import { EMIT, filesIn, newMachine, write } from '../../support/machine.mjs';
-import { until } from '../../support/receiver.mjs';
+} from '../support/installed.mjs';
+import { EMIT, filesIn, newMachine, write } from '../support/machine.mjs';
+import { until } from '../support/receiver.mjs';
 
 const AWKWARD = 'Zoë\'s "big" $HOME `id` ’folder';
 const FORMS = ['--no-handoff', '--handoff'];
