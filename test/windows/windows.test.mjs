@@ -1,4 +1,4 @@
-// The shipped file on Windows's own Node. Wine has cmd.exe; hook-command.test.mjs tries the commands in the other shells.
+// The shipped file on Windows's own Node. Wine has cmd.exe; soak/shells.test.mjs tries the commands in the other shells.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import os from 'node:os';
