@@ -5804,6 +5804,10 @@ function* linesOf4(descriptor, from2, to) {
     else if (start < chunk.length) partial.push(Buffer.from(chunk.subarray(start)));
   }
 }
+function lastLineOf(descriptor, from2, to) {
+  const bytes = Buffer.alloc(Math.min(to - from2, MAX_LINE_BYTES));
+  return bytes.toString("utf8", 0, fs.readSync(descriptor, bytes, 0, bytes.length, from2));
+}
 
 // lib/store/usage.ts
 var LANGFUSE = "langfuse.observation.";
@@ -5845,7 +5849,6 @@ function modelOf2({ attributes: attributes2 }) {
 
 // lib/store/read.ts
 var LATEST_TIME = Date.UTC(2200, 0);
-var MAX_TAIL_BYTES = 64 * 1024 * 1024;
 function plainValue(value = {}) {
   if (value.intValue !== void 0) return Number(value.intValue);
   return value.stringValue ?? value.boolValue ?? value.doubleValue ?? value.arrayValue?.values?.map((item) => String(plainValue(item)));
@@ -5895,8 +5898,7 @@ function* textLines(descriptor) {
     yield text2;
     offset = next;
   }
-  const tail = Buffer.alloc(Math.min(size - offset, MAX_TAIL_BYTES));
-  yield tail.toString("utf8", 0, fs.readSync(descriptor, tail, 0, tail.length, offset));
+  yield lastLineOf(descriptor, offset, size);
 }
 function* spansInFile(file, damaged = []) {
   const descriptor = fs.openSync(file, "r");
@@ -10525,7 +10527,6 @@ function settle2(ledger, totals) {
 // lib/trace/transcripts/files.ts
 var IGNORE_CHARS = 256;
 var MAX_DOCUMENT_BYTES = 1024 * 1024;
-var MAX_LAST_LINE_BYTES = 64 * 1024 * 1024;
 function openTranscript({ history: history6, saved }, folder8, named2) {
   const file = saved ? saved.copies[named2] : named2;
   if (file === void 0) return void 0;
@@ -10564,8 +10565,7 @@ function* rowsOf(descriptor, from2, { ignores }, withLast = false) {
   let offset = from2;
   for (const { text: text2, next } of linesOf4(descriptor, from2, size)) yield { row: rowIn(text2), next: offset = next };
   if (!withLast || offset >= size) return;
-  const last = Buffer.alloc(Math.min(size - offset, MAX_LAST_LINE_BYTES));
-  const row = rowIn(last.toString("utf8", 0, fs.readSync(descriptor, last, 0, last.length, offset)));
+  const row = rowIn(lastLineOf(descriptor, offset, size));
   if (row) yield { row, next: size };
 }
 function* filesIn(folder8, depth, onError) {
@@ -12284,7 +12284,7 @@ function howToFill(settings) {
   if (routes.length === 0) return `${importOr} run install.`;
   const source = sources.sourceOf("FI_HOOK_DESTINATION") ?? { file: envFile };
   const names = routes.map(({ destination }) => destination.name).join();
-  return `${importOr} set FI_HOOK_DESTINATION=${names},local in ${source.file ?? "the environment"}.`;
+  return `${importOr} set FI_HOOK_DESTINATION=${names},local in ${sourceName(source)}.`;
 }
 function fromStore(settings) {
   const folder8 = storeFolder(settings);

@@ -1,7 +1,7 @@
 // Reads OTLP JSON back: the local store, a dump file, or a replay's output.
 import type { Attributes } from '../../adapters/contract.ts';
 import { STATUS, type AnyValue, type KeyValue, type OtlpRequest } from '../delivery/otlp.ts';
-import { linesOf } from '../system/lines.ts';
+import { lastLineOf, linesOf } from '../system/lines.ts';
 import { attempt, fs } from '../system/node.ts';
 import { usageOf } from './usage.ts';
 
@@ -29,7 +29,6 @@ export interface StoredSession {
 }
 
 const LATEST_TIME = Date.UTC(2200, 0);
-const MAX_TAIL_BYTES = 64 * 1024 * 1024;
 
 function plainValue(value: AnyValue = {}): Attributes[string] {
   if (value.intValue !== undefined) return Number(value.intValue);
@@ -101,8 +100,7 @@ function* textLines(descriptor: number): Generator<string> {
     yield text;
     offset = next;
   }
-  const tail = Buffer.alloc(Math.min(size - offset, MAX_TAIL_BYTES));
-  yield tail.toString('utf8', 0, fs.readSync(descriptor, tail, 0, tail.length, offset));
+  yield lastLineOf(descriptor, offset, size);
 }
 
 /** Every copy of every span in an OTLP JSON Lines file. `damaged` gets the numbers of the lines that cannot be read. */

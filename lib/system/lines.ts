@@ -38,3 +38,9 @@ export function* linesOf(descriptor: number, from: number, to: number): Generato
     else if (start < chunk.length) partial.push(Buffer.from(chunk.subarray(start)));
   }
 }
+
+/** The last line that `linesOf` leaves, from the offset at which it stopped. */
+export function lastLineOf(descriptor: number, from: number, to: number): string {
+  const bytes = Buffer.alloc(Math.min(to - from, MAX_LINE_BYTES));
+  return bytes.toString('utf8', 0, fs.readSync(descriptor, bytes, 0, bytes.length, from));
+}

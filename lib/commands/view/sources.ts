@@ -1,6 +1,7 @@
 // Where sessions are read from: the local store, with or without running work, or a dump file.
 import { pricer } from '../../prices/pricer.ts';
 import type { Settings } from '../../settings/settings.ts';
+import { sourceName } from '../../settings/sources.ts';
 import { routesOf } from '../../state/routes.ts';
 import { keepDays, storeFolder } from '../../store/layout.ts';
 import { readSessions, type StoredSession } from '../../store/read.ts';
@@ -50,7 +51,7 @@ export function howToFill(settings: Settings): string {
   if (routes.length === 0) return `${importOr} run install.`;
   const source = sources.sourceOf('FI_HOOK_DESTINATION') ?? { file: envFile };
   const names = routes.map(({ destination }) => destination.name).join();
-  return `${importOr} set FI_HOOK_DESTINATION=${names},local in ${source.file ?? 'the environment'}.`;
+  return `${importOr} set FI_HOOK_DESTINATION=${names},local in ${sourceName(source)}.`;
 }
 
 export function fromStore(settings: Settings): Source {

@@ -1,13 +1,12 @@
 // Finds a session's transcripts and opens them, for live tracing and for `import` alike.
 import type { Adapter, Json, PastFile, TranscriptFile, TranscriptReader } from '../../../adapters/contract.ts';
 import { isObject, text, unwrap } from '../../../adapters/values.ts';
-import { linesOf } from '../../system/lines.ts';
+import { lastLineOf, linesOf } from '../../system/lines.ts';
 import { attempt, errorCode, fs, path } from '../../system/node.ts';
 import type { Followed, Saved, Session } from '../session.ts';
 
 const IGNORE_CHARS = 256;
 const MAX_DOCUMENT_BYTES = 1024 * 1024;
-const MAX_LAST_LINE_BYTES = 64 * 1024 * 1024;
 
 /** How to read one app's transcripts. */
 export interface Format extends Pick<NonNullable<Adapter['transcript']>, 'reader' | 'history'> {
@@ -76,8 +75,7 @@ export function* rowsOf(
   let offset = from;
   for (const { text, next } of linesOf(descriptor, from, size)) yield { row: rowIn(text), next: (offset = next) };
   if (!withLast || offset >= size) return;
-  const last = Buffer.alloc(Math.min(size - offset, MAX_LAST_LINE_BYTES));
-  const row = rowIn(last.toString('utf8', 0, fs.readSync(descriptor, last, 0, last.length, offset)));
+  const row = rowIn(lastLineOf(descriptor, offset, size));
   if (row) yield { row, next: size };
 }
 
