@@ -405,8 +405,9 @@ describe('--purge', { concurrency: 3 }, () => {
     const { machine, receiver } = await configuredMachine(t, { FI_HOOK_DESTINATION: 'futureagi,local' });
     await succeed(machine, ['install', 'cursor']);
     await assertTracesATurn(machine, receiver);
+    // Hooks that overlap may each start a sender, and the spare ones leave by themselves.
+    await until('one sender for each destination', () => machine.senders().length === 2);
     const senders = machine.senders();
-    assert.equal(senders.length, 2);
     const unasked = await machine.run(['uninstall', '--purge']);
     assert.equal(unasked.code, 1);
     for (const kept of [machine.envFile, machine.state, machine.data]) {
