@@ -10,6 +10,7 @@ const KEEP_DAYS = 'FI_HOOK_LOCAL_KEEP_DAYS';
 export interface SessionFile {
   name: string;
   file: string;
+  bytes: number;
   writtenAt: number;
   /** Differs once the file has been changed or replaced. */
   stamp: string;
@@ -23,14 +24,18 @@ export function sessionFile(folder: string, app: string, session: string): strin
   return path.join(folder, `${app}-${hashOf('trace', app, session).slice(0, 32)}.jsonl`);
 }
 
+export function describeFile(file: string): SessionFile | undefined {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  const { size, mtimeMs, ctimeMs } = stats;
+  return { name: path.basename(file), file, bytes: size, writtenAt: mtimeMs, stamp: `${size} ${ctimeMs}` };
+}
+
 /** Only files with our own names, so that a stray copy is neither counted nor deleted. */
 export function sessionFiles(folder: string): SessionFile[] {
-  return namesIn(folder).flatMap((name) => {
-    const file = path.join(folder, name);
-    const stats = /^[\w-]+-[\da-f]{32}\.jsonl$/.test(name) && fs.statSync(file, { throwIfNoEntry: false });
-    if (!stats || !stats.isFile()) return [];
-    return { name, file, writtenAt: stats.mtimeMs, stamp: `${stats.size} ${stats.ctimeMs}` };
-  });
+  return namesIn(folder)
+    .filter((name) => /^[\w-]+-[\da-f]{32}\.jsonl$/.test(name))
+    .flatMap((name) => describeFile(path.join(folder, name)) ?? []);
 }
 
 /** Beside the version's folder, so that a reader of that finds only OTLP. */

@@ -4,8 +4,8 @@ import { pricer, pricesStamp } from '../prices/pricer.ts';
 import type { Settings } from '../settings/settings.ts';
 import { makeFolder, readJson, replaceFile } from '../system/files.ts';
 import { errorCode, errorMessage, fs, path } from '../system/node.ts';
-import { cacheFolder, sessionFile, sessionFiles } from './layout.ts';
-import { readSessions, type StoredSpan } from './read.ts';
+import { cacheFolder, describeFile, sessionFile, sessionFiles } from './layout.ts';
+import { readSessions, type StoredSession, type StoredSpan } from './read.ts';
 import { summaryOf } from './summary.ts';
 import type { Summary } from './totals.ts';
 import { workOf } from './work.ts';
@@ -20,24 +20,45 @@ interface Entry {
   damaged: number[];
 }
 
-type Cache = { edition: string; entries: Record<string, Entry> };
+/** By the name of the session's file. */
+export type CacheEntries = Record<string, Entry>;
 
-function readCache(file: string): Cache['entries'] {
+const cacheFile = (folder: string): string => path.join(cacheFolder(folder), 'summaries.json');
+
+function readCache(folder: string): CacheEntries {
   try {
-    const cache = readJson<Cache>(file);
+    const cache = readJson<{ edition: string; entries: CacheEntries }>(cacheFile(folder));
     return (cache?.edition === EDITION && cache.entries) || {};
   } catch {
     return {};
   }
 }
 
-function writeCache(file: string, entries: Cache['entries']): void {
+function writeCache(folder: string, entries: CacheEntries): void {
   try {
-    makeFolder(path.dirname(file));
-    replaceFile(file, JSON.stringify({ edition: EDITION, entries }));
+    makeFolder(cacheFolder(folder));
+    replaceFile(cacheFile(folder), JSON.stringify({ edition: EDITION, entries }));
   } catch {
     // A store on a full or read-only disk can still be shown.
   }
+}
+
+/** For whoever has just written all the `bytes` of a file and still has its spans. Empty if another has added to it. */
+export function summariseWritten(
+  file: string,
+  bytes: number,
+  session: StoredSession,
+  settings: Settings,
+): CacheEntries {
+  const { pricesFile } = settings.options;
+  const found = describeFile(file);
+  if (found?.bytes !== bytes) return {};
+  const stamp = `${found.stamp} ${pricesStamp(pricesFile)}`;
+  return { [found.name]: { stamp, summaries: [summaryOf(session, workOf(session, pricer(pricesFile)))], damaged: [] } };
+}
+
+export function addToCache(folder: string, entries: CacheEntries): void {
+  if (Object.keys(entries).length > 0) writeCache(folder, { ...readCache(folder), ...entries });
 }
 
 export function damageIn(file: string, lines: number[]): string[] {
@@ -52,9 +73,8 @@ export function readSummaries(
   { options: { pricesFile } }: Settings,
   mayRead: (writtenAt: number) => boolean = () => true,
 ): { summaries: Summary[]; problems: string[] } {
-  const cacheFile = path.join(cacheFolder(folder), 'summaries.json');
-  const cached = readCache(cacheFile);
-  const entries: Cache['entries'] = {};
+  const cached = readCache(folder);
+  const entries: CacheEntries = {};
   const problems: string[] = [];
   const [price, prices] = [pricer(pricesFile), pricesStamp(pricesFile)];
   let unchanged = 0;
@@ -73,7 +93,7 @@ export function readSummaries(
       problems.push(`${file} cannot be read: ${errorCode(error) ?? errorMessage(error)}`);
     }
   }
-  if ([cached, entries].some((all) => Object.keys(all).length !== unchanged)) writeCache(cacheFile, entries);
+  if ([cached, entries].some((all) => Object.keys(all).length !== unchanged)) writeCache(folder, entries);
   return { summaries: Object.values(entries).flatMap(({ summaries }) => summaries), problems };
 }
 
