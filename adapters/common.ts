@@ -44,6 +44,7 @@ const GOOGLE_PROJECT = /\bprojects\/[^/]+\/locations\/[^/]+\//;
 
 /** A local model is named by its file, and a cloud's by an address that holds the account. */
 export function withoutOwner(name: string): string {
+  if (!/[\\/:%]/.test(name)) return name;
   if (HOME_FOLDER.test(name)) return '~';
   if (PLACE.test(name)) return LAST_PART.exec(name)?.[1] ?? '';
   return name.replace(AWS_ACCOUNT, '$1').replace(GOOGLE_PROJECT, '');
@@ -69,7 +70,7 @@ const SKILL_SEARCH_CHARS = 4096;
 
 /** The skill whose SKILL.md a path names, or whose SKILL.md or scripts a command names. */
 export function skillIn(value: unknown, kind: 'path' | 'command'): string | undefined {
-  if (typeof value !== 'string') return undefined;
+  if (typeof value !== 'string' || !value.includes('skills')) return undefined;
   const paths = `/${value.slice(0, SKILL_SEARCH_CHARS)}`.replaceAll('\\', '/').replace(/[\s"']/g, ' /');
   return (SKILL_FILE.exec(paths) ?? (kind === 'command' ? SKILL_SCRIPT.exec(paths) : undefined))?.[1];
 }

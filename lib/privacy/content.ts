@@ -9,7 +9,7 @@ export const CONTENT_KINDS = [...ALL_CONTENT, 'repo'] as const;
 export type ContentKind = (typeof CONTENT_KINDS)[number];
 export type Content = Partial<Record<ContentSlot, string>>;
 
-export interface StoredEvent extends Omit<Event, 'distinct' | 'match' | 'content' | 'folder'> {
+export interface StoredEvent extends Omit<Event, 'distinct' | 'match' | 'content' | 'folder' | 'folderUnknown'> {
   distinct?: string;
   match?: string;
   content?: Content;
@@ -31,16 +31,19 @@ export interface Privacy {
   kinds: ContentKind[];
   maxChars: number;
   redact(value: unknown): string;
+  /** FI_HOOK_EXCLUDE_PATHS or FI_HOOK_ONLY_PATHS is set. */
+  hasFolderLists: boolean;
   /** Whether a call names a path whose content must stay here. */
   namesHiddenPath(call: Mentions): boolean;
   salt(): string;
 }
 
-const KIND_OF_SLOT: Record<ContentSlot, ContentKind> = {
+const KIND_OF_SLOT: Record<ContentSlot | 'summary', ContentKind> = {
   prompt: 'prompts',
   title: 'prompts',
   response: 'responses',
   thinking: 'responses',
+  summary: 'responses',
   error: 'responses',
   toolCalls: 'tool-input',
   toolInput: 'tool-input',
@@ -55,6 +58,7 @@ const KIND_OF_SLOT: Record<ContentSlot, ContentKind> = {
   repoCommit: 'repo',
   repoRemote: 'repo',
 };
+const MAY_NAME_OWNER = /(^|[._])(model|provider|mcpServer)$/;
 const MAX_NAME_CHARS = 256;
 const MAX_FINGERPRINTED_VALUES = 500;
 
@@ -93,7 +97,7 @@ function cleanNames(fields: object | undefined): void {
     let value = named[key];
     if (typeof value !== 'string') continue;
     if (value.length > MAX_NAME_CHARS) value = value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value);
-    named[key] = /(^|[._])(model|provider|mcpServer)$/.test(key) ? withoutOwner(String(value)) : value;
+    named[key] = MAY_NAME_OWNER.test(key) ? withoutOwner(String(value)) : value;
   }
 }
 
@@ -119,7 +123,7 @@ function keptStarts(bodies: unknown[], { maxChars }: Privacy): string[] {
 
 /** `workspace` is where the agent was working. */
 export function toStored(
-  { distinct, match, content, folder, ...structure }: Event,
+  { distinct, match, content, folder, folderUnknown, ...structure }: Event & { folderUnknown?: boolean },
   privacy: Privacy,
   workspace: string[] = [],
 ): StoredEvent {
@@ -137,7 +141,8 @@ export function toStored(
   if (stored.type === 'tool' && stored.phase === 'end' && result !== undefined) {
     stored.attributes = { 'coding_agent.tool.result_chars': lengthOf(result), ...stored.attributes };
   }
-  if (privacy.kinds.length === 0) return stored;
+  // Codex's hooks do not say where a command ran. Its transcript does, and so may still give the content.
+  if (privacy.kinds.length === 0 || (folderUnknown && privacy.hasFolderLists)) return stored;
   const isHidden = (asked: unknown, shown?: string[]): boolean => privacy.namesHiddenPath({ workspace, asked, shown });
   const bodies = [content.fileInput, content.fileOutput, content.toolOutput, content.toolError];
   if (stored.type !== 'llm' && isHidden([folder, content.toolInput], keptStarts(bodies, privacy))) {

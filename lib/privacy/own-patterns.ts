@@ -20,7 +20,7 @@ function readingsOf(line: string): RegExp[] {
 }
 
 /** The patterns in FI_HOOK_REDACT_FILE, one a line, or in words why they cannot be used. */
-export function readOwnPatterns(files: string[]): RegExp[] | string {
+export function readOwnPatterns(files: string[] = []): RegExp[] | string {
   const patterns: RegExp[] = [];
   for (const file of files) {
     let text: string;

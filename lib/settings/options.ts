@@ -1,6 +1,5 @@
 import { texts, unwrap } from '../../adapters/values.ts';
 import { ALL_CONTENT, CONTENT_KINDS, type ContentKind } from '../privacy/content.ts';
-import { readOwnPatterns } from '../privacy/own-patterns.ts';
 import { readFolderLists, type FolderList } from './folder-lists.ts';
 import { parseSwitch, splitList, type Sources } from './sources.ts';
 
@@ -103,7 +102,8 @@ export function readLabels(sources: Sources): Labels {
   };
 }
 
-function parseTraceparent(value: string): SpanContext | undefined {
+function parseTraceparent(value: string | undefined): SpanContext | undefined {
+  if (!value) return undefined;
   const [, traceId, spanId] =
     /^00-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}$/.exec(value.toLowerCase()) ?? [];
   return traceId && spanId ? { traceId, spanId } : undefined;
@@ -118,7 +118,7 @@ function readScope(sources: Sources): TraceScope | undefined {
 
 function readTraceContext(sources: Sources): Pick<Options, 'scope' | 'parent' | 'link' | 'seed'> {
   const traceparent = sources.text('FI_HOOK_TRACEPARENT');
-  const parent = parseTraceparent(traceparent ?? '');
+  const parent = parseTraceparent(traceparent);
   if (traceparent && !parent)
     sources.reject('FI_HOOK_TRACEPARENT', '00-<32 hex digits>-<16 hex digits>-<2 hex digits>');
   const seed = sources.text('FI_HOOK_TRACE_SEED');
@@ -127,20 +127,18 @@ function readTraceContext(sources: Sources): Pick<Options, 'scope' | 'parent' | 
     scope: readScope(sources) ?? (seed ? 'turn' : undefined),
     parent,
     // The host may have made this one up and never send it, so it is a link and not a parent.
-    link: parent ? undefined : parseTraceparent(sources.text('TRACEPARENT') ?? ''),
+    link: parent ? undefined : parseTraceparent(sources.text('TRACEPARENT')),
     seed,
   };
 }
 
 function readContent(sources: Sources): Partial<Options> {
-  // Every source's patterns apply. Without them content could show what they were meant to hide.
-  const redactFiles = sources.all.flatMap((source) => sources.path('FI_HOOK_REDACT_FILE', source) ?? []);
-  const patterns = redactFiles.length > 0 ? readOwnPatterns(redactFiles) : [];
-  if (typeof patterns === 'string') {
-    sources.problems.push(`content is withheld, because FI_HOOK_REDACT_FILE ${patterns}`);
-    return {};
-  }
-  return { content: readContentKinds(sources), contentFile: sources.sourceOf(CONTENT_SETTING)?.file, redactFiles };
+  return {
+    content: readContentKinds(sources),
+    contentFile: sources.sourceOf(CONTENT_SETTING)?.file,
+    // Every source's patterns apply, so that none can undo another's.
+    redactFiles: sources.all.flatMap((source) => sources.path('FI_HOOK_REDACT_FILE', source) ?? []),
+  };
 }
 
 export function readTranscripts(sources: Sources): Pick<Options, 'transcripts' | 'allTranscripts'> {

@@ -1,4 +1,5 @@
 import type { Environment } from '../../adapters/contract.ts';
+import { readOwnPatterns } from '../privacy/own-patterns.ts';
 import { fs, IS_WINDOWS, path } from '../system/node.ts';
 import { narrowContent, readOptions, type Options } from './options.ts';
 import { belowPolicy, POLICY_FOLDER, readPolicy, type Policy } from './policy.ts';
@@ -24,6 +25,8 @@ export interface Settings {
   sync: boolean;
   timeoutMs: number;
   options: Options;
+  /** The user's own secret patterns, or in words why they cannot be used. */
+  patterns: RegExp[] | string;
 }
 
 function userFolder(home: string, xdg: string | undefined, usual: string, windows: string | undefined): string {
@@ -65,6 +68,11 @@ export function loadSettings(given: Environment = process.env): Settings {
 
   const options = readOptions(sources);
   if (policy) narrowBelowPolicy(options, sources);
+  const patterns = readOwnPatterns(options.redactFiles);
+  if (typeof patterns === 'string') {
+    problems.push(`content is withheld, because FI_HOOK_REDACT_FILE ${patterns}`);
+    options.content = [];
+  }
   const disabled = sources.switch('FI_HOOK_DISABLED', false, true);
   return {
     env,
@@ -82,5 +90,6 @@ export function loadSettings(given: Environment = process.env): Settings {
     sync: sources.switch('FI_HOOK_SYNC', false, false),
     timeoutMs: (sources.number('FI_HOOK_TIMEOUT', 0.01, 600) ?? 10) * 1000,
     options,
+    patterns,
   };
 }

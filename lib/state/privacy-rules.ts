@@ -19,7 +19,9 @@ function ourSecrets({ sources }: Settings, routes: Route[]): string[] {
 }
 
 export function privacyRules(settings: Settings, options: Options, routes: Route[]): Privacy {
-  const patterns = options.redactFiles?.length ? readOwnPatterns(options.redactFiles) : [];
+  // A sender also serves sessions whose environment names other files than its own does.
+  const hasSameFiles = String(options.redactFiles) === String(settings.options.redactFiles);
+  const patterns = hasSameFiles ? settings.patterns : readOwnPatterns(options.redactFiles);
   let salt: string | undefined;
   let secrets: string[] | undefined;
   const redact = (value: unknown): string => {
@@ -32,6 +34,7 @@ export function privacyRules(settings: Settings, options: Options, routes: Route
     kinds: typeof patterns === 'string' ? [] : options.content,
     redact,
     maxChars: options.maxChars,
+    hasFolderLists: options.folderLists !== undefined,
     namesHiddenPath: (call) => namesHiddenPath({ ...settings, options }, call),
     salt: () => (salt ??= readSalt(settings)),
   };
