@@ -1,4 +1,5 @@
 import type { Attributes, Usage } from './contract.ts';
+import { text } from './values.ts';
 
 export const FIGURES = ['input', 'output', 'cacheRead', 'cacheWrite', 'reasoning'] as const;
 
@@ -6,9 +7,20 @@ export const FIGURES = ['input', 'output', 'cacheRead', 'cacheWrite', 'reasoning
 export function addUsage(sum: Usage | undefined, usage: Usage, sign = 1): Usage {
   const result: Usage = {};
   for (const key of FIGURES) {
-    if ((sum?.[key] ?? usage[key]) !== undefined) result[key] = (sum?.[key] ?? 0) + sign * (usage[key] ?? 0);
+    const before = sum?.[key];
+    const added = usage[key];
+    if (before !== undefined || added !== undefined) result[key] = (before ?? 0) + sign * (added ?? 0);
   }
   return result;
+}
+
+export function linesIn(value: unknown): string[] {
+  return text(value)?.replace(/\n$/, '').split('\n') ?? [];
+}
+
+/** How many of a diff's lines are added, or removed. */
+export function countMarked(diff: unknown[], mark: '+' | '-'): number {
+  return diff.filter((line) => text(line)?.startsWith(mark)).length;
 }
 
 export function lineCounts(added: number | undefined, removed: number | undefined): Attributes {

@@ -62,10 +62,13 @@ export function total(first: unknown, ...others: unknown[]): number | undefined 
   return base === undefined ? undefined : others.reduce<number>((sum, other) => sum + (count(other) ?? 0), base);
 }
 
-/** Epoch milliseconds from a number or an ISO date. Readers of OTLP cannot hold a time much past the year 2190. */
+/** Readers of OTLP cannot hold a time much past this, which is in the year 2191. */
+export const LATEST_MS = 7e12;
+
+/** Epoch milliseconds from a number or an ISO date. */
 export function time(value: unknown): number | undefined {
   const ms = amount(typeof value === 'string' ? Date.parse(value) : value);
-  return ms && ms < 7e12 ? ms : undefined;
+  return ms && ms < LATEST_MS ? ms : undefined;
 }
 
 /** The value inside a JSON string, or else the value as it is. */
@@ -76,4 +79,9 @@ export function unwrap(value: unknown): unknown {
   } catch {
     return value;
   }
+}
+
+/** For the lists in a reader's memory, which must not grow with the session or be edited in place. */
+export function withAdded<T>(known: T[] | undefined, added: T, limit = 200): T[] {
+  return [...(known ?? []).slice(1 - limit), added];
 }

@@ -1,7 +1,7 @@
 // A session is projects/FOLDER/ID.jsonl. Its subagents' files are below ID/subagents, and in 2.0 beside it.
 import type { History } from '../contract.ts';
 import { text, word } from '../values.ts';
-import { callIds } from './calls.ts';
+import { uniqueCallId } from './calls.ts';
 
 const history: History = {
   folders: ['projects'],
@@ -18,9 +18,11 @@ const history: History = {
   describe(document, { path, agent }, memory) {
     if (document.isFork === true) memory.awaitsTask = true;
     const parent = word(document.parentAgentId);
-    const spawner = { spawnedBy: callIds(text(document.toolUseId), parent).id, agent: parent };
+    const spawnedBy = uniqueCallId(text(document.toolUseId), parent);
     const link = /[\\/]workflows[\\/]([\w-]+)[\\/][^\\/]*$/.exec(path)?.[1];
-    return [{ type: 'subagent', phase: 'update', id: agent, name: text(document.agentType), link, ...spawner }];
+    return [
+      { type: 'subagent', phase: 'update', id: agent, name: text(document.agentType), link, spawnedBy, agent: parent },
+    ];
   },
   // Only some progress rows are skipped unread, so one must never be what a session and its fork are known by.
   rowId: (row) => (row.type === 'progress' ? undefined : text(row.uuid)),

@@ -1,7 +1,7 @@
 import { COMPACTION, ignore } from '../common.ts';
 import type { Adapter, Event, Json, Place } from '../contract.ts';
 import { amount, count, object, prose, text, texts, word } from '../values.ts';
-import { callIds, callOf, isFileTool, outcomeOf, spawnedIn } from './calls.ts';
+import { callEnd, callStart, isFileTool, spawnedIn } from './calls.ts';
 import history from './history.ts';
 import { hostOf } from './host.ts';
 import { promptOf } from './prompts.ts';
@@ -16,44 +16,40 @@ function windowOf(payload: Json): number | undefined {
   return count(object(payload.context_window).context_window_size);
 }
 
-/** Hooks have had call ids since 2.0.43. */
-function call(payload: Json): Omit<Event, 'phase'> {
-  const name = text(payload.tool_name) ?? 'Unknown tool';
-  const id = text(payload.tool_use_id);
-  const place = hookPlace(payload);
-  const facts = { ...callIds(id, place.agent), standIn: id ? undefined : true, windowTokens: windowOf(payload) };
-  return { ...callOf(name, payload.tool_input, place), ...facts };
+function hookedCall(payload: Json): Event & { name: string } {
+  const start = callStart(payload.tool_name, payload.tool_use_id, payload.tool_input, hookPlace(payload));
+  // Hooks have had call ids since 2.0.43.
+  return { ...start, standIn: start.id ? undefined : true, windowTokens: windowOf(payload) };
 }
 
-function callEnd(payload: Json, output: unknown, errorType?: string): Event {
-  const start = call(payload);
-  const outcome = outcomeOf(isFileTool(start.name ?? ''), object(payload.tool_response), output, errorType);
-  const content = { ...start.content, ...outcome.content };
-  return { ...start, ...outcome, phase: 'end', durationMs: amount(payload.duration_ms), content };
+function hookedEnd(payload: Json, output: unknown, errorType?: string): Event {
+  const start = hookedCall(payload);
+  const end = callEnd(isFileTool(start.name), object(payload.tool_response), output, errorType);
+  return { ...start, ...end, durationMs: amount(payload.duration_ms), content: { ...start.content, ...end.content } };
 }
 
 function postToolUse(payload: Json): Event[] {
   const { tool_response: response } = payload;
   const result = object(response);
-  // A command's result can also describe the files that it changed.
-  // A subagent's repeats its task.
+  // A command's result can also describe the files that it changed, and a subagent's repeats its task.
   const other = result.agentId ? prose(result.content) : (prose(response) ?? response);
   const output = 'stdout' in result ? texts(result.stdout, result.stderr).join('\n') : other;
-  const end = callEnd(payload, output, result.interrupted === true ? 'interrupted' : undefined);
+  const end = hookedEnd(payload, output, result.interrupted === true ? 'interrupted' : undefined);
   return [end, ...(end.id ? spawnedIn(result, end.id, hookPlace(payload)) : [])];
 }
 
-function turn(payload: Json, phase: Event['phase'], facts: Partial<Event>): Event[] {
+/** An event of the turn, or of the subagent if the hook fired in one. */
+function ownEvents(payload: Json, phase: Event['phase'], facts: Partial<Event>): Event[] {
   const { agent, turn: id } = hookPlace(payload);
   const details = {
     permission_mode: word(payload.permission_mode),
     effort: word(object(payload.effort).level),
     ...facts.details,
   };
-  // The last reply, and whether another hook refused the stop, are written after the hook.
   const common = {
     ...facts,
     phase,
+    // The last reply, and whether another hook refused the stop, are written after the hook.
     provisional: phase === 'end',
     model: text(payload.model),
     windowTokens: windowOf(payload),
@@ -67,13 +63,13 @@ function turn(payload: Json, phase: Event['phase'], facts: Partial<Event>): Even
 // It comes again in mid-turn, with the same id, for what the user adds and for a task's notice.
 function userPromptSubmit(payload: Json): Event[] {
   const { automatic, content } = promptOf(text(payload.prompt) ?? '');
-  return turn(payload, 'start', automatic ? {} : { content, append: true });
+  return ownEvents(payload, 'start', automatic ? {} : { content, append: true });
 }
 
 // Compaction and other side calls end with a SubagentStop that has no type.
 function subagent(payload: Json, phase: Event['phase'], facts?: Partial<Event>): Event[] {
   const name = text(payload.agent_type);
-  return name && hookPlace(payload).agent ? turn(payload, phase, { ...facts, name }) : [];
+  return name && hookPlace(payload).agent ? ownEvents(payload, phase, { ...facts, name }) : [];
 }
 
 function stopped(payload: Json): Partial<Event> {
@@ -98,26 +94,32 @@ const claudeCode: Adapter = {
     SessionStart: sessionStart,
     SessionEnd: (payload) => [{ type: 'session', phase: 'end', details: { 'session.reason': word(payload.reason) } }],
     UserPromptSubmit: userPromptSubmit,
-    UserPromptExpansion: (payload) => turn(payload, 'update', { skill: word(payload.command_name) }),
-    PreToolUse: (payload) => [{ ...call(payload), phase: 'start' }],
+    UserPromptExpansion: (payload) => ownEvents(payload, 'update', { skill: word(payload.command_name) }),
+    PreToolUse: (payload) => [hookedCall(payload)],
     PermissionRequest: (payload) => [
-      { type: 'tool', phase: 'note', match: call(payload).match, agent: word(payload.agent_id), approvalAsked: true },
+      {
+        type: 'tool',
+        phase: 'note',
+        match: hookedCall(payload).match,
+        agent: word(payload.agent_id),
+        approvalAsked: true,
+      },
     ],
     PostToolUse: postToolUse,
     PostToolUseFailure: (payload) => [
-      callEnd(payload, payload.error, payload.is_interrupt === true ? 'interrupted' : 'error'),
+      hookedEnd(payload, payload.error, payload.is_interrupt === true ? 'interrupted' : 'error'),
     ],
     SubagentStart: (payload) => subagent(payload, 'start'),
     SubagentStop: (payload) => subagent(payload, 'end', stopped(payload)),
-    Stop: (payload) => turn(payload, 'end', stopped(payload)),
+    Stop: (payload) => ownEvents(payload, 'end', stopped(payload)),
     StopFailure: (payload) =>
-      turn(payload, 'end', {
+      ownEvents(payload, 'end', {
         status: 'error',
         errorType: word(payload.error),
         content: { error: payload.last_assistant_message },
       }),
     Interrupt: (payload) =>
-      turn(payload, 'end', { status: 'aborted', details: { 'interrupt.reason': word(payload.reason) } }),
+      ownEvents(payload, 'end', { status: 'aborted', details: { 'interrupt.reason': word(payload.reason) } }),
     PreCompact: ignore,
     PostCompact: ignore,
     PostToolBatch: ignore,
@@ -126,14 +128,14 @@ const claudeCode: Adapter = {
   },
   envelope(payload, env) {
     const path = text(payload.transcript_path);
-    const [program, version] = env.AI_AGENT?.split('_') ?? [];
+    const version = /^claude-code_(\d+-\d+-\d+)(_|$)/.exec(env.AI_AGENT ?? '')?.[1];
     return {
       session: text(payload.session_id),
       // The working folder follows the agent's `cd`, and can leave the project.
       folders: texts(env.CLAUDE_PROJECT_DIR, payload.cwd),
       transcripts: path ? [{ path }] : undefined,
       resource: {
-        'coding_agent.app.version': program === 'claude-code' ? word(version)?.replaceAll('-', '.') : undefined,
+        'coding_agent.app.version': version?.replaceAll('-', '.'),
         'coding_agent.app.entrypoint': word(env.CLAUDE_CODE_ENTRYPOINT),
       },
     };

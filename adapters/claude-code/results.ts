@@ -1,9 +1,9 @@
 // The rows that say how a tool call ended, at once or later in the background.
 import type { Event, Facts, Json } from '../contract.ts';
-import { count, object, prose, text, word } from '../values.ts';
-import { backgroundTaskOf, callIds, outcomeOf, spawnedIn } from './calls.ts';
+import { count, object, prose, text, withAdded, word } from '../values.ts';
+import { backgroundTaskOf, callEnd, spawnedIn, uniqueCallId } from './calls.ts';
 import { INTERRUPT } from './prompts.ts';
-import { whereIs, withAdded, type Thread } from './thread.ts';
+import type { Thread } from './thread.ts';
 
 /** How refusals read in the releases that have no `toolDenialKind`. */
 const DENIALS = [
@@ -35,7 +35,8 @@ export function endTask(thread: Thread, { task_id, shellId, status, exitCode }: 
 }
 
 export function readResult(block: Json, row: Json, thread: Thread): Event[] {
-  const { id } = callIds(text(block.tool_use_id), thread.agent);
+  const { turn, agent } = thread;
+  const id = uniqueCallId(text(block.tool_use_id), agent);
   // A session that carries out a plan begins with the result of the call that proposed it in another.
   if (!id || !thread.state) return [];
   const call = thread.calls?.find((each) => each.id === id);
@@ -43,17 +44,17 @@ export function readResult(block: Json, row: Json, thread: Thread): Event[] {
   const [output, result] = [prose(block.content), object(row.toolUseResult)];
   const isSubagent = result.status === 'async_launched';
   const task = isSubagent ? word(result.agentId) : backgroundTaskOf(result, output);
-  if (task) thread.tasks = withAdded(thread.tasks, [{ task, id, turn: thread.turn, isSubagent }]);
+  if (task) thread.tasks = withAdded(thread.tasks, { task, id, turn, isSubagent });
 
   const errorType = block.is_error === true ? errorTypeOf(row, output ?? '') : undefined;
-  const outcome = outcomeOf(call?.holdsFile ?? true, result, output, errorType);
+  const end = callEnd(call?.holdsFile ?? true, result, output, errorType);
   const ranMs = errorType === 'permission_denied' ? 0 : undefined;
   const ended = result.status === 'completed' ? ({ phase: 'end', status: 'ok' } as const) : {};
   // A teammate goes by its own name.
   const name = result.teammate_id ? undefined : call?.agentType;
   return [
-    ...spawnedIn(result, id, whereIs(thread)).map((subagent) => ({ ...subagent, name, ...ended })),
-    { type: 'tool', phase: 'end', id, ranMs, ...whereIs(thread), ...outcome },
+    ...spawnedIn(result, id, { turn, agent }).map((subagent) => ({ ...subagent, name, ...ended })),
+    Object.assign(end, { id, turn, agent, ranMs }),
     ...endTask(thread, object(result.task ?? result)),
   ];
 }

@@ -1,11 +1,10 @@
 // In 1.0 the rows of subagents are among the session's own, and only the chain of their parents tells them apart.
 import type { Event, Json } from '../contract.ts';
-import { object, prose, text, texts, word } from '../values.ts';
-import { stop, withAdded, type Thread } from './thread.ts';
+import { object, prose, text, texts, withAdded, word } from '../values.ts';
+import { endRun, type Thread } from './thread.ts';
 
 interface Sidechain extends Thread {
-  /** The ids of its latest rows. */
-  rows: string[];
+  latestRowIds: string[];
   spawnedBy?: string;
 }
 
@@ -24,7 +23,7 @@ function newSidechain(row: Json, main: Sidechains): [Sidechain, Event] {
   const task = tasks.find(({ promptChars }) => promptChars === chars) ?? tasks[0];
   const [agent, spawnedBy] = [word(row.agentId) ?? word(row.uuid), task?.id];
   return [
-    { agent, spawnedBy, rows: [] },
+    { agent, spawnedBy, latestRowIds: [] },
     { type: 'subagent', phase: 'update', id: agent, spawnedBy, name: task?.agentType },
   ];
 }
@@ -32,17 +31,14 @@ function newSidechain(row: Json, main: Sidechains): [Sidechain, Event] {
 /** Has `read` take the row in the thread of its subagent. */
 export function readSidechain(row: Json, main: Sidechains, read: (thread: Thread) => Event[]): Event[] {
   const parent = text(row.parentUuid) ?? '';
-  const known = main.sidechains?.find(({ agent, rows }) =>
-    row.agentId ? agent === row.agentId : rows.includes(parent),
+  const known = main.sidechains?.find(({ agent, latestRowIds }) =>
+    row.agentId ? agent === row.agentId : latestRowIds.includes(parent),
   );
   const [sidechain, ...link] = known ? [{ ...known }] : newSidechain(row, main);
-  sidechain.rows = withAdded(sidechain.rows, texts(row.uuid), MAX_ROWS);
+  sidechain.latestRowIds = [...sidechain.latestRowIds, ...texts(row.uuid)].slice(-MAX_ROWS);
   const events = read(sidechain);
-  main.sidechains = withAdded(
-    main.sidechains?.filter((other) => other !== known),
-    [sidechain],
-    MAX_SIDECHAINS,
-  );
+  const others = main.sidechains?.filter((other) => other !== known);
+  main.sidechains = withAdded(others, sidechain, MAX_SIDECHAINS);
   return [...events, ...link];
 }
 
@@ -51,5 +47,5 @@ export function endSidechain(result: Json, main: Sidechains): Event[] {
   const sidechain = main.sidechains?.find(({ spawnedBy }) => spawnedBy && spawnedBy === result.tool_use_id);
   if (!sidechain) return [];
   main.sidechains = main.sidechains?.filter((other) => other !== sidechain);
-  return stop({ ...sidechain }, { status: result.is_error === true ? 'aborted' : 'ok' });
+  return endRun({ ...sidechain }, { status: result.is_error === true ? 'aborted' : 'ok' });
 }

@@ -1,9 +1,7 @@
 // What the reader remembers of one conversation: the session's own, or a subagent's.
-import type { Event, Json, Place } from '../contract.ts';
+import type { Event, Json } from '../contract.ts';
+import type { Retries } from '../timing.ts';
 import { text } from '../values.ts';
-
-/** The most that is remembered of any kind of thing. */
-const MAX_REMEMBERED = 200;
 
 export interface Reply {
   id: string;
@@ -12,6 +10,7 @@ export interface Reply {
   input?: number;
   /** The time of its last row. */
   at?: number;
+  /** How long its rows with no stop reason are. */
   chars: number;
   hasCalls: boolean;
 }
@@ -31,19 +30,11 @@ export interface Thread extends Json {
   askedAt?: number;
   requests?: { id: string; at: number }[];
   /** The failed attempts at the next reply. */
-  retries?: { count: number; waitMs: number };
+  retries?: Retries;
   /** Calls that await their result, whose row has only the id. */
   calls?: { id: string; holdsFile: boolean; agentType?: string; promptChars?: number }[];
   /** Commands and subagents that run on in the background, with the calls that started them. */
   tasks?: { task: string; id: string; turn?: string; isSubagent?: boolean }[];
-}
-
-export function withAdded<T>(known: T[] | undefined, added: T[], limit = MAX_REMEMBERED): T[] {
-  return [...(known ?? []), ...added].slice(-limit);
-}
-
-export function whereIs({ turn, agent }: Thread): Place {
-  return { turn, agent };
 }
 
 /** An event of the turn, or in a subagent's thread of the subagent. */
@@ -55,20 +46,20 @@ export function ownEvent({ turn, agent }: Thread, phase: Event['phase'], facts: 
 
 /** A reply has a row for each block, with tool results between them, so it ends only when something else begins. */
 export function endReply(thread: Thread): Event[] {
-  const { reply } = thread;
+  const { reply, turn, agent } = thread;
   thread.reply = undefined;
-  return reply ? [{ type: 'llm', phase: 'end', ...whereIs(thread), id: reply.id, at: reply.at }] : [];
+  return reply ? [{ type: 'llm', phase: 'end', id: reply.id, turn, agent, at: reply.at }] : [];
 }
 
-/** Older releases have no prompt ids, so a row's own id stands in. */
-export function begin(thread: Thread, row: Json, facts: Partial<Event>): Event[] {
+/** Begins a turn, or a subagent's task. Older releases have no prompt ids, so a row's own id stands in. */
+export function beginRun(thread: Thread, row: Json, facts: Partial<Event>): Event[] {
   const earlier = endReply(thread);
   thread.turn = thread.promptId ?? (thread.agent ? undefined : text(row.uuid));
   thread.state = 'working';
   return [...earlier, ownEvent(thread, 'start', facts)];
 }
 
-export function stop(thread: Thread, facts: Partial<Event>): Event[] {
+export function endRun(thread: Thread, facts: Partial<Event>): Event[] {
   if (!thread.state) return [];
   thread.state = 'stopped';
   thread.retries = undefined;

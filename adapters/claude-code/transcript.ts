@@ -1,13 +1,14 @@
 // Claude Code's transcript, a row at a time.
 import { COMPACTION } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
-import { amount, count, list, object, text, texts, time, word } from '../values.ts';
+import { oneMoreRetry } from '../timing.ts';
+import { amount, count, list, object, text, texts, time, withAdded, word } from '../values.ts';
 import { inheritanceOf, isForkTask, isSessionCopy, isSubagentCopy, type Copying } from './copies.ts';
 import { INTERRUPT, LOCAL_COMMAND, noticesIn, promptOf, saidIn, STOP_REFUSED } from './prompts.ts';
 import { readReply } from './replies.ts';
 import { endTask, readResult } from './results.ts';
 import { endSidechain, readSidechain, type Sidechains } from './sidechains.ts';
-import { begin, ownEvent, stop, whereIs, withAdded, type Thread } from './thread.ts';
+import { beginRun, endRun, ownEvent, type Thread } from './thread.ts';
 import { totalsOf } from './usage.ts';
 
 interface Memory extends Sidechains, Copying {
@@ -16,6 +17,9 @@ interface Memory extends Sidechains, Copying {
 }
 
 const MAX_REQUESTS = 8;
+/** Copies of requests and files, progress reports, and what is attached to a message, unless the user typed it. */
+const IGNORED =
+  /^\{"type":"(api-request-|file-history|call-started)|^\{"parentUuid":[^{]*"(attachment":\{"type":"(?!queued_command)|type":"progress")/;
 
 function endTasks(thread: Thread, said: string): Event[] {
   return noticesIn(said).flatMap((notice) => endTask(thread, notice));
@@ -28,7 +32,7 @@ function addToPrompt(thread: Thread, said: string): Event[] {
 }
 
 function readMessage(row: Json, thread: Thread, said: string): Event[] {
-  if (said.startsWith(INTERRUPT)) return stop(thread, { status: 'aborted' });
+  if (said.startsWith(INTERRUPT)) return endRun(thread, { status: 'aborted' });
   if (said.startsWith(STOP_REFUSED)) {
     thread.state = 'working';
     return [];
@@ -40,19 +44,20 @@ function readMessage(row: Json, thread: Thread, said: string): Event[] {
   if (hasOldId && thread.state === 'working') return addToPrompt(thread, said);
   // A subagent's task comes from an agent, whatever its form.
   const isTask = thread.agent && !thread.state;
-  return begin(thread, row, isTask ? { content: { prompt: said } } : promptOf(said));
+  return beginRun(thread, row, isTask ? { content: { prompt: said } } : promptOf(said));
 }
 
 function readUser(row: Json, thread: Thread, at: number | undefined): Event[] {
   thread.askedAt = at;
   thread.promptId = text(row.promptId) ?? thread.promptId;
-  if (thread.agent && isForkTask(row)) return begin(thread, row, {});
+  if (thread.agent && isForkTask(row)) return beginRun(thread, row, {});
   const { content } = object(row.message);
   const results = list(content)
     .map(object)
     .filter(({ type }) => type === 'tool_result');
-  if (results.length > 0)
-    return results.flatMap((result) => [...endSidechain(result, thread), ...readResult(result, row, thread)]);
+  const ends: Event[] = [];
+  for (const result of results) ends.push(...endSidechain(result, thread), ...readResult(result, row, thread));
+  if (results.length > 0) return ends;
   const said = saidIn(content);
   return [...endTasks(thread, said), ...readMessage(row, thread, said)];
 }
@@ -62,7 +67,7 @@ function compaction(row: Json, thread: Thread): Event {
   const { trigger, preTokens, postTokens, durationMs } = object(row.compactMetadata);
   return {
     ...COMPACTION,
-    ...(trigger !== 'manual' && whereIs(thread)),
+    ...(trigger !== 'manual' && { turn: thread.turn, agent: thread.agent }),
     phase: 'end',
     id: text(row.uuid),
     match: [COMPACTION.name, thread.agent],
@@ -80,13 +85,12 @@ function readSystem(row: Json, thread: Thread, at: number | undefined): Event[] 
   if (row.subtype === 'compact_boundary') return [compaction(row, thread)];
   if (row.subtype === 'api_error') {
     const waitMs = Math.round(amount(row.retryInMs) ?? 0);
-    const { retries = { count: 0, waitMs: 0 } } = thread;
-    thread.retries = { count: retries.count + 1, waitMs: retries.waitMs + waitMs };
+    thread.retries = oneMoreRetry(thread.retries, waitMs);
     thread.askedAt = at && at + waitMs;
   }
   const marksStop = row.subtype === 'stop_hook_summary' || row.subtype === 'turn_duration';
   const hasStopped = marksStop && (thread.state === 'answered' || row.preventedContinuation === true);
-  return hasStopped ? stop(thread, { status: 'ok' }) : [];
+  return hasStopped ? endRun(thread, { status: 'ok' }) : [];
 }
 
 function eventsOf(row: Json, thread: Thread, at: number | undefined): Event[] {
@@ -95,7 +99,7 @@ function eventsOf(row: Json, thread: Thread, at: number | undefined): Event[] {
   if (row.type === 'system') return readSystem(row, thread, at);
   if (row.type === 'queue-operation') return endTasks(thread, text(row.content) ?? '');
   const id = text(row.id);
-  if (row.type === 'api-request' && id && at) thread.requests = withAdded(thread.requests, [{ id, at }], MAX_REQUESTS);
+  if (row.type === 'api-request' && id && at) thread.requests = withAdded(thread.requests, { id, at }, MAX_REQUESTS);
   const { type, prompt, commandMode, isMeta } = object(row.attachment);
   const said = type === 'queued_command' && saidIn(prompt);
   if (!said) return [];
@@ -133,8 +137,7 @@ function read(row: Json, memory: Memory, file: TranscriptFile, at?: number): Rep
 }
 
 const reader: TranscriptReader = {
-  ignores:
-    /^\{"type":"(api-request-|file-history|call-started)|^\{"parentUuid":[^{]*"(attachment":\{"type":"(?!queued_command)|type":"progress")/,
+  ignores: IGNORED,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read,

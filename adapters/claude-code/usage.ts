@@ -1,12 +1,11 @@
 // Tokens, as the Messages API gives them for a reply and as Claude Code sums them for a session.
-import type { Facts, Json, Totals, Usage } from '../contract.ts';
+import type { Attributes, Json, Totals, Usage } from '../contract.ts';
 import { count, list, object, text, total, word } from '../values.ts';
 
 /** A call's name, id and wrapping take more than this. */
 const MIN_CALL_TOKENS = 30;
 /** Three times what is usual. */
 const MAX_CHARS_PER_TOKEN = 12;
-const PROVIDERS: Record<string, string> = { bdrk: 'aws.bedrock', vrtx: 'gcp.vertex_ai' };
 
 /** Claude Code's input leaves the cache out. */
 function usageOf(input: unknown, output: unknown, cacheRead: unknown, cacheWrite: unknown, thinking: unknown): Usage {
@@ -20,18 +19,18 @@ function usageOf(input: unknown, output: unknown, cacheRead: unknown, cacheWrite
   };
 }
 
-/** The tokens of a call, and what makes them cost other than the usual price. */
-export function billOf(usage: Json): Facts & { usage: Usage } {
+export function tokensIn(usage: Json): Usage {
   const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = usage;
   const { thinking_tokens } = object(usage.output_tokens_details);
-  const tiers = [word(usage.speed), word(usage.service_tier)].filter((tier) => tier && tier !== 'standard');
+  return usageOf(input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens, thinking_tokens);
+}
+
+/** What makes a call's tokens cost other than the usual price. */
+export function pricingIn({ speed, service_tier, cache_creation }: Json): Attributes {
+  const tiers = [word(speed), word(service_tier)].filter((tier) => tier && tier !== 'standard');
   return {
-    usage: usageOf(input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens, thinking_tokens),
-    attributes: {
-      'coding_agent.service_tier': tiers.join('_') || undefined,
-      'coding_agent.usage.cache_write_1h_tokens':
-        count(object(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
-    },
+    'coding_agent.service_tier': tiers.join('_') || undefined,
+    'coding_agent.usage.cache_write_1h_tokens': count(object(cache_creation).ephemeral_1h_input_tokens) || undefined,
   };
 }
 
@@ -51,9 +50,9 @@ export function consultationsIn(usage: Json): Json[] {
 }
 
 export function providerOf(model: string | undefined, replyId: string): string | undefined {
-  return (
-    PROVIDERS[/^msg_(bdrk|vrtx)_/.exec(replyId)?.[1] ?? ''] ?? (model?.includes('claude') ? 'anthropic' : undefined)
-  );
+  if (replyId.startsWith('msg_bdrk_')) return 'aws.bedrock';
+  if (replyId.startsWith('msg_vrtx_')) return 'gcp.vertex_ai';
+  return model?.includes('claude') ? 'anthropic' : undefined;
 }
 
 /** From a `cost-state` row. */

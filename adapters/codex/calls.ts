@@ -6,12 +6,10 @@ import { object, text } from '../values.ts';
 export const PATCH_TOOL = 'apply_patch';
 
 /** A patch can also come inside a command, and a script can call any tool. */
-function holdsFile(input: unknown): boolean {
-  return /apply_patch|\*\*\* Begin Patch|__(write|edit|create)_\w{0,32}file/.test(text(input) ?? '');
-}
+const CHANGES_FILE = /apply_patch|\*\*\* Begin Patch|__(write|edit|create)_\w{0,32}file/;
 
 export function mayHoldFile(name: string, input: unknown): boolean {
-  return name === PATCH_TOOL || isMcpFileTool(name) || holdsFile(object(input).command ?? input);
+  return name === PATCH_TOOL || isMcpFileTool(name) || CHANGES_FILE.test(text(object(input).command ?? input) ?? '');
 }
 
 /** An approval request has no call id, nor has a patch that failed inside a script. */
@@ -19,12 +17,15 @@ export function subjectOf(name: string, input: unknown, { agent }: Place): unkno
   return [name, agent, name === 'Bash' ? object(input).command : undefined];
 }
 
-export function callOf(hookName: string, input: unknown, place: Place): Omit<Event, 'phase'> {
+export function callStart(hookName: string, id: string | undefined, input: unknown, place: Place): Event {
   // Hooks run a tool's namespace and name together.
   const name = hookName.replace(/^(collaboration|multi_agent_v1|clock|goals|message_user)(?=\w)/, '');
   return {
     type: 'tool',
-    ...place,
+    phase: 'start',
+    id,
+    turn: place.turn,
+    agent: place.agent,
     name,
     match: subjectOf(name, input, place),
     mcpServer: mcpServerOf(name),

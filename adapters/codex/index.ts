@@ -1,7 +1,7 @@
 import { COMPACTION, outputContent } from '../common.ts';
 import type { Adapter, Event, Json, Place } from '../contract.ts';
 import { object, prose, text, texts, unwrap, word } from '../values.ts';
-import { callOf, mayHoldFile } from './calls.ts';
+import { callStart, mayHoldFile } from './calls.ts';
 import history from './history.ts';
 import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';
@@ -12,13 +12,13 @@ function turnOrAgent(payload: Json): Place {
   return { turn: agent ? undefined : text(payload.turn_id), agent };
 }
 
-function call(payload: Json): Omit<Event, 'phase'> {
+function hookedCall(payload: Json): Event {
   const name = text(payload.tool_name) ?? 'Unknown tool';
-  return { ...callOf(name, payload.tool_input, turnOrAgent(payload)), id: text(payload.tool_use_id) };
+  return callStart(name, text(payload.tool_use_id), payload.tool_input, turnOrAgent(payload));
 }
 
 function postToolUse(payload: Json): Event[] {
-  const start = call(payload);
+  const start = hookedCall(payload);
   const { name = '', id, turn, agent } = start;
   const { tool_response: response } = payload;
   const output = outputContent(mayHoldFile(name, payload.tool_input), prose(object(response).content) ?? response);
@@ -34,8 +34,8 @@ function postToolUse(payload: Json): Event[] {
   return spawned ? [end, { type: 'subagent', phase: 'update', id: spawned, spawnedBy: id, turn, agent }] : [end];
 }
 
-/** The turn, or the subagent if the hook fired in one. */
-function own(payload: Json, phase: Event['phase'], facts?: Partial<Event>): Event[] {
+/** An event of the turn, or of the subagent if the hook fired in one. */
+function ownEvents(payload: Json, phase: Event['phase'], facts?: Partial<Event>): Event[] {
   const { turn, agent } = turnOrAgent(payload);
   const common = {
     ...facts,
@@ -49,7 +49,7 @@ function own(payload: Json, phase: Event['phase'], facts?: Partial<Event>): Even
 }
 
 function stop(payload: Json): Event[] {
-  return own(payload, 'end', { status: 'ok', content: { response: payload.last_assistant_message } });
+  return ownEvents(payload, 'end', { status: 'ok', content: { response: payload.last_assistant_message } });
 }
 
 function compaction(payload: Json, phase: 'start' | 'end'): Event[] {
@@ -58,7 +58,7 @@ function compaction(payload: Json, phase: 'start' | 'end'): Event[] {
   const details = { 'compaction.trigger': word(payload.trigger) };
   const event: Event = { ...COMPACTION, ...place, phase, match: [COMPACTION.name, place.agent], status, details };
   // A typed /compact is a turn with a model call, but with no prompt and no stop.
-  return payload.trigger === 'manual' ? [...own(payload, phase, { status }), event] : [event];
+  return payload.trigger === 'manual' ? [...ownEvents(payload, phase, { status }), event] : [event];
 }
 
 const codex: Adapter = {
@@ -71,14 +71,16 @@ const codex: Adapter = {
     SessionStart: (payload) => [{ type: 'session', phase: 'start', model: text(payload.model) }],
     SessionEnd: () => [{ type: 'session', phase: 'end' }],
     // A message typed in the course of a turn joins it.
-    UserPromptSubmit: (payload) => own(payload, 'start', { append: true, content: { prompt: payload.prompt } }),
-    PreToolUse: (payload) => [{ ...call(payload), phase: 'start' }],
-    PermissionRequest: (payload) => [{ type: 'tool', phase: 'note', match: call(payload).match, approvalAsked: true }],
+    UserPromptSubmit: (payload) => ownEvents(payload, 'start', { append: true, content: { prompt: payload.prompt } }),
+    PreToolUse: (payload) => [hookedCall(payload)],
+    PermissionRequest: (payload) => [
+      { type: 'tool', phase: 'note', match: hookedCall(payload).match, approvalAsked: true },
+    ],
     PostToolUse: postToolUse,
-    SubagentStart: (payload) => own(payload, 'start'),
+    SubagentStart: (payload) => ownEvents(payload, 'start'),
     SubagentStop: stop,
     Stop: stop,
-    Interrupt: (payload) => own(payload, 'end', { status: 'aborted' }),
+    Interrupt: (payload) => ownEvents(payload, 'end', { status: 'aborted' }),
     PreCompact: (payload) => compaction(payload, 'start'),
     PostCompact: (payload) => compaction(payload, 'end'),
   },

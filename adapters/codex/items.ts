@@ -2,10 +2,21 @@
 // Newer models call only `exec`, whose script calls the real tools, so there the items are all that names them.
 import { outputContent } from '../common.ts';
 import type { Attributes, Event, Json, Place } from '../contract.ts';
-import { amount, list, object, prose, text, texts, time, unwrap, word } from '../values.ts';
-import { callOf, mayHoldFile, PATCH_TOOL, subjectOf } from './calls.ts';
-import { changedLines, patchLines } from './lines.ts';
-import { failed, failedCommandIn, OK, otherResult, processResult, scriptResult, type Result } from './results.ts';
+import { amount, list, object, prose, text, texts, time, unwrap, withAdded, word } from '../values.ts';
+import { callStart, mayHoldFile, PATCH_TOOL, subjectOf } from './calls.ts';
+import {
+  changedLines,
+  failed,
+  failedCommandIn,
+  itemResult,
+  jsonIn,
+  OK,
+  otherResult,
+  patchLines,
+  processResult,
+  scriptResult,
+  type Result,
+} from './results.ts';
 
 /** A call that awaits its output, or that runs on after it. */
 interface Pending {
@@ -31,7 +42,6 @@ export interface Calls {
   pending?: Pending[];
 }
 
-const MAX_PENDING = 200;
 const COMMAND_TOOLS = ['exec_command', 'shell_command', 'shell', 'local_shell', 'container.exec'];
 const PATCH_FAILED = /apply_patch verification failed|patch rejected/g;
 
@@ -40,14 +50,10 @@ function commandLine(command: unknown): unknown {
   return /^(-l?c|-Command)$/.test(text(command.at(-2)) ?? '') ? command.at(-1) : texts(...command).join(' ');
 }
 
-function take(calls: Calls, isWanted: (call: Pending) => boolean): Pending | undefined {
+function takePending(calls: Calls, isWanted: (call: Pending) => boolean): Pending | undefined {
   const call = calls.pending?.find(isWanted);
   if (call) calls.pending = calls.pending?.filter((other) => other !== call);
   return call;
-}
-
-function keep(calls: Calls, call: Pending): void {
-  calls.pending = [...(calls.pending ?? []).slice(1 - MAX_PENDING), call];
 }
 
 /** A call's name and input as hooks give them. */
@@ -87,21 +93,26 @@ function aboutCall(name: string, input: unknown, calls: Calls): Omit<Pending, 'i
 }
 
 /** The call as the model's reply shows it, and its events. */
-export function requested(payload: Json, calls: Calls, place: Place, at?: number): [shown: Json, events: Event[]] {
+export function readCall(payload: Json, calls: Calls, place: Place, at?: number): [shown: Json, events: Event[]] {
   const [name, input] = asHooked(payload);
   const id = text(payload.call_id ?? payload.id);
-  const start: Event = { phase: 'start', id, ...callOf(name, input, place) };
+  const start = callStart(name, id, input, place);
   const shown = { id, name: payload.name ?? name, input: start.content?.toolInput };
   // The server runs a search, so its row is written when it is over.
   if (payload.call_id === undefined)
     return [shown, [{ ...start, phase: 'end', status: payload.status === 'failed' ? 'error' : 'ok' }]];
   if (!id) return [shown, []];
   const call = { id, turn: place.turn, at, withFile: mayHoldFile(name, input), ...aboutCall(name, input, calls) };
-  keep(calls, call);
+  calls.pending = withAdded(calls.pending, call);
   return [shown, call.hidden ? [] : [start]];
 }
 
-function endOf({ id, turn, withFile, lines }: Pending, { agent }: Place, result: Result, output?: unknown): Event {
+function endOf(
+  { id, turn, withFile, lines }: Omit<Pending, 'kind'>,
+  { agent }: Place,
+  result: Result,
+  output?: unknown,
+): Event {
   const { status, errorType, exitCode } = result;
   const content = outputContent(withFile, result.output ?? output, errorType);
   const attributes = status === 'ok' ? lines : undefined;
@@ -131,37 +142,35 @@ function scriptEnd(script: Pending, calls: Calls, place: Place, result: Result, 
 }
 
 /** A look at a running call succeeds even if it finds that the call failed. */
-function polled(poll: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
+function pollEnd(poll: Pending, calls: Calls, place: Place, result: Result, output: string, at?: number): Event[] {
   const isOver = poll.kind === 'script' ? !result.handle : result.exitCode !== undefined;
   const isTarget = ({ handle }: Pending): boolean => handle === poll.polls;
   const target = calls.pending?.find(isTarget);
   const withFile = poll.withFile || target?.withFile === true;
-  const own = {
-    ...endOf({ ...poll, withFile }, place, isOver || result.handle ? OK : result, output),
-    watches: target?.id,
-  };
-  const running = isOver ? take(calls, isTarget) : undefined;
+  const own = endOf({ ...poll, withFile }, place, isOver || result.handle ? OK : result, output);
+  own.watches = target?.id;
+  const running = isOver ? takePending(calls, isTarget) : undefined;
   const events = poll.hidden ? [] : [own];
   if (running?.kind === 'script') return [...events, ...scriptEnd(running, calls, place, result, output, at)];
   return running ? [...events, endOf(running, place, result, output)] : events;
 }
 
-export function answered(payload: Json, calls: Calls, place: Place, at?: number): Event[] {
-  const call = take(calls, ({ id, handle }) => id === payload.call_id && !handle);
+export function readOutput(payload: Json, calls: Calls, place: Place, at?: number): Event[] {
+  const call = takePending(calls, ({ id, handle }) => id === payload.call_id && !handle);
   if (!call) return [];
   const { id, kind } = call;
   const output = prose(payload.output) ?? '';
   const result = (kind === 'script' ? scriptResult : kind === 'process' ? processResult : otherResult)(output);
-  if (call.polls) return polled(call, calls, place, result, output, at);
+  if (call.polls) return pollEnd(call, calls, place, result, output, at);
 
   const end = endOf(call, place, result, output);
   if (result.handle) {
-    keep(calls, { ...call, handle: result.handle });
+    calls.pending = withAdded(calls.pending, { ...call, handle: result.handle });
     return call.hidden ? [] : [{ ...end, background: true }];
   }
   if (kind === 'script') return scriptEnd(call, calls, place, result, output, at);
   if (kind === 'spawn') {
-    const { agent_id: agent } = object(unwrap(output));
+    const { agent_id: agent } = object(jsonIn(output));
     return end.status ? [end, ...spawned(agent, id, place)] : [{ ...end, ...failed('error') }];
   }
   // Old versions write a call's row only with its output.
@@ -170,7 +179,7 @@ export function answered(payload: Json, calls: Calls, place: Place, at?: number)
 }
 
 /** Ends the calls that an interrupt left with no output. */
-export function interrupted(calls: Calls, place: Place): Event[] {
+export function interruptCalls(calls: Calls, place: Place): Event[] {
   const waiting = calls.pending?.filter(({ handle, hidden }) => !handle && !hidden) ?? [];
   calls.pending = calls.pending?.filter((call) => !waiting.includes(call));
   return waiting.map((call) => endOf(call, place, failed('interrupted')));
@@ -180,31 +189,20 @@ function spawned(agent: unknown, spawnedBy: string, place: Place): Event[] {
   return texts(agent).map((id) => ({ ...place, type: 'subagent', phase: 'update', id, spawnedBy }));
 }
 
-function itemResult({ type, status, exit_code: code, process_id }: Json): Result {
-  // A command that was not allowed to start has no exit code.
-  const refused = status === 'declined' || (type === 'CommandExecution' && status === 'failed' && code === undefined);
-  if (refused) return failed('permission_denied');
-  // Codex's own code for a command that it killed, as it does at exit.
-  if (code === -1 && process_id) return failed('interrupted');
-  const exitCode = Number.isInteger(code) ? Number(code) : undefined;
-  if (status === 'failed' || exitCode) return { ...failed('error'), exitCode };
-  return { status: status === 'completed' ? 'ok' : undefined, exitCode };
-}
-
-export function completed(item: Json, payload: Json, calls: Calls, place: Place, at?: number): Event[] {
+export function readToolItem(item: Json, payload: Json, calls: Calls, place: Place, at?: number): Event[] {
   const id = text(item.id);
   if (!id) return [];
   const ran = (name: string, input: unknown, output: unknown, lines?: Attributes): Event[] => {
     // The item says more than the call's output, which is then passed over.
-    const asked = take(calls, (call) => call.id === id);
-    const call: Pending = asked ?? { id, turn: place.turn, kind: 'other', withFile: mayHoldFile(name, input) };
+    const asked = takePending(calls, (call) => call.id === id);
+    const call = { id, turn: (asked ?? place).turn, withFile: asked?.withFile ?? mayHoldFile(name, input), lines };
     const result = itemResult(item);
     const { secs, nanos } = object(item.duration);
     const tookMs = amount(secs) === undefined ? undefined : Number(secs) * 1000 + (amount(nanos) ?? 0) / 1e6;
     const ranMs = result.errorType === 'permission_denied' ? 0 : tookMs;
-    const end = { ...endOf({ ...call, lines }, place, result, output), ranMs, folder: text(item.cwd) };
+    const end = { ranMs, folder: text(item.cwd), ...endOf(call, place, result, output) };
     const startedAt = time(payload.started_at_ms) ?? (at && at - (ranMs ?? 0));
-    return asked ? [end] : [{ phase: 'start', id, at: startedAt, ...callOf(name, input, place) }, end];
+    return asked ? [end] : [{ at: startedAt, ...callStart(name, id, input, place) }, end];
   };
   const { changes } = item;
   switch (item.type) {

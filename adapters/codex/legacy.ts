@@ -18,13 +18,13 @@ export function itemIn(payload: Json): Json | undefined {
       // 0.34 also has kinds for instructions and the environment.
       return (payload.kind ?? 'plain') === 'plain' ? { type: 'UserMessage', content: payload.message } : undefined;
     case 'exec_command_end':
-      return { ...payload, type: 'CommandExecution', id };
+      return { id, ...payload, type: 'CommandExecution' };
     case 'patch_apply_end':
-      return { status: payload.success ? 'completed' : 'failed', ...payload, type: 'FileChange', id };
+      return { id, status: payload.success ? 'completed' : 'failed', ...payload, type: 'FileChange' };
     case 'mcp_tool_call_end':
       return mcpCall(payload);
     case 'sub_agent_activity':
-      return { ...payload, type: 'SubAgentActivity', id: payload.event_id };
+      return { id: payload.event_id, ...payload, type: 'SubAgentActivity' };
     case 'context_compacted':
       return { type: 'ContextCompaction' };
     case 'entered_review_mode':

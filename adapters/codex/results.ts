@@ -1,4 +1,6 @@
-// How a call ended, as told by the text that Codex gives the model.
+// How a call ended and what it changed, as told by its item or by the text that Codex gives the model.
+import type { Attributes, Json } from '../contract.ts';
+import { countMarked, lineCounts, linesIn } from '../counts.ts';
 import { amount, isObject, object, text, unwrap } from '../values.ts';
 
 export interface Result {
@@ -17,7 +19,12 @@ export const OK = { status: 'ok' } as const;
 export const failed = (errorType: string): Result => ({ status: 'error', errorType });
 
 function exited(exitCode: number): Result {
-  return { ...(exitCode === 0 ? OK : failed('error')), exitCode };
+  return exitCode === 0 ? { status: 'ok', exitCode } : { status: 'error', errorType: 'error', exitCode };
+}
+
+/** Most outputs are plain text, and failing to parse one is slow. */
+export function jsonIn(output: string): unknown {
+  return output.startsWith('{') ? unwrap(output) : undefined;
 }
 
 /** What Codex says in place of any tool's result. */
@@ -32,7 +39,7 @@ function refusal(output: string): Result | undefined {
 
 /** The `shell` tool, and patches up to 0.130. */
 function jsonResult(output: string): Result | undefined {
-  const { output: own, metadata } = object(output.startsWith('{"') && unwrap(output));
+  const { output: own, metadata } = object(jsonIn(output));
   const { exit_code: code, duration_seconds: seconds } = object(metadata);
   if (!Number.isInteger(code)) return undefined;
   return { ...exited(Number(code)), output: text(own) ?? '', ranMs: (amount(seconds) ?? 0) * 1000 };
@@ -72,5 +79,34 @@ export function failedCommandIn(output: string): Result | undefined {
 
 /** Most other tools answer in plain text whether or not they failed. */
 export function otherResult(output: string): Result {
-  return refusal(output) ?? (output === 'Plan updated' || isObject(unwrap(output)) ? OK : {});
+  return refusal(output) ?? (output === 'Plan updated' || isObject(jsonIn(output)) ? OK : {});
+}
+
+export function itemResult({ type, status, exit_code: code, process_id }: Json): Result {
+  // A command that was not allowed to start has no exit code.
+  const refused = status === 'declined' || (type === 'CommandExecution' && status === 'failed' && code === undefined);
+  if (refused) return failed('permission_denied');
+  // Codex's own code for a command that it killed, as it does at exit.
+  if (code === -1 && process_id) return failed('interrupted');
+  const exitCode = Number.isInteger(code) ? Number(code) : undefined;
+  if (status === 'failed' || exitCode) return { status: 'error', errorType: 'error', exitCode };
+  return { status: status === 'completed' ? 'ok' : undefined, exitCode };
+}
+
+/** From the model's own text, which does not say how long a file that it deletes was. */
+export function patchLines(patch: unknown): Attributes {
+  const lines = linesIn(patch);
+  const deletes = text(patch)?.includes('\n*** Delete File');
+  return lineCounts(countMarked(lines, '+'), deletes ? undefined : countMarked(lines, '-'));
+}
+
+/** From an item, which has a diff for each changed file, and the whole text of one that was added or deleted. */
+export function changedLines(changes: Json): Attributes {
+  let [added, removed] = [0, 0];
+  for (const { type, content, unified_diff } of Object.values(changes).map(object)) {
+    const diff = linesIn(unified_diff);
+    added += type === 'add' ? linesIn(content).length : countMarked(diff, '+');
+    removed += type === 'delete' ? linesIn(content).length : countMarked(diff, '-');
+  }
+  return lineCounts(added, removed);
 }

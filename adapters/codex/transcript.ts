@@ -2,10 +2,10 @@
 import { COMPACTION, withoutOwner } from '../common.ts';
 import type { Event, Json, Place, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { amount, count, object, prose, text, texts, time, word } from '../values.ts';
-import { answered, completed, interrupted, requested } from './items.ts';
+import { interruptCalls, readCall, readOutput, readToolItem } from './items.ts';
 import { itemIn } from './legacy.ts';
 import { describeThread, isCopy, type Thread } from './thread.ts';
-import { replyOf, skipTotal, tokenCount, usageRecord } from './usage.ts';
+import { replyNote, skipTotal, tokenCount, usageRecord } from './usage.ts';
 
 interface Memory extends Thread, Json {
   /** The session's turn, also in a subagent's file. */
@@ -31,8 +31,8 @@ const IGNORED =
 
 const placeIn = ({ turn, agent }: Memory): Place => ({ turn, agent });
 
-/** The turn, or in a subagent's file the subagent. */
-function own(memory: Memory, phase: Event['phase'], facts?: Partial<Event>): Event[] {
+/** An event of the turn, or in a subagent's file of the subagent. */
+function ownEvents(memory: Memory, phase: Event['phase'], facts?: Partial<Event>): Event[] {
   const { turn, agent, model } = memory;
   if (agent) return [{ type: 'subagent', phase, id: agent, turn, agent: memory.parentAgent, model, ...facts }];
   const details = { 'turn.review': memory.isReviewer || undefined, ...facts?.details };
@@ -43,7 +43,7 @@ function beginTask(memory: Memory, task: string, rootTurn: unknown, at: number |
   const turn = memory.agent ? text(rootTurn) : task;
   Object.assign(memory, { task, turn, taskAt: at, askedAt: at, repliedAt: undefined, progress: 'nothing' });
   Object.assign(memory, { isAnswer: false, rowsFollow: false });
-  return memory.agent ? own(memory, 'start', { name: memory.role }) : [];
+  return memory.agent ? ownEvents(memory, 'start', { name: memory.role }) : [];
 }
 
 function prompted(memory: Memory, content: unknown, at: number | undefined): Event[] {
@@ -54,13 +54,13 @@ function prompted(memory: Memory, content: unknown, at: number | undefined): Eve
   if (!memory.repliedAt) memory.askedAt = at;
   // The approval reviewer's prompt quotes the whole conversation, with files and tool output.
   const prompt = memory.isInternal ? undefined : prose(content);
-  return [...begun, ...own(memory, phase, { append: true, content: { prompt } })];
+  return [...begun, ...ownEvents(memory, phase, { append: true, content: { prompt } })];
 }
 
 function endTask(memory: Memory, facts: Partial<Event>): Event[] {
   const isAutomatic = !memory.agent && memory.progress === 'work';
-  const start = isAutomatic ? own(memory, 'start', { automatic: true, at: memory.taskAt }) : [];
-  return [...start, ...own(memory, 'end', facts)];
+  const start = isAutomatic ? ownEvents(memory, 'start', { automatic: true, at: memory.taskAt }) : [];
+  return [...start, ...ownEvents(memory, 'end', facts)];
 }
 
 function outcomeOf({ error, last_agent_message: response, time_to_first_token_ms: waited }: Json): Partial<Event> {
@@ -75,15 +75,14 @@ function outcomeOf({ error, last_agent_message: response, time_to_first_token_ms
 /** Where turns have no marked end, any answer may be the last. */
 function mayEnd(memory: Memory, response?: string): Event[] {
   if (memory.marksTurns || !memory.isAnswer) return [];
-  return own(memory, 'end', { status: 'ok', provisional: true, content: { response } });
+  return ownEvents(memory, 'end', { status: 'ok', provisional: true, content: { response } });
 }
 
 function responseItem(payload: Json, memory: Memory, at: number | undefined): Event[] {
   const place = placeIn(memory);
   const said = (content: Event['content']): Event => {
     if (!memory.rowsFollow) memory.repliedAt = at;
-    const number = (memory.replies ?? 0) - (memory.rowsFollow ? 1 : 0);
-    return { phase: 'note', append: true, content, ...replyOf(memory, place, number) };
+    return replyNote(memory, place, content, memory.rowsFollow ? -1 : 0);
   };
   if (payload.type === 'reasoning') return [said({ thinking: prose(payload.summary) ?? prose(payload.content) })];
   if (payload.role === 'assistant') {
@@ -92,15 +91,15 @@ function responseItem(payload: Json, memory: Memory, at: number | undefined): Ev
     return [said({ response }), ...mayEnd(memory, response)];
   }
   if (text(payload.type)?.endsWith('_call')) {
-    const [shown, events] = requested(payload, memory, place, at);
+    const [shown, events] = readCall(payload, memory, place, at);
     memory.isAnswer = false;
     return [said({ toolCalls: [shown] }), ...events];
   }
 
   if (!memory.repliedAt) memory.askedAt = at;
-  if (payload.call_id) return answered(payload, memory, place, at);
+  if (payload.call_id) return readOutput(payload, memory, place, at);
   const skill = payload.role === 'user' && /^<skill>\s*<name>([^<]*)/.exec(prose(payload.content) ?? '')?.[1];
-  return skill ? own(memory, 'update', { skill: word(skill) }) : [];
+  return skill ? ownEvents(memory, 'update', { skill: word(skill) }) : [];
 }
 
 function itemEvents(item: Json, payload: Json, memory: Memory, at: number | undefined): Event[] {
@@ -114,7 +113,7 @@ function itemEvents(item: Json, payload: Json, memory: Memory, at: number | unde
   }
   // A command's item can come in the course of a later turn.
   if (!place.agent && memory.marksTurns) place.turn = text(payload.turn_id) ?? place.turn;
-  return completed(item, payload, memory, place, at);
+  return readToolItem(item, payload, memory, place, at);
 }
 
 function eventMessage(payload: Json, memory: Memory, at: number | undefined): Event[] {
@@ -126,7 +125,7 @@ function eventMessage(payload: Json, memory: Memory, at: number | undefined): Ev
     case 'task_complete':
       return endTask(memory, outcomeOf(payload));
     case 'turn_aborted':
-      return [...interrupted(memory, placeIn(memory)), ...endTask(memory, { status: 'aborted' })];
+      return [...interruptCalls(memory, placeIn(memory)), ...endTask(memory, { status: 'aborted' })];
     case 'token_count': {
       const isAhead = !memory.marksTurns && !memory.repliedAt;
       const calls = tokenCount(object(payload.info), memory, placeIn(memory), at);
@@ -141,10 +140,8 @@ function eventMessage(payload: Json, memory: Memory, at: number | undefined): Ev
     }
     case 'thread_name_updated':
       return memory.agent ? [] : [{ type: 'session', phase: 'update', content: { title: payload.thread_name } }];
-    default: {
-      const item = itemIn(payload);
-      return item ? itemEvents(item, payload, memory, at) : [];
-    }
+    default:
+      return [];
   }
 }
 
@@ -163,9 +160,8 @@ function eventsOf({ type }: Json, payload: Json, memory: Memory, at: number | un
 }
 
 /** During a /review the session's file echoes some of the reviewer's rows. */
-function isEcho(row: Json, payload: Json, memory: Memory): boolean {
+function isEcho(row: Json, payload: Json, item: unknown, memory: Memory): boolean {
   const { type } = payload;
-  const item = itemIn(payload)?.type;
   if (item === 'EnteredReviewMode') memory.review = payload.turn_id ? 'here' : 'elsewhere';
   // Only the session's own turns have this row, so the review was cut off.
   if (row.type === 'turn_context') memory.review = undefined;
@@ -184,12 +180,13 @@ function read(row: Json, memory: Memory, _file: TranscriptFile, at?: number): Re
     if (payload.type === 'token_count') skipTotal(object(payload.info), memory);
     return { events: [] };
   }
-  if (isEcho(row, payload, memory)) return { events: [] };
-  const events = eventsOf(row, payload, memory, at);
+  const item = row.type === 'event_msg' ? itemIn(payload) : undefined;
+  if (isEcho(row, payload, item?.type, memory)) return { events: [] };
+  const events = item ? itemEvents(item, payload, memory, at) : eventsOf(row, payload, memory, at);
   // A turn is announced with its first work, since only its prompt tells whether it may be traced.
   if (memory.progress === 'nothing' && !memory.agent && events.some(({ turn }) => turn === memory.turn)) {
     memory.progress = 'work';
-    events.unshift(...own(memory, 'update', { at: memory.taskAt }));
+    events.unshift(...ownEvents(memory, 'update', { at: memory.taskAt }));
   }
   return { events, folders: row.type === 'turn_context' ? texts(payload.cwd) : undefined };
 }

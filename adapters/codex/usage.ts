@@ -1,6 +1,5 @@
 // Model calls in Codex's transcript. Newer versions write a `token_usage_record` for each. All versions write
 // `token_count` rows, which repeat themselves, and stand for a call when their running total has changed.
-
 import type { Event, Json, Place, Usage } from '../contract.ts';
 import { addUsage } from '../counts.ts';
 import { count, object, text } from '../values.ts';
@@ -40,29 +39,29 @@ function usageIn(value: unknown): Usage {
 }
 
 /** A reply's rows and its tokens share no id, so they find each other by the reply's number. */
-export function replyOf({ thread }: Replies, place: Place, number: number): Omit<Event, 'phase'> {
-  return { type: 'llm', ...place, match: [thread, place.turn, number] };
+function replyKey({ thread }: Replies, { turn }: Place, number: number): unknown {
+  return [thread, turn, number];
 }
 
-function spend(memory: Replies, usage: Usage): Partial<Event> {
-  const { records, counts } = memory.expected ?? {};
+/** Adds to the content of the call whose tokens come next, or with an `offset` of -1 came last. */
+export function replyNote(memory: Replies, place: Place, content: Event['content'], offset = 0): Event {
+  const match = replyKey(memory, place, (memory.replies ?? 0) + offset);
+  return { type: 'llm', phase: 'note', turn: place.turn, agent: place.agent, match, append: true, content };
+}
+
+/** A model call that used these tokens, which the running totals should now include. */
+function spend(memory: Replies, { turn, agent }: Place, id: string, usage: Usage): Event {
+  const { provider, model, tier, expected: { records, counts } = {} } = memory;
   memory.expected = { records: records && addUsage(records, usage), counts: counts && addUsage(counts, usage) };
-  const { provider, model, tier } = memory;
-  return { provider, model, usage, status: 'ok', callId: '', attributes: { 'coding_agent.service_tier': tier } };
+  const attributes = { 'coding_agent.service_tier': tier };
+  return { type: 'llm', phase: 'end', id, callId: '', turn, agent, provider, model, usage, status: 'ok', attributes };
 }
 
 function modelCall(memory: Replies, place: Place, usage: Usage, at: number | undefined): Event {
-  const number = memory.replies ?? 0;
-  const call: Event = {
-    ...replyOf(memory, place, number),
-    ...spend(memory, usage),
-    phase: 'end',
-    id: `${memory.thread}:${number}`,
-    startedAt: memory.askedAt,
-    windowTokens: memory.windowTokens,
-  };
+  const { thread, replies: number = 0, askedAt, windowTokens } = memory;
   Object.assign(memory, { replies: number + 1, askedAt: at, repliedAt: undefined });
-  return call;
+  const call = spend(memory, place, `${thread}:${number}`, usage);
+  return Object.assign(call, { match: replyKey(memory, place, number), startedAt: askedAt, windowTokens });
 }
 
 /** A total can grow with no row for the call, as when the user interrupts its tools. A resume can also set it back. */
@@ -72,10 +71,8 @@ function unaccounted(memory: Replies, place: Place, counter: Counter, total: Usa
   const rest = expected ? addUsage(total, expected, -1) : {};
   const events: Event[] = [];
   if ((rest.input || rest.output) && Object.values(rest).every((tokens) => tokens >= 0)) {
-    const facts = spend(memory, rest);
-    const attributes = { ...facts.attributes, 'coding_agent.unaccounted': true };
-    const id = `${memory.thread}:${memory.replies}:${counter}:${total.input}`;
-    events.push({ ...facts, ...place, type: 'llm', phase: 'end', id, attributes });
+    const call = spend(memory, place, `${memory.thread}:${memory.replies}:${counter}:${total.input}`, rest);
+    events.push({ ...call, attributes: { ...call.attributes, 'coding_agent.unaccounted': true } });
   }
   memory.expected = { ...memory.expected, [counter]: total };
   return events;
@@ -103,7 +100,7 @@ export function tokenCount(info: Json, memory: Replies, place: Place, at: number
   const isInherited = !lastTotal && !expected?.counts && !repliedAt;
   const isCall = !recorded && !isInherited && (last.input || last.output);
   // In newer versions the row follows the outputs of the reply's tools.
-  const calls = isCall ? [{ ...modelCall(memory, place, last, at), at: repliedAt }] : [];
+  const calls = isCall ? [Object.assign(modelCall(memory, place, last, at), { at: repliedAt })] : [];
   return [...calls, ...unaccounted(memory, place, 'counts', total)];
 }
 
