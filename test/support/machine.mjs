@@ -127,10 +127,19 @@ export function newMachine(t, settings = {}, homeName = 'home') {
       return { NODE_OPTIONS: `--require ${write(path.join(folder, `${name}.cjs`), `${passOn}\n${code}`)}` };
     },
   };
-  t.after(() => {
-    machine.killSenders();
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  });
+  t.after(() =>
+    until('the scratch folder to go', () => {
+      machine.killSenders();
+      try {
+        fs.rmSync(folder, { recursive: true, force: true });
+        return true;
+      } catch (error) {
+        // A hook that was handed off, or a sender that is dying, has just written a file.
+        if (error.code !== 'ENOTEMPTY') throw error;
+        return false;
+      }
+    }),
+  );
   return machine;
 }
 

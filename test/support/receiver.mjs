@@ -1,6 +1,9 @@
 // A real OTLP/HTTP JSON receiver on loopback.
 import assert from 'node:assert/strict';
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
 import http from 'node:http';
+import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const plainValue = (value) =>
@@ -32,9 +35,28 @@ export function spansIn(body) {
 /** The last copy of each span, as a backend that replaces spans would hold them. */
 export const current = (spans) => [...new Map(spans.map((span) => [span.traceId + span.spanId, span])).values()];
 
-export async function until(what, test, timeoutMs = 30_000) {
+export async function until(what, test, timeoutMs = 60_000) {
   for (const deadline = Date.now() + timeoutMs; !(await test()); await sleep(25)) {
     assert.ok(Date.now() < deadline, `timed out waiting for ${what}`);
+  }
+}
+
+/**
+ * Listens on a port that stays this test's while the server is stopped, or another test's server could get its spans.
+ * The system hands out only higher ports by itself, and other receivers find this one held on a second address.
+ */
+async function listenOnOwnPort(t, server) {
+  for (;;) {
+    const port = randomInt(20_000, 32_000);
+    const holder = net.createServer();
+    t.after(() => void holder.close());
+    try {
+      await once(holder.listen(port, '127.0.0.99'), 'listening');
+      await once(server.listen(port, '127.0.0.1'), 'listening');
+      return port;
+    } catch (error) {
+      if (error.code !== 'EADDRINUSE') throw error;
+    }
   }
 }
 
@@ -55,11 +77,10 @@ export async function startReceiver(t, answer = 200) {
     /** Every copy of every span that was accepted. */
     received: () => receiver.requests.filter(({ status }) => status === 200).flatMap(({ body }) => spansIn(body)),
     spans: (scope) => current(receiver.received()).filter((span) => !scope || span.scope === scope),
-    start: () => new Promise((resolve) => server.listen(receiver.port ?? 0, '127.0.0.1', resolve)),
+    start: () => new Promise((resolve) => server.listen(receiver.port, '127.0.0.1', resolve)),
     stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
-  await receiver.start();
-  receiver.port = server.address().port;
+  receiver.port = await listenOnOwnPort(t, server);
   receiver.url = `http://127.0.0.1:${receiver.port}`;
   t.after(receiver.stop);
   return receiver;

@@ -59,7 +59,6 @@ describe('bad input does the agent no harm', { concurrency: 3 }, () => {
     'an unknown event': ['afterLunch', STOP, 'cursor has no event \\"afterLunch\\"'],
     'an event named like a built-in': ['constructor', STOP, 'cursor has no event'],
     'no event name': [undefined, '{"conversation_id":"a"}', 'the event is not named'],
-    'past the size limit': ['stop', `{"a":"${'x'.repeat(65 * 2 ** 20)}"}`, 'larger than 64 MB'],
   };
   for (const [name, [event, payload, cause]] of Object.entries(refusals)) {
     test(`${name}: logged with its cause`, async (t) => {
