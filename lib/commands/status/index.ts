@@ -1,6 +1,7 @@
 import { texts } from '../../../adapters/values.ts';
 import type { Command } from '../ui/command.ts';
-import { paint, plural, print, printable, printJson } from '../ui/terminal.ts';
+import { paint, print, printable, printJson } from '../ui/terminal.ts';
+import { plural } from '../view/format.ts';
 import type { AgentStatus } from './agents.ts';
 import type { RouteStatus } from './delivery.ts';
 import { timeOf } from './findings.ts';

@@ -418,6 +418,32 @@ describe('--purge', { concurrency: 3 }, () => {
     assert.deepEqual(filesIn(machine.home), []);
   });
 
+  for (const late of ['hook', 'sender']) {
+    test(`outlasts a ${late} that has read the settings, and writes once everything has gone`, async (t) => {
+      const { machine } = await configuredMachine(t);
+      await succeed(machine, ['install', 'cursor']);
+      const held = path.join(machine.folder, 'held');
+      const env = machine.preload(
+        'hold',
+        `const fs = require('fs'), { mkdirSync } = fs;
+        if (process.argv.includes('--sender') === ${late === 'sender'}) fs.mkdirSync = (...args) => {
+          fs.mkdirSync = mkdirSync;
+          fs.writeFileSync('${held}', String(process.pid));
+          while (['${machine.envFile}', '${machine.data}'].some((file) => fs.existsSync(file)))
+            Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+          return mkdirSync(...args);
+        };`,
+      );
+      const { event, payload } = cursorSession().prompt('turn-1');
+      const { command } = hooksIn(machine.home)[event][0];
+      await machine.exec('/bin/sh', ['-c', command], { input: JSON.stringify(payload), env });
+      await until(`the ${late}`, () => readIfThere(held));
+      await succeed(machine, ['uninstall', '--purge', '--yes']);
+      await until(`the ${late} to leave`, () => !readIfThere(`/proc/${read(held)}/cmdline`));
+      assert.deepEqual(filesIn(machine.home), []);
+    });
+  }
+
   test('spares a chosen folder that has our name, and a folder given as the env file', async (t) => {
     const machine = newMachine(t);
     const folder = path.join(machine.home, 'fi-hook-to-otlp');
