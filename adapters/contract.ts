@@ -24,6 +24,7 @@ export type ContentSlot =
   | 'title'
   | 'response'
   | 'thinking'
+  | 'summary'
   | 'error'
   | 'toolCalls'
   | 'toolInput'
@@ -51,7 +52,10 @@ export interface Facts {
   exitCode?: number;
   /** On `llm` only. */
   usage?: Usage;
-  /** On `llm`: the agent is known to leave out its input or output, so that is no sign of a new format. */
+  /**
+   * On `llm`: the agent is known to leave out its input or output, so that is no sign of a new format.
+   * On `event`: it made a model call that has no record, so its turn states no total.
+   */
   partial?: boolean;
   /** On `llm`: a placeholder that stands where the output should be. */
   outputAtLeast?: number;
@@ -95,6 +99,8 @@ export interface Event extends Facts {
   agent?: string;
   /** On a tool call: where it ran, if the app says. It decides whether content is kept, and is never stored. */
   folder?: string;
+  /** On a tool's hook: the call may run in another folder, which only the transcript names. */
+  folderUnknown?: boolean;
   /** On a look at a running call: that call's id. What is withheld from one is withheld from both. */
   watches?: string;
   /** On a tool's note: the user is being asked to approve the call. */

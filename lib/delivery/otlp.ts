@@ -67,10 +67,15 @@ function anyValue(value: Value): AnyValue {
   return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value };
 }
 
-function keyValues(attributes: Attributes): KeyValue[] {
-  return Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined || value === null ? [] : { key: key.toWellFormed(), value: anyValue(value) },
-  );
+/** Of two attributes with one key, the one in `added` stands. */
+function keyValues(attributes: Attributes, added: Attributes = {}): KeyValue[] {
+  const pairs: KeyValue[] = [];
+  const add = (key: string, value: Attributes[string]): void => {
+    if (value !== undefined && value !== null) pairs.push({ key: key.toWellFormed(), value: anyValue(value) });
+  };
+  for (const key in attributes) if (!Object.hasOwn(added, key)) add(key, attributes[key]);
+  for (const key in added) add(key, added[key]);
+  return pairs;
 }
 
 // A double holds epoch microseconds exactly, but not nanoseconds.
@@ -97,8 +102,7 @@ export function spansOf(batch: Batch, { dialect }: Recipient): Span[] {
 }
 
 export function attributesOf(span: Span, batch: Batch, { dialect }: Recipient): Attributes {
-  // V8 is slow to spread objects of many shapes, which was a third of an import's time.
-  return Object.assign({}, span.attributes, dialect.attributes(span, batch));
+  return { ...span.attributes, ...dialect.attributes(span, batch) };
 }
 
 export function otlpSpan(span: Span, batch: Batch, { dialect }: Recipient): OtlpSpan {
@@ -106,8 +110,8 @@ export function otlpSpan(span: Span, batch: Batch, { dialect }: Recipient): Otlp
   const errorText = failed ? dialect.errorText?.(span) : undefined;
   const exception = { 'exception.type': span.errorType, 'exception.message': errorText };
   const name = dialect.name?.(span, batch);
-  const attributes = attributesOf(span, batch, { dialect });
-  if (name) attributes['coding_agent.name'] = span.name;
+  const added = dialect.attributes(span, batch);
+  if (name) added['coding_agent.name'] = span.name;
   const endTimeUnixNano = nanoseconds(span.end);
   return {
     traceId: span.traceId,
@@ -117,7 +121,7 @@ export function otlpSpan(span: Span, batch: Batch, { dialect }: Recipient): Otlp
     kind: span.type === 'llm' ? KIND.client : KIND.internal,
     startTimeUnixNano: nanoseconds(span.start),
     endTimeUnixNano,
-    attributes: keyValues(attributes),
+    attributes: keyValues(span.attributes, added),
     events:
       failed && dialect.exceptionEvents
         ? [{ timeUnixNano: endTimeUnixNano, name: 'exception', attributes: keyValues(exception) }]
@@ -130,8 +134,8 @@ export function otlpSpan(span: Span, batch: Batch, { dialect }: Recipient): Otlp
   };
 }
 
-export function encodeJson(batches: Batch[], destination: Recipient): string {
-  const request: OtlpRequest = {
+export function otlpRequest(batches: Batch[], destination: Recipient): OtlpRequest {
+  return {
     resourceSpans: batches.map((batch) => ({
       resource: { attributes: keyValues(resourceOf(batch, destination)) },
       scopeSpans: [
@@ -142,5 +146,8 @@ export function encodeJson(batches: Batch[], destination: Recipient): string {
       ],
     })),
   };
-  return JSON.stringify(request);
+}
+
+export function encodeJson(batches: Batch[], destination: Recipient): string {
+  return JSON.stringify(otlpRequest(batches, destination));
 }

@@ -10,7 +10,7 @@ const local: Destination = {
     ...localDialect,
     attributes(span, batch) {
       const shown = localDialect.attributes(span, batch);
-      return { ...shown, ...contentPlaces(span.content, shown) };
+      return span.content ? Object.assign(shown, contentPlaces(span.content, shown)) : shown;
     },
   },
   scope: 'session',

@@ -5,7 +5,7 @@ import { namesIn, readJson, remove, removeOlderThan } from '../system/files.ts';
 import { path } from '../system/node.ts';
 import { isOver, spansSoFar } from '../trace/finish.ts';
 import { dropContent } from '../trace/lifecycle.ts';
-import { HOOK_LAG_MS, keyOf, newSession, type Session, type Work } from '../trace/session.ts';
+import { HOOK_LAG_MS, idKey, newSession, sentWork, type Session, type Work } from '../trace/session.ts';
 import { hashOf, type Batch } from '../trace/span.ts';
 import type { Changes } from './commit.ts';
 
@@ -14,11 +14,14 @@ const RESUMABLE_MS = 90 * 24 * 60 * 60 * 1000;
 const FORMAT = 2;
 
 type Shelf = 'sessions' | 'ended';
-type Saved = Omit<Session, 'open' | 'sent'> & Record<'open' | 'sent', Record<string, Work>> & { format?: number };
+type Saved = Omit<Session, 'open' | 'known'> & Record<'open' | 'sent', Record<string, Work>> & { format?: number };
 
 function fileOf(shelf: Shelf, app: string, id: string): string {
   return `${shelf}/${hashOf(app, id).slice(0, 32)}.json`;
 }
+
+const keyOf = ({ type, id }: Work): string => `${type}:${id}`;
+const byKey = (works: Work[]): Record<string, Work> => Object.fromEntries(works.map((work) => [keyOf(work), work]));
 
 function isWork(work: Work | undefined): work is Work {
   return [work?.start, work?.end, work?.dueAt ?? 0].every(Number.isFinite);
@@ -28,7 +31,7 @@ function isWork(work: Work | undefined): work is Work {
 function migrate(session: Session): void {
   const states = { provisional: 'stopped', reported: 'ended', incomplete: 'abandoned' } as const;
   type Earlier = Work & { ended?: keyof typeof states; unpriced?: boolean };
-  for (const work of [session.root, ...session.open.values(), ...session.sent.values()] as Earlier[]) {
+  for (const work of [session.root, ...session.open, ...sentWork(session)] as Earlier[]) {
     const { ended, unpriced, transcribed, type, id } = work;
     Object.assign(work, {
       state: ended ? states[ended] : 'running',
@@ -37,7 +40,7 @@ function migrate(session: Session): void {
     });
     work.transcribed = transcribed && (ended === 'reported' ? 'ended' : 'begun');
     const first = type === 'subagent' ? id.replace(/\++$/, '') : id;
-    if (first !== id) session.reruns[keyOf({ type, id: first })] = id.length - first.length;
+    if (first !== id) (session.reruns[type] ??= {})[idKey(first)] = id.length - first.length;
   }
   session.transcripts = session.transcripts
     .filter(({ path }) => path.endsWith('.jsonl'))
@@ -64,12 +67,12 @@ function readSession(routeFolder: string, shelf: Shelf, name: string): Session |
     [session.open, session.sent].flatMap(Object.entries).every(([key, work]) => isWork(work) && keyOf(work) === key);
   if (!isSound) return undefined;
   const { format, open, sent, ...rest } = session;
-  const read = {
-    ...newSession(session, 0),
-    ...rest,
-    open: new Map(Object.entries(open)),
-    sent: new Map(Object.entries(sent)),
-  };
+  const { known, ...blank } = newSession(session, 0);
+  const read = { ...blank, ...rest, known, open: new Set(Object.values(open)) };
+  for (const work of [...Object.values(sent), ...read.open]) {
+    if (!Object.hasOwn(known, work.type)) return undefined;
+    known[work.type].set(work.id, work);
+  }
   if (format === undefined) migrate(read);
   return read;
 }
@@ -104,12 +107,7 @@ export function recallSession(routeFolder: string, app: string, id: string): Ses
 export function saveSession(session: Session, changes: Changes): boolean {
   if (isOver(session)) dropContent(session);
   const live = !isOver(session) || session.watchUntil !== undefined;
-  const saved: Saved = {
-    ...session,
-    format: FORMAT,
-    open: Object.fromEntries(session.open),
-    sent: Object.fromEntries(session.sent),
-  };
+  const saved = { ...session, format: FORMAT, known: undefined, open: byKey([...session.open]), sent: byKey(sentWork(session)) };
   changes.set(fileOf(live ? 'sessions' : 'ended', session.app, session.id), JSON.stringify(saved));
   changes.set(fileOf(live ? 'ended' : 'sessions', session.app, session.id), null);
   return live;

@@ -1,7 +1,7 @@
 // The local store: one OTLP JSON Lines file for each session. The last copy of a span is the current one.
 // Files only grow, so that another program can follow one, and two writers need no lock.
 import type { Destination, Outcome, Shipment } from '../delivery/contract.ts';
-import { encodeJson } from '../delivery/otlp.ts';
+import { otlpRequest, type OtlpRequest } from '../delivery/otlp.ts';
 import type { Settings } from '../settings/settings.ts';
 import { makeFolder, PRIVATE_FILE, remove, replaceFile } from '../system/files.ts';
 import { attempt, errorCode, fs, path } from '../system/node.ts';
@@ -26,16 +26,17 @@ function appendWholeLine(file: string, line: string): void {
   }
 }
 
-/** Returns the lines that it wrote. */
-export function appendBatch(folder: string, batch: Batch, destination: Destination): string[] {
+/** Returns each line that it wrote, and the request that the line holds. */
+export function appendBatch(folder: string, batch: Batch, destination: Destination): { line: string; request: OtlpRequest }[] {
   makeFolder(folder);
-  const lines: string[] = [];
-  for (let from = 0; from < batch.spans.length; from += SPANS_PER_LINE) {
-    const line = encodeJson([{ ...batch, spans: batch.spans.slice(from, from + SPANS_PER_LINE) }], destination);
-    appendWholeLine(sessionFile(folder, batch.app, batch.session), line);
-    lines.push(line);
-  }
-  return lines;
+  const file = sessionFile(folder, batch.app, batch.session);
+  return Array.from({ length: Math.ceil(batch.spans.length / SPANS_PER_LINE) }, (_, index) => {
+    const spans = batch.spans.slice(index * SPANS_PER_LINE, (index + 1) * SPANS_PER_LINE);
+    const request = otlpRequest([{ ...batch, spans }], destination);
+    const line = JSON.stringify(request);
+    appendWholeLine(file, line);
+    return { line, request };
+  });
 }
 
 /** Deletes what has expired, and summarises sessions that have gone quiet, so that `show` need not. */
@@ -55,7 +56,7 @@ function tidy(folder: string, settings: Settings): void {
 }
 
 export async function appendToStore({ batches, destination, target, settings, dump }: Shipment): Promise<Outcome> {
-  for (const batch of batches) appendBatch(target.endpoint, batch, destination).forEach(dump);
+  for (const batch of batches) for (const { line } of appendBatch(target.endpoint, batch, destination)) dump(line);
   // The spans are stored, so a failure here must not have them sent again.
   const error = attempt(() => tidy(target.endpoint, settings));
   return { kind: 'delivered', detail: error ? `stored tidy-error=${errorCode(error)}` : 'stored' };

@@ -5,15 +5,14 @@ import { abandon, closeEarlierWork, endWork, reopen, resume, runsInBackground } 
 import { mergeFacts, mergeTimes } from './merge.ts';
 import { notePrompt, noteResult, takeInput } from './model-input.ts';
 import {
-  allOpen,
   ancestorsOf,
   find,
-  isOpen,
+  forget,
+  idKey,
   isParent,
-  keyOf,
+  isUnaccounted,
   parentOf,
   running,
-  threadKey,
   type Session,
   type Work,
 } from './session.ts';
@@ -27,7 +26,7 @@ function describes(note: StoredEvent, work: Work): boolean {
 }
 
 function applyNote(session: Session, note: StoredEvent): void {
-  const candidates = allOpen(session).filter((work) => describes(note, work));
+  const candidates = [...session.open].filter((work) => describes(note, work));
   const active = candidates.filter(({ state }) => state === 'running');
   const work = active.find(({ agent }) => agent === note.agent) ?? active[0] ?? candidates[0];
   if (work) mergeFacts(work, note, session.options.maxChars);
@@ -41,24 +40,23 @@ function takeNotes(session: Session, work: Work): void {
 }
 
 /** Work stretches its ancestors, and can show that one which had seemed over is not. */
-function showActivity(session: Session, work: Work, hook: string | undefined): void {
+function showActivity(session: Session, work: Work, ancestors: Work[], hook: string | undefined): void {
   const { root } = session;
-  const ancestors = ancestorsOf(session, work);
   const [parent] = ancestors;
-  if (parent?.state === 'stopped' && isParent(parent) && !parent.superseded && isOpen(session, parent)) {
+  if (parent?.state === 'stopped' && isParent(parent) && !parent.superseded && session.open.has(parent)) {
     const isNewCall = work.type === 'tool' && !hook && work.state === 'running' && work.start >= parent.end;
     if (isNewCall || (work.type === 'llm' && work.start > parent.end)) resume(parent);
   }
   for (const above of ancestors) {
     const isBack = above.type === 'subagent' && above.state === 'abandoned' && work.end > above.end;
     if (isBack && reopen(session, above)) resume(Object.assign(above, { superseded: undefined }));
-    if (!isOpen(session, above)) continue;
+    if (!session.open.has(above)) continue;
     if (above.state === 'running' || above.state === 'abandoned') above.end = Math.max(above.end, work.end);
     if (!above.startRank && !above.sentBefore) above.start = Math.min(above.start, work.start);
   }
   if (!session.rootSent) root.start = Math.min(root.start, work.start);
   // Copilot writes its totals after the session's end, and they do not resume it.
-  if (root.state !== 'running' && work.start > root.end && !work.attributes?.['coding_agent.unaccounted']) resume(root);
+  if (root.state !== 'running' && work.start > root.end && !isUnaccounted(work)) resume(root);
   root.end = Math.max(root.end, work.end);
 }
 
@@ -91,7 +89,7 @@ function noteHook(session: Session, work: Work | undefined, { phase }: StoredEve
 function cutOff(session: Session, work: Work, clock: number): void {
   const end = parentOf(session, work)?.cutOff;
   if (end?.type !== work.type || (end.name ?? work.name) !== work.name) return;
-  if (end.standIn && !work.transcribed) session.open.delete(keyOf(work));
+  if (end.standIn && !work.transcribed) forget(session, work);
   if (end.standIn || (work.state !== 'running' && work.state !== 'abandoned')) return;
   if (work.start < (end.allSince ?? 0) || (work.start > (end.at ?? 0) && (work.transcribed || end.status !== 'error')))
     return;
@@ -111,10 +109,8 @@ function followBackground(work: Work, event: StoredEvent, at: number, hook: stri
   }
 }
 
-/** What a turn or subagent hands on to its model calls and to the session. */
-function passOn(session: Session, work: Work, before: Partial<Work>, event: StoredEvent): void {
-  const owner = isParent(work) ? work : parentOf(session, work);
-  if (!owner || !isOpen(session, owner)) return;
+/** What a turn or subagent, the `owner`, hands on to its model calls. */
+function passOn(session: Session, owner: Work, work: Work, before: Partial<Work>, event: StoredEvent): void {
   if (event.windowTokens) owner.windowTokens = event.windowTokens;
   const prompt = work === owner && work.content?.prompt !== before.content?.prompt && event.content?.prompt;
   if (prompt) notePrompt(owner, prompt);
@@ -127,7 +123,7 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
   const ends = event.phase === 'end';
   // What the spawning call says of a subagent does not show that the subagent's own rows are being read.
   if (!hook && !event.spawnedBy && work.transcribed !== 'ended') work.transcribed = ends ? 'ended' : 'begun';
-  if (!isOpen(session, work) && !(ends && reopen(session, work))) return;
+  if (!session.open.has(work) && !(ends && reopen(session, work))) return;
 
   if (find(session, 'tool', event.watches)?.withheld) Object.assign(work, { withheld: true, content: undefined });
   if (work.type === 'tool') followBackground(work, event, at, hook);
@@ -140,12 +136,14 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
   if (session.notes.length > 0) takeNotes(session, work);
   // Claude Code repeats rows of the main conversation in some subagents' files.
   const isPlaced = !hook && before.transcribed && !isParent(work);
-  if (work.type !== 'turn') place(session, work, isPlaced ? { ...event, agent: undefined } : event, at);
+  if (work.type !== 'turn') place(session, work, isPlaced && event.agent !== work.agent ? { ...event, agent: undefined } : event, at);
   else if (event.phase === 'start') closeEarlierWork(session, work, clock);
   if (work.state !== 'abandoned') cutOff(session, work, clock);
-  passOn(session, work, before, event);
-  showActivity(session, work, hook);
-  const parent = parentOf(session, work);
+  const ancestors = ancestorsOf(session, work);
+  const [parent] = ancestors;
+  const owner = isParent(work) ? work : parent;
+  if (owner && session.open.has(owner)) passOn(session, owner, work, before, event);
+  showActivity(session, work, ancestors, hook);
   if (!hook && parent && isParent(parent) && work.type !== 'subagent') parent.transcribed ??= 'begun';
 }
 
@@ -158,10 +156,10 @@ export function applyEvent(session: Session, given: StoredEvent, arrival: Arriva
   if (allSince !== undefined) {
     const parent = find(session, 'subagent', agent) ?? find(session, 'turn', turn);
     if (parent) parent.cutOff = { ...event, at, content: undefined };
-    for (const work of allOpen(session)) cutOff(session, work, clock);
+    for (const work of session.open) cutOff(session, work, clock);
     return;
   }
-  if (event.thread && event.id !== undefined) session.threads[threadKey(event.thread)] = event.id;
+  if (event.thread && event.id !== undefined) session.threads[idKey(event.thread)] = event.id;
   const work = isRepeat(session, event, at, arrival) ? undefined : findWork(session, event, at, hook);
   const isNamed = work?.hook && (phase === 'update' || (work.state === 'ended' && work.heard?.end));
   if (work && hook && !isNamed) work.hook = hook;

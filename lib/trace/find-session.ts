@@ -1,7 +1,7 @@
 // Which session a hook belongs to, when its own session id is missing or may be a subagent's, as in Cursor and Copilot.
 import type { StoredEvent } from '../privacy/content.ts';
 import type { HookRecord } from './record.ts';
-import { everyOf, find, running, SETTLE_MS, threadKey, type Session, type Work } from './session.ts';
+import { everyOf, find, running, SETTLE_MS, idKey, type Session, type Work } from './session.ts';
 
 /** How long events wait for word of whose they are. */
 const PATIENCE_MS = 10 * 60 * 1000;
@@ -25,7 +25,7 @@ function unlinkedSubagents(session: Session, at: number): Work[] {
 }
 
 function link(session: Session, record: HookRecord, agent: string): Session {
-  session.threads[threadKey(record.session)] = agent;
+  session.threads[idKey(record.session)] = agent;
   return session;
 }
 
@@ -37,7 +37,7 @@ export function findHome(record: HookRecord, sessions: Session[], now: number): 
     return only && !another ? only : 'nowhere';
   }
 
-  const key = threadKey(record.session);
+  const key = idKey(record.session);
   const host = sessions.find(({ threads }) => key in threads);
   if (!record.maybeThread) {
     // Only a conversation of its own gets a prompt, so the link was a wrong guess.
@@ -63,9 +63,13 @@ export function findHome(record: HookRecord, sessions: Session[], now: number): 
   return likely && others.length === 0 ? link(likely, record, named ?? '') : 'own';
 }
 
+export function agentOfThread(host: Session, record: HookRecord): string | undefined {
+  return host.threads[idKey(record.session)] || undefined;
+}
+
 /** A thread's turn ids are not its host's, and its work belongs to its subagent. */
 export function eventsInHost(record: HookRecord, host: Session): StoredEvent[] {
-  const agent = host.threads[threadKey(record.session)] || undefined;
+  const agent = agentOfThread(host, record);
   return record.events
     .filter(({ type }) => type !== 'turn' && type !== 'session')
     .map((event) => ({ ...event, turn: undefined, impliesTurn: undefined, agent: event.agent ?? agent }));

@@ -3,13 +3,14 @@ import type { WorkType } from '../../adapters/contract.ts';
 import type { StoredEvent } from '../privacy/content.ts';
 import {
   addWork,
-  allOpen,
   ancestorsOf,
   everyOf,
   find,
   hasOwnId,
   HOOK_LAG_MS,
-  keyOf,
+  idKey,
+  isUnaccounted,
+  openOf,
   running,
   SETTLE_MS,
   type Session,
@@ -23,12 +24,6 @@ const SAME_DELIVERY_MS = 50;
 const AT_ONCE_MS = 15;
 /** The user's copy of the script and a project's may also be run in turn, with other hooks between them. */
 const OTHER_COPY_MS = 10_000;
-
-const PARENT_FIELDS = [
-  ['turn', 'turn'],
-  ['agent', 'subagent'],
-  ['spawnedBy', 'tool'],
-] as const;
 
 export interface Arrival {
   clock: number;
@@ -55,7 +50,8 @@ export function isRepeat(session: Session, event: StoredEvent, at: number, { cop
 
 /** Stored spans have a subagent's runs under these ids. A gateway can reuse another id thousands of times. */
 function runId(type: WorkType, id: string, rerun: number): string {
-  return id + (type === 'subagent' || rerun === 0 ? '+'.repeat(rerun) : `+${rerun}`);
+  if (rerun === 0) return id;
+  return id + (type === 'subagent' ? '+'.repeat(rerun) : `+${rerun}`);
 }
 
 /** Of the work that shares an id, the last that had begun at a time. A start goes to the first that had not ended. */
@@ -67,7 +63,7 @@ export function runAt(
   isStart = false,
 ): Work | undefined {
   if (id === undefined) return undefined;
-  let rerun = session.reruns[keyOf({ type, id })] ?? 0;
+  let rerun = session.reruns[type]?.[idKey(id)] ?? 0;
   let run = find(session, type, runId(type, id, rerun));
   while (run && rerun > 0) {
     const earlier = find(session, type, runId(type, id, --rerun));
@@ -94,27 +90,26 @@ function beginsAgain(run: Work, event: StoredEvent, at: number, hook: string | u
 }
 
 /** Replaces each id in an event with that of the run which it means. */
-export function inRuns(session: Session, event: StoredEvent, at: number, hook: string | undefined): StoredEvent {
-  const { type, id } = event;
-  let placed = event;
-  for (const [field, kind] of PARENT_FIELDS) {
-    const meant = runAt(session, kind, event[field], at)?.id ?? event[field];
-    if (meant !== event[field]) placed = { ...placed, [field]: meant };
-  }
-  if (id === undefined) return placed;
-  const key = keyOf({ type, id });
-  const reruns = session.reruns[key];
-  const run = runAt(session, type, id, at, event.phase === 'start');
-  const isNew = run ? beginsAgain(run, event, at, hook) : reruns !== undefined && event.phase === 'start';
-  if (!isNew) return reruns ? { ...placed, id: run?.id ?? runId(type, id, reruns) } : placed;
-  const rerun = (session.reruns[key] = (reruns ?? 0) + 1);
+export function inRuns(session: Session, given: StoredEvent, at: number, hook: string | undefined): StoredEvent {
+  const { type, id, phase } = given;
+  const turn = runAt(session, 'turn', given.turn, at)?.id ?? given.turn;
+  const agent = runAt(session, 'subagent', given.agent, at)?.id ?? given.agent;
+  const spawnedBy = runAt(session, 'tool', given.spawnedBy, at)?.id ?? given.spawnedBy;
+  const isSame = turn === given.turn && agent === given.agent && spawnedBy === given.spawnedBy;
+  const event = isSame ? given : { ...given, turn, agent, spawnedBy };
+  if (id === undefined) return event;
+  const reruns = session.reruns[type]?.[idKey(id)];
+  const run = runAt(session, type, id, at, phase === 'start');
+  const isNew = run ? beginsAgain(run, event, at, hook) : reruns !== undefined && phase === 'start';
+  if (!isNew) return reruns ? { ...event, id: run?.id ?? runId(type, id, reruns) } : event;
+  const rerun = ((session.reruns[type] ??= {})[idKey(id)] = (reruns ?? 0) + 1);
   const name = event.name ?? (type === 'subagent' ? run?.name : undefined);
-  return { ...placed, id: runId(type, id, rerun), callId: event.callId ?? id, name };
+  return { ...event, id: runId(type, id, rerun), callId: event.callId ?? id, name };
 }
 
 /** Running work, then work that was given up on but not yet sent. */
 export function unended(session: Session, type: WorkType): Work[] {
-  const givenUp = allOpen(session).filter((work) => work.type === type && work.state === 'abandoned');
+  const givenUp = openOf(session, type).filter(({ state }) => state === 'abandoned');
   return [...running(session, type), ...givenUp];
 }
 
@@ -146,10 +141,8 @@ function mayHangOn(session: Session, work: Work, parent: Work): boolean {
 /** Workflow agents and the call that started them share only a `link`, and either may come first. */
 function joinLinked(session: Session, work: Work): void {
   const call = everyOf(session, 'tool').findLast(({ link }) => link === work.link);
-  for (const other of allOpen(session)) {
-    if (call && other.type === 'subagent' && other.link === work.link && mayHangOn(session, other, call))
-      other.spawnedBy ??= call.id;
-  }
+  for (const subagent of openOf(session, 'subagent'))
+    if (call && subagent.link === work.link && mayHangOn(session, subagent, call)) subagent.spawnedBy ??= call.id;
 }
 
 export function place(session: Session, work: Work, event: StoredEvent, at: number): void {
@@ -169,7 +162,7 @@ export function place(session: Session, work: Work, event: StoredEvent, at: numb
   else if (event.turn !== undefined && (work.turn === undefined || work.turnInferred)) {
     work.turn = namedTurn(session, event.turn, at).id;
     work.turnInferred = undefined;
-  } else if (work.turn === undefined && !event.attributes?.['coding_agent.unaccounted']) {
+  } else if (work.turn === undefined && !isUnaccounted(event)) {
     // Qwen Code's side calls after a turn's last row are outside it, however late the hook for its stop comes.
     let turn = turnAt(session, at, work.type === 'llm' ? 0 : HOOK_LAG_MS);
     if (!turn && event.impliesTurn) {
@@ -211,9 +204,9 @@ function otherReport(
       (hook ? other.transcribed && !other.heard?.end : !other.transcribed),
   );
   // Under the transcript's id, it is the span that `import` would make.
-  if (work && id !== undefined && !hasOwnId(work) && session.open.delete(keyOf(work))) {
-    work.id = id;
-    session.open.set(keyOf(work), work);
+  if (work && id !== undefined && !hasOwnId(work) && session.open.has(work)) {
+    session.known.event.delete(work.id);
+    session.known.event.set((work.id = id), work);
   }
   return work;
 }

@@ -3,11 +3,10 @@ import type { Adapter } from '../../adapters/contract.ts';
 import { abandon, endWork, forgetOld, markSent, mayGoOn, runsInBackground } from './lifecycle.ts';
 import { assignKnown } from './merge.ts';
 import {
-  allOpen,
   ancestorsOf,
   CONFIRM_MS,
   IDLE_MS,
-  isOpen,
+  openOf,
   parentOf,
   running,
   SETTLE_MS,
@@ -40,7 +39,7 @@ function isDue({ dueAt, parked }: Work, now: number): boolean {
 /** Qwen Code can write its rows seconds late. A turn that has none yet waits while the one before lacks its last. */
 function isAheadOfRows(session: Session, { type, state, transcribed, start }: Work): boolean {
   if (type !== 'turn' || state !== 'stopped' || transcribed) return false;
-  return allOpen(session).some((other) => other.type === 'turn' && other.start < start && mayGoOn(other));
+  return openOf(session, 'turn').some((other) => other.start < start && mayGoOn(other));
 }
 
 /** Whether ended work has to wait for something that may take any time. */
@@ -62,13 +61,13 @@ function awaitsEvent(session: Session, work: Work, now: number): boolean {
   }
   // Sent only once, a turn waits for its background work.
   if (work.type !== 'turn' || session.scope !== 'turn' || !work.background) return false;
-  const subagents = allOpen(session).filter((each) => each.type === 'subagent' && turnOf(session, each) === work);
+  const subagents = openOf(session, 'subagent').filter((each) => turnOf(session, each) === work);
   return subagents.some((subagent) => subagent.state === 'running' || awaitsEvent(session, subagent, now));
 }
 
 function reviewWaits(session: Session, now: number): void {
   const heardUntil = session.root.heard?.last ?? Infinity;
-  for (const work of allOpen(session)) {
+  for (const work of session.open) {
     // Its parent waits for it, so it needs a time even if a damaged state file has lost that.
     if (work.state !== 'running') work.dueAt ??= now;
     work.parked = (work.state !== 'running' && awaitsEvent(session, work, now)) || undefined;
@@ -80,13 +79,13 @@ function reviewWaits(session: Session, now: number): void {
   // A reply in several rows has no mark on its last, so it ends with its parent.
   for (const call of running(session, 'llm').filter(({ status }) => status)) {
     const parent = parentOf(session, call);
-    if (parent && (isDue(parent, now) || !isOpen(session, parent))) endWork(call, false, now - SETTLE_MS);
+    if (parent && (isDue(parent, now) || !session.open.has(parent))) endWork(call, false, now - SETTLE_MS);
   }
 }
 
 /** The work that is due, children first, and the turns whose totals may still grow. */
 function dueWork(session: Session, now: number, holdsCalls: boolean): { due: Work[]; growing: Set<Work> } {
-  const lineages = new Map(allOpen(session).map((work) => [work, ancestorsOf(session, work)]));
+  const lineages = new Map([...session.open].map((work) => [work, ancestorsOf(session, work)]));
   const waiting = new Set<Work>();
   const growing = new Set<Work>();
   for (const [work, ancestors] of lineages) {
@@ -101,7 +100,7 @@ function dueWork(session: Session, now: number, holdsCalls: boolean): { due: Wor
   const due = new Set([...lineages.keys()].filter((work) => isDue(work, now) && !waiting.has(work)));
   for (const work of holdsCalls ? due : []) {
     const turn = work.type === 'llm' && turnOf(session, work);
-    if (turn && isOpen(session, turn) && !due.has(turn)) work.parked = due.delete(work);
+    if (turn && session.open.has(turn) && !due.has(turn)) work.parked = due.delete(work);
   }
   const depthOf = (work: Work): number => lineages.get(work)?.length ?? 0;
   return { due: [...due].sort((a, b) => depthOf(b) - depthOf(a)), growing };
@@ -129,9 +128,12 @@ function finishWork(session: Session, { app, price, tokensOnTurn }: Finishing, n
   const { due, growing } = dueWork(session, now, holdsCalls);
   const spans: Span[] = [];
   for (const work of due) {
-    if (price && work.type === 'llm' && work.usage && work.costUsd === undefined)
-      Object.assign(work, { costUsd: price(work), estimated: true });
-    const inTurnTotal = rollUp(session, work, ancestorsOf(session, work)) || undefined;
+    if (price && work.type === 'llm' && work.usage && work.costUsd === undefined) {
+      work.costUsd = price(work);
+      work.estimated = true;
+    }
+    const ancestors = ancestorsOf(session, work);
+    const inTurnTotal = rollUp(session, work, ancestors) || undefined;
     if (work.type === 'turn') {
       summarise(session, work);
       // Where tokens count on the turn or on its calls, the turn cannot take only some of them.
@@ -140,8 +142,8 @@ function finishWork(session: Session, { app, price, tokensOnTurn }: Finishing, n
       Object.assign(work, isShort ? { usage: undefined, costUsd: undefined } : wholeTotals(work));
       for (const span of isShort ? spans : []) if (span.turnId === work.id) span.inTurnTotal = undefined;
     }
-    spans.push(Object.assign(toSpan(session, work, app), { inTurnTotal }));
-    markSent(session, work);
+    spans.push(toSpan(session, work, app, inTurnTotal));
+    markSent(session, work, ancestors);
   }
   return spans;
 }
@@ -173,7 +175,7 @@ export function finish(session: Session, how: Finishing, now: number): Span[] {
 /** The session and its open work as they stand, for someone who is watching. */
 export function spansSoFar(session: Session, app: Adapter): Span[] {
   const hasRoot = session.scope === 'session' && (session.rootSent || session.open.size > 0);
-  return [...(hasRoot ? [session.root] : []), ...session.open.values()].map((work) => {
+  return [...(hasRoot ? [session.root] : []), ...session.open].map((work) => {
     const span = toSpan(session, work, app);
     if (work.state === 'running') span.attributes['coding_agent.open'] = true;
     return span;
@@ -182,7 +184,7 @@ export function spansSoFar(session: Session, app: Adapter): Span[] {
 
 export function nextDue(session: Session): number | undefined {
   if (session.waitUntil !== undefined) return session.waitUntil;
-  const times = [session.root, ...session.open.values()].flatMap(({ dueAt, parked }) => (parked ? [] : (dueAt ?? [])));
+  const times = [session.root, ...session.open].flatMap(({ dueAt, parked }) => (parked ? [] : (dueAt ?? [])));
   return times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : undefined;
 }
 

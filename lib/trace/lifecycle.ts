@@ -1,11 +1,12 @@
 // Every change of a piece of work's state, from running to sent and forgotten.
 import {
-  allOpen,
   ancestorsOf,
   CONFIRM_MS,
-  isOpen,
+  forget,
+  idKey,
   isParent,
-  keyOf,
+  openOf,
+  sentWork,
   SETTLE_MS,
   turnOf,
   type Session,
@@ -27,21 +28,15 @@ export function endWork(work: Work, provisional: boolean | undefined, clock: num
 }
 
 export function resume(work: Work): void {
-  Object.assign(work, {
-    state: 'running',
-    dueAt: undefined,
-    status: undefined,
-    transcribed: work.transcribed && 'begun',
-  });
+  work.state = 'running';
+  work.dueAt = work.status = undefined;
+  work.transcribed &&= 'begun';
 }
 
 /** Where the destination replaces a span, abandoned work can be sent again. Returns whether it is open. */
 export function reopen(session: Session, work: Work): boolean {
-  if (isOpen(session, work)) return true;
-  if (session.scope !== 'session' || work.state !== 'abandoned' || work.type === 'llm') return false;
-  session.sent.delete(keyOf(work));
-  session.open.set(keyOf(work), work);
-  return true;
+  if (session.scope === 'session' && work.state === 'abandoned' && work.type !== 'llm') session.open.add(work);
+  return session.open.has(work);
 }
 
 /** Its stop may yet be refused by another hook, or may be only a reply that a tool call will follow. */
@@ -69,20 +64,20 @@ function isUnfinished(work: Work): boolean {
 
 /** Ends whatever never reported its end, the session included. */
 export function abandon(session: Session, clock: number): void {
-  for (const work of [...session.open.values(), session.root]) {
+  for (const work of [...session.open, session.root]) {
     if (isUnfinished(work) || runsInBackground(work)) close(session, work, clock);
   }
 }
 
 /** Takes every end as it stands, for a reading that will not go on. */
 export function stopWaiting(session: Session, clock: number): void {
-  for (const work of allOpen(session))
+  for (const work of session.open)
     if (work.state !== 'running') Object.assign(work, { superseded: true, dueAt: clock });
 }
 
 /** A prompt ends what earlier turns left open, except subagents that the app said would go on. */
 export function closeEarlierWork(session: Session, turn: Work, clock: number): void {
-  for (const work of allOpen(session).filter(isUnfinished)) {
+  for (const work of [...session.open].filter(isUnfinished)) {
     const owner = turnOf(session, work);
     const inSubagent = work.type === 'subagent' || work.agent !== undefined;
     const isEarlier = (owner ?? work).start < turn.start;
@@ -92,10 +87,10 @@ export function closeEarlierWork(session: Session, turn: Work, clock: number): v
 
 /** Codex announces a turn before the rows that show whether it may be traced. */
 export function withdrawAnnouncedTurn(session: Session): void {
-  const turn = allOpen(session).findLast(({ type }) => type === 'turn');
+  const turn = openOf(session, 'turn').at(-1);
   if (turn?.state !== 'running' || turn.heard || turn.startRank || turn.totals) return;
-  if (allOpen(session).some((work) => work.turn === turn.id)) return;
-  session.open.delete(keyOf(turn));
+  if ([...session.open].some((work) => work.turn === turn.id)) return;
+  forget(session, turn);
   session.turnCount--;
 }
 
@@ -103,38 +98,37 @@ export function withdrawAnnouncedTurn(session: Session): void {
 function remnantOf(work: Work): Work {
   const { type, id, state, start, end, hook, heard, transcribed, match, link, turn, agent, spawnedBy } = work;
   const remnant = { type, id, state, start, end, hook, heard, transcribed, match, link, turn, agent, spawnedBy };
-  if (!isParent(work)) return { ...remnant, withheld: work.withheld };
-  const { callId, name, number, background, cutOff, aliases } = work;
-  return { ...remnant, callId, name, number, background, cutOff, aliases };
+  if (!isParent(work)) return Object.assign(remnant, { withheld: work.withheld });
+  const { name, number, background, cutOff, aliases } = work;
+  return Object.assign(remnant, { name, number, background, cutOff, aliases });
 }
 
-export function markSent(session: Session, work: Work): void {
-  const key = keyOf(work);
-  const correctable = work.state === 'abandoned' && session.scope === 'session';
-  for (const above of session.scope === 'turn' ? ancestorsOf(session, work) : []) above.pinned = true;
-  session.open.delete(key);
-  session.sent.set(
-    key,
-    correctable ? { ...work, dueAt: undefined, unanswered: undefined, sentBefore: true } : remnantOf(work),
-  );
+export function markSent(session: Session, work: Work, ancestors: Work[]): void {
+  const mayBeCorrected = work.state === 'abandoned' && session.scope === 'session';
+  if (session.scope === 'turn') for (const above of ancestors) above.pinned = true;
+  session.open.delete(work);
+  if (mayBeCorrected) Object.assign(work, { dueAt: undefined, unanswered: undefined, sentBefore: true });
+  else session.known[work.type].set(work.id, remnantOf(work));
   if (work.type === 'turn') session.notes = session.notes.filter((note) => (note.at ?? 0) > work.end);
 }
 
 export function forgetOld(session: Session): void {
-  if (session.sent.size <= FORGET_ABOVE) return;
+  const { known, open, reruns } = session;
+  if (Object.values(known).reduce((sum, { size }) => sum + size, 0) - open.size <= FORGET_ABOVE) return;
   const left = { ...REMEMBERED };
-  const needed = new Set(allOpen(session).flatMap((work) => ancestorsOf(session, work)));
-  const isReusingIds = Object.keys(session.reruns).some((key) => key.startsWith('tool:'));
-  for (const work of [...session.sent.values()].reverse().sort((a, b) => b.end - a.end)) {
+  const needed = new Set([...open].flatMap((work) => ancestorsOf(session, work)));
+  const newestFirst = sentWork(session).reverse().sort((a, b) => b.end - a.end);
+  for (const work of newestFirst) {
     if (left[isParent(work) ? 'parents' : 'calls']-- > 0 || needed.has(work)) continue;
-    session.sent.delete(keyOf(work));
-    if (isReusingIds && work.id.length <= COUNTER_ID_CHARS && !work.id.includes('+')) session.reruns[keyOf(work)] ??= 0;
+    forget(session, work);
+    const { type, id } = work;
+    if (reruns.tool && id.length <= COUNTER_ID_CHARS && !id.includes('+')) (reruns[type] ??= {})[idKey(id)] ??= 0;
   }
 }
 
 /** Leaves what a resumed session needs: its ids and counters, and no content. */
 export function dropContent(session: Session): void {
-  for (const work of [session.root, ...session.sent.values()]) work.content = undefined;
+  for (const work of [session.root, ...sentWork(session)]) work.content = undefined;
   for (const { allowed } of session.transcripts) if (typeof allowed === 'object') allowed.folders = undefined;
   // The hook that a note describes may resume the session.
   session.notes = session.notes.filter(({ at = 0, content }) => at > session.root.end && !content);

@@ -5,20 +5,6 @@ import type { Work } from './session.ts';
 
 /** A longer duration is some other number, such as a time of day. */
 const MAX_DURATION_MS = 365 * 24 * 60 * 60 * 1000;
-/** The last report of each of these stands. */
-const PLAIN_FACTS = [
-  'name',
-  'callId',
-  'model',
-  'provider',
-  'exitCode',
-  'costUsd',
-  'outputAtLeast',
-  'windowTokens',
-  'skill',
-  'mcpServer',
-  'ranMs',
-] as const;
 
 /** Copies the fields that have a value. */
 export function assignKnown<T extends object>(target: T, fields: T | undefined): T {
@@ -27,13 +13,24 @@ export function assignKnown<T extends object>(target: T, fields: T | undefined):
 }
 
 export function mergeFacts(work: Work, event: StoredEvent, maxChars: number): void {
-  for (const key of PLAIN_FACTS) if (event[key] !== undefined) Object.assign(work, { [key]: event[key] });
+  work.name = event.name ?? work.name;
+  work.callId = event.callId ?? work.callId;
+  work.model = event.model ?? work.model;
+  work.provider = event.provider ?? work.provider;
+  work.exitCode = event.exitCode ?? work.exitCode;
+  work.costUsd = event.costUsd ?? work.costUsd;
+  work.outputAtLeast = event.outputAtLeast ?? work.outputAtLeast;
+  work.windowTokens = event.windowTokens ?? work.windowTokens;
+  work.skill = event.skill ?? work.skill;
+  work.mcpServer = event.mcpServer ?? work.mcpServer;
+  work.ranMs = event.ranMs ?? work.ranMs;
+  if (event.partial && event.type === 'event') work.partial = true;
   // One source can miss a failure that another saw, but none invents one.
   if (event.status && (work.status ?? 'ok') === 'ok') work.status = event.status;
   if (event.approvalAsked) work.approvalAskedAt = event.at;
   if (event.usage) assignKnown((work.usage ??= {}), event.usage);
   // Only a later row of Claude Code's reply shows that the first one's count was a placeholder.
-  if (event.outputAtLeast !== undefined) delete work.usage?.output;
+  if (work.usage && event.outputAtLeast !== undefined) work.usage.output = undefined;
   work.errorType ??= event.errorType;
   if (event.details) assignKnown((work.details ??= {}), event.details);
   if (event.automatic) (work.details ??= {})['turn.automatic'] = true;

@@ -44,8 +44,9 @@ function linesOf(results: ToolResult[], maxChars: number): string {
 
 /** Codex records a model call only after the tools that it asked for, so those wait for the next. */
 export function takeInput(owner: Work, call: Work, maxChars: number): void {
-  if (!owner.unanswered) return;
-  const { prompt, results } = owner.unanswered;
+  // Qwen Code gives a subagent's task in a note, before the subagent exists.
+  const { prompt, results } = owner.unanswered ?? { prompt: owner.content?.prompt, results: [] };
+  if (prompt === undefined && results.length === 0) return;
   const seen = results.filter(({ start }) => start <= call.start);
   owner.unanswered = { results: results.filter((result) => !seen.includes(result)) };
   const input: Content = prompt === undefined ? {} : { prompt };

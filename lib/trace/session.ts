@@ -1,6 +1,6 @@
 // A session's state: the work that is still open, and just enough about sent work to place late events.
 // docs/tracing.md explains the life cycle and the words.
-import type { Attributes, Facts, Json, Totals, TranscriptFile, Usage, WorkType } from '../../adapters/contract.ts';
+import type { Attributes, Facts, Json, Status, Totals, TranscriptFile, Usage, WorkType } from '../../adapters/contract.ts';
 import type { Content, ContentKind, StoredEvent } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
 
@@ -12,14 +12,14 @@ export const CONFIRM_MS = 2000;
 export const HOOK_LAG_MS = 5000;
 export const IDLE_MS = 24 * 60 * 60 * 1000;
 
+export const UNACCOUNTED = 'coding_agent.unaccounted';
+
 /** `stopped` is an end that may yet be taken back. `abandoned` work never reported an end. */
 export type State = 'running' | 'stopped' | 'ended' | 'abandoned';
 
-export interface Work extends Facts {
-  type: WorkType;
-  id: string;
-  state: State;
-  start: number;
+/** A class only so that all work has one shape, which V8 reads several times faster. It is stored as plain JSON. */
+export class Work implements Facts {
+  state: State = 'running';
   /** Its last activity, or its end once it has one. */
   end: number;
   /** How sure the start is: 0 first seen, 1 a start event, 2 stated by the app, 3 from a stated duration. */
@@ -28,6 +28,24 @@ export interface Work extends Facts {
   approvalAskedAt?: number;
   content?: Content;
   withheld?: boolean;
+
+  name?: string;
+  callId?: string;
+  model?: string;
+  provider?: string;
+  status?: Status;
+  errorType?: string;
+  exitCode?: number;
+  usage?: Usage;
+  partial?: boolean;
+  outputAtLeast?: number;
+  windowTokens?: number;
+  costUsd?: number;
+  skill?: string;
+  mcpServer?: string;
+  ranMs?: number;
+  details?: Attributes;
+  attributes?: Attributes;
 
   /** When to make its span, once it is not running. */
   dueAt?: number;
@@ -79,6 +97,14 @@ export interface Work extends Facts {
   /** Its cost, or a part of its total, comes from a price list. */
   estimated?: boolean;
   skills?: string[];
+
+  constructor(
+    readonly type: WorkType,
+    public id: string,
+    public start: number,
+  ) {
+    this.end = start;
+  }
 }
 
 export interface ToolResult {
@@ -149,11 +175,11 @@ export interface Session {
   root: Work;
   rootSent?: boolean;
   turnCount: number;
-  /** By `keyOf`, oldest first. */
-  open: Map<string, Work>;
-  sent: Map<string, Work>;
-  /** By `keyOf`: how often an id has been used again. */
-  reruns: Record<string, number>;
+  /** Open work and the remnants of sent work, by id, oldest first. */
+  known: Record<WorkType, Map<string, Work>>;
+  open: Set<Work>;
+  /** By `idKey`: how often an id has been used again. */
+  reruns: Partial<Record<WorkType, Record<string, number>>>;
   /** Notes that came before the work they describe. */
   notes: StoredEvent[];
   /** Recent events without an id, to recognise a second delivery. */
@@ -192,10 +218,10 @@ export function newSession(
   return {
     ...identity,
     resource: {},
-    root: { type: 'session', id: '', state: 'running', start: at, end: at },
+    root: new Work('session', '', at),
     turnCount: 0,
-    open: new Map(),
-    sent: new Map(),
+    known: { session: new Map(), turn: new Map(), subagent: new Map(), tool: new Map(), llm: new Map(), event: new Map() },
+    open: new Set(),
     reruns: {},
     notes: [],
     recent: [],
@@ -206,13 +232,14 @@ export function newSession(
   };
 }
 
-export function keyOf({ type, id }: Pick<Work, 'type' | 'id'>): string {
-  return `${type}:${id}`;
+/** Prefixed, so that no id can be mistaken for a property that every object has. */
+export function idKey(id: string | undefined): string {
+  return `#${id}`;
 }
 
-/** Prefixed, so that no id can be mistaken for a property that every object has. */
-export function threadKey(sessionId: string | undefined): string {
-  return `#${sessionId}`;
+/** It stands for tokens that only the agent's totals have, so it is no sign of activity and belongs to no turn. */
+export function isUnaccounted({ attributes }: Facts): boolean {
+  return attributes?.[UNACCOUNTED] === true;
 }
 
 export function isParent({ type }: Pick<Work, 'type'>): boolean {
@@ -225,33 +252,37 @@ export function hasOwnId({ id }: Work): boolean {
 }
 
 export function find(session: Session, type: WorkType, id: string | undefined): Work | undefined {
-  if (id === undefined) return undefined;
-  const key = keyOf({ type, id });
-  return session.open.get(key) ?? session.sent.get(key);
-}
-
-export function allOpen(session: Session): Work[] {
-  return [...session.open.values()];
-}
-
-export function isOpen(session: Session, work: Work): boolean {
-  return session.open.has(keyOf(work));
-}
-
-export function addWork(session: Session, type: WorkType, id: string, at: number): Work {
-  const work: Work = { type, id, state: 'running', start: at, end: at };
-  if (type === 'turn') work.number = ++session.turnCount;
-  session.open.set(keyOf(work), work);
-  return work;
+  return id === undefined ? undefined : session.known[type].get(id);
 }
 
 export function everyOf(session: Session, type: WorkType): Work[] {
-  return [...session.sent.values(), ...session.open.values()].filter((work) => work.type === type);
+  return [...session.known[type].values()];
+}
+
+export function sentWork({ known, open }: Session): Work[] {
+  return Object.values(known).flatMap((byId) => [...byId.values()].filter((work) => !open.has(work)));
+}
+
+export function openOf(session: Session, type: WorkType): Work[] {
+  return [...session.open].filter((work) => work.type === type);
 }
 
 /** Oldest first. */
-export function running(session: Session, type?: WorkType): Work[] {
-  return allOpen(session).filter((work) => work.state === 'running' && (type === undefined || work.type === type));
+export function running(session: Session, type: WorkType): Work[] {
+  return openOf(session, type).filter(({ state }) => state === 'running');
+}
+
+export function addWork(session: Session, type: WorkType, id: string, at: number): Work {
+  const work = new Work(type, id, at);
+  if (type === 'turn') work.number = ++session.turnCount;
+  session.known[type].set(id, work);
+  session.open.add(work);
+  return work;
+}
+
+export function forget(session: Session, work: Work): void {
+  session.known[work.type].delete(work.id);
+  session.open.delete(work);
 }
 
 export function parentOf(session: Session, { spawnedBy, agent, turn }: Work): Work | undefined {

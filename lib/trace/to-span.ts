@@ -1,5 +1,6 @@
 // From ended work to its span: ids, name and the attributes that every destination shares.
 import type { Adapter, Attributes } from '../../adapters/contract.ts';
+import { keepKinds } from '../privacy/content.ts';
 import { assignKnown } from './merge.ts';
 import { ancestorsOf, everyOf, hasOwnId, type Session, type Work } from './session.ts';
 import { hashOf, spanIdOf, type Span } from './span.ts';
@@ -96,14 +97,13 @@ function homeOf(session: Session, top: Work): Work[] {
 }
 
 /** A turn's `usage` and `costUsd` are its totals. */
-export function toSpan(session: Session, work: Work, app: Naming): Span {
+export function toSpan(session: Session, work: Work, app: Naming, inTurnTotal?: boolean): Span {
   const lineage = [work, ...ancestorsOf(session, work)];
   lineage.push(...homeOf(session, lineage.at(-1) ?? work));
   const parent = lineage[1];
   const turn = lineage.find(({ type }) => type === 'turn');
   const { costUsd } = work;
-  const { repoName, repoBranch, repoCommit, repoRemote } = session.root.content ?? {};
-  const repo = assignKnown({}, { repoName, repoBranch, repoCommit, repoRemote });
+  const repo = work === turn && keepKinds(session.root.content, ['repo']);
   const errorType = work.status === 'error' ? (work.errorType ?? '_OTHER') : undefined;
 
   const own = ownAttributes(work);
@@ -143,8 +143,9 @@ export function toSpan(session: Session, work: Work, app: Naming): Span {
     provider: work.provider,
     usage: work.usage,
     costUsd,
+    inTurnTotal,
     attributes,
     // The session holds the repository's description, and each turn repeats it.
-    content: work === turn && Object.keys(repo).length > 0 ? { ...repo, ...work.content } : work.content,
+    content: repo ? { ...repo, ...work.content } : work.content,
   };
 }

@@ -6,12 +6,12 @@ import type { Options, TraceScope } from '../settings/options.ts';
 import type { Settings } from '../settings/settings.ts';
 import { fs, path } from '../system/node.ts';
 import { applyEvent } from './apply-event.ts';
-import { eventsInHost, findHome } from './find-session.ts';
+import { agentOfThread, eventsInHost, findHome } from './find-session.ts';
 import { finish, nextDue, type Pricer } from './finish.ts';
 import { abandon } from './lifecycle.ts';
 import { assignKnown } from './merge.ts';
 import type { HookRecord } from './record.ts';
-import { allOpen, isOpen, newSession, type Session, type Work } from './session.ts';
+import { newSession, openOf, type Session, type Work } from './session.ts';
 import type { Batch } from './span.ts';
 import { noteWidening } from './transcripts/consent.ts';
 import { Finder, type Format } from './transcripts/files.ts';
@@ -153,10 +153,10 @@ export class Tracer {
     const untimed = session.untimed && app.untimedTranscript;
     if (untimed && readUntimed(session, untimed, this.surroundings.privacy(options), now)) this.changed.add(session);
 
-    const turns = this.formatOf(app, session) ? allOpen(session).filter(({ type }) => type === 'turn') : [];
+    const turns = this.formatOf(app, session) ? openOf(session, 'turn') : [];
     const { pricer, tokensOnTurn } = this.surroundings;
     const spans = finish(session, { app, price: pricer?.(options), tokensOnTurn }, now);
-    const sentTurns = turns.filter((turn) => !isOpen(session, turn));
+    const sentTurns = turns.filter((turn) => !session.open.has(turn));
     const error = session.transcripts.find((file) => file.error)?.error;
     const lacksCalls = ({ status, totals, partial, heard }: Work): boolean =>
       status === 'ok' && !totals && !partial && !!heard?.start;
@@ -173,7 +173,10 @@ export class Tracer {
     if (!record.options.transcripts) Object.assign(session, { transcripts: [], tracedSince: undefined });
     if (transcripts && app.transcript) {
       session.saved = transcripts.saved;
-      this.finder.follow(session, app.transcript, transcripts.folder, transcripts.files);
+      // A hook in one of Grok's subagents may name that subagent's file with no sign of whose it is.
+      const agent = agentOfThread(session, record);
+      const files = transcripts.files.map((file) => ({ path: file.path, agent: file.agent ?? agent }));
+      this.finder.follow(session, app.transcript, transcripts.folder, files);
     }
     if (!record.options.allTranscripts) session.untimed = undefined;
     else if (record.untimed && record.session === session.id)

@@ -1,7 +1,7 @@
 // Adds finished work to the figures of its subagent and its turn.
 import type { Usage } from '../../adapters/contract.ts';
 import { addUsage, FIGURES } from '../../adapters/counts.ts';
-import { isOpen, type Session, type Work } from './session.ts';
+import { isUnaccounted, type Session, type Work } from './session.ts';
 
 /** A smaller input costs too little to be worth a finding. */
 const LARGE_INPUT = 10_000;
@@ -20,14 +20,14 @@ export function rollUp(session: Session, work: Work, ancestors: Work[]): boolean
   if (work.type === 'tool' && parent?.type === 'subagent' && !work.sentBefore) {
     parent.toolCount = (parent.toolCount ?? 0) + 1;
   }
-  if (work.type === 'llm' && !work.attributes?.['coding_agent.unaccounted']) {
+  if (work.type === 'llm' && !isUnaccounted(work)) {
     work.windowTokens ??= parent?.windowTokens;
     checkCache(parent?.type === 'subagent' ? parent : session.root, work);
   }
   const turn = work.type === 'turn' ? work : ancestors.at(-1);
   if (turn?.type !== 'turn') return false;
   if (work.skill && !turn.skills?.includes(work.skill)) turn.skills = [...(turn.skills ?? []), work.skill];
-  if (work.type === 'subagent' && turn.transcribed && !work.transcribed) turn.partial = true;
+  if (work.partial || (work.type === 'subagent' && turn.transcribed && !work.transcribed)) turn.partial = true;
   if (work.type !== 'llm') return false;
   const { usage, costUsd } = work;
   if (usage) {
@@ -38,7 +38,7 @@ export function rollUp(session: Session, work: Work, ancestors: Work[]): boolean
   }
   if (costUsd !== undefined) turn.totalCostUsd = (turn.totalCostUsd ?? 0) + costUsd;
   turn.estimated ||= work.estimated;
-  return isOpen(session, turn);
+  return session.open.has(turn);
 }
 
 /** A turn's figures, without those that one of its calls lacks. */

@@ -140,6 +140,9 @@ export function assertMatchesTruth(
     const isOutlived = spans.some(
       (other) => other.scope === 'subagent' && above(spans, other, 'turn') === span && other.end > span.end,
     );
+    // Claude Code keeps no record of the model call for a compaction.
+    const isCompacted = spans.some((other) => other.scope === 'event' && above(spans, other, 'turn') === span);
+    if (total === undefined && isCompacted && unrecorded.length > 0) continue;
     if (total === undefined && (isOutlived || calls.length === 0 || outcomeOf(span) === 'incomplete')) continue;
     assert.equal(
       total,

@@ -4,8 +4,10 @@ import { loadSettings, type Settings } from '../../settings/settings.ts';
 import { sourceName } from '../../settings/sources.ts';
 import { routesOf, type Route } from '../../state/routes.ts';
 import { sessionFile, storeFolder } from '../../store/layout.ts';
+import { addToCache, type CacheEntries } from '../../store/summaries.ts';
 import { fs } from '../../system/node.ts';
-import { plural, print, printable, showProgress, warn } from '../ui/terminal.ts';
+import { print, printable, showProgress, warn } from '../ui/terminal.ts';
+import { plural } from '../view/format.ts';
 import { findSessions, isActiveSince, type PastSession } from './find.ts';
 import { Memo } from './memo.ts';
 import { importSession, type Job } from './session.ts';
@@ -46,6 +48,7 @@ function importApp(given: Omit<Job, 'progress'>, since: number): string {
       `${app.title}: session ${Math.min(done + 1, toDo.size)} of ${toDo.size}, ${Math.round((drawnAt = read) / 1e6)} MB read`,
     );
   };
+  const summaries: CacheEntries = {};
   for (const family of new Set([...toDo].map((session) => session.family))) {
     const rowIds = family.flatMap(({ files }) => files).length > 1 ? new Set<string>() : undefined;
     for (const session of family) {
@@ -53,6 +56,7 @@ function importApp(given: Omit<Job, 'progress'>, since: number): string {
       if (!toDo.has(session)) continue;
       if (!imported.mayGrow)
         memo.markDone(stampsOf(session), { storedBytes: storedBytes(session), staleAt: imported.staleAt });
+      Object.assign(summaries, imported.summary);
       done++;
       spans += imported.spans;
       if (imported.spans > 0) grown++;
@@ -60,6 +64,7 @@ function importApp(given: Omit<Job, 'progress'>, since: number): string {
     }
   }
   memo.save();
+  addToCache(storeFolder(settings), summaries);
   const ruledOut = leftOut > 0 ? `; ${leftOut} left out by your settings, in whole or in part` : '';
   return `${app.title}: ${plural(wanted.size, 'session')} found, ${grown} with new work, ${plural(spans, 'span')} stored${ruledOut}`;
 }

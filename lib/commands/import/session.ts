@@ -12,7 +12,8 @@ import { privacyRules } from '../../state/privacy-rules.ts';
 import type { Route } from '../../state/routes.ts';
 import { folderAttributes } from '../../store/folders.ts';
 import { sessionFile, storeFolder } from '../../store/layout.ts';
-import { damageIn } from '../../store/summaries.ts';
+import { spansIn, type StoredSpan } from '../../store/read.ts';
+import { damageIn, summariseWritten, type CacheEntries } from '../../store/summaries.ts';
 import { appendBatch } from '../../store/write.ts';
 import { finish } from '../../trace/finish.ts';
 import { abandon, stopWaiting } from '../../trace/lifecycle.ts';
@@ -28,6 +29,8 @@ import { IMPORTED, Stored } from './stored.ts';
 
 /** Ended work is written out this often, which bounds memory. */
 const EVENTS_PER_WRITE = 200;
+/** A session that takes more of the store is not kept in memory, and is left for `show` to summarise. */
+const MAX_SUMMARISED_BYTES = 8 * 1024 * 1024;
 
 export interface Job extends Archive {
   app: Adapter;
@@ -44,6 +47,8 @@ export interface Imported {
   mayGrow: boolean;
   /** When the work that was left open will count as abandoned. */
   staleAt?: number;
+  /** It spares the next `show` reading the session back. */
+  summary?: CacheEntries;
 }
 
 class Importer {
@@ -56,6 +61,8 @@ class Importer {
   private readonly damaged = new Map<Followed, number[]>();
   private home?: { folder: string; isLeftOut: boolean };
   private repo?: Report['repo'];
+  /** All that the session's file holds, if this import made the file and it is small. */
+  private written?: { spans: Map<string, StoredSpan>; bytes: number };
   private promptTimes?: number[];
   private hasPrompt = false;
   private hasWork = false;
@@ -69,6 +76,7 @@ class Importer {
   ) {
     const { app, settings } = job;
     this.stored = new Stored(sessionFile(storeFolder(settings), app.name, id));
+    if (this.stored.isNew) this.written = { spans: new Map(), bytes: 0 };
     const scope = this.stored.scope ?? settings.options.scope ?? local.scope;
     // The first work moves the start back to its own.
     const session = (this.session = newSession(
@@ -192,6 +200,11 @@ class Importer {
     if (session.open.size > 0) outcome.staleAt = end + IDLE_MS;
     if (this.hasPrompt && !outcome.isLeftOut && !session.transcripts.some(({ error }) => error))
       this.stored.removeWrongSpans();
+    if (this.written) {
+      const { app, id } = session;
+      const { spans, bytes } = this.written;
+      outcome.summary = summariseWritten(this.stored.file, bytes, { app, id, spans: [...spans.values()] }, this.job.settings);
+    }
   }
 
   private write(now: number): void {
@@ -208,7 +221,11 @@ class Importer {
     const folder = storeFolder(this.job.settings);
     const batch = { app, session: id, scope, options, resource, spans: finished };
     const spans = this.stored.news(batch);
-    if (spans.length > 0) appendBatch(folder, { ...batch, spans }, local);
+    for (const { line, request } of spans.length > 0 ? appendBatch(folder, { ...batch, spans }, local) : []) {
+      if (!this.written) break;
+      for (const span of spansIn(request)) this.written.spans.set(span.spanId, span);
+      if ((this.written.bytes += Buffer.byteLength(line) + 1) > MAX_SUMMARISED_BYTES) this.written = undefined;
+    }
     this.outcome.spans += spans.length;
     for (const { attributes } of finished) {
       const agent = attributes['gen_ai.agent.id'];

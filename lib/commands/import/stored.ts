@@ -1,5 +1,5 @@
 // What the store already holds of a session. Live spans stand, unless their tokens are wrong. Imported ones are corrected.
-import { encodeJson, type OtlpRequest } from '../../delivery/otlp.ts';
+import { otlpRequest, type OtlpRequest } from '../../delivery/otlp.ts';
 import local from '../../destinations/local.ts';
 import type { TraceScope } from '../../settings/options.ts';
 import { FOLDERS } from '../../store/folders.ts';
@@ -10,11 +10,13 @@ import { PRIVATE_FILE, randomName, remove } from '../../system/files.ts';
 import { fingerprint } from '../../system/fingerprint.ts';
 import { linesOf } from '../../system/lines.ts';
 import { attempt, fs } from '../../system/node.ts';
-import { HOOK_LAG_MS } from '../../trace/session.ts';
+import { HOOK_LAG_MS, UNACCOUNTED } from '../../trace/session.ts';
 import { hashOf, type Batch, type Span } from '../../trace/span.ts';
 
 /** The resource attribute of imported spans. */
 export const IMPORTED = 'coding_agent.imported';
+const CALL_ID = 'gen_ai.tool.call.id';
+const RESPONSE_ID = 'gen_ai.response.id';
 
 /** Live work that a transcript may know under another id, or none. */
 interface Twin extends Pick<Span, 'spanId' | 'name' | 'start' | 'end' | 'turnId'> {
@@ -60,8 +62,6 @@ function copyOf(span: StoredSpan): Copy {
   };
 }
 
-const [CALL_ID, RESPONSE_ID, UNACCOUNTED] = ['gen_ai.tool.call.id', 'gen_ai.response.id', 'coding_agent.unaccounted'];
-
 const signatureOf = ({ responseId, input, output }: LiveCall): string => [responseId, input, output].join();
 
 function mayBeTwins(twin: Twin, { type, name, start, end, attributes }: Span): boolean {
@@ -74,6 +74,7 @@ function mayBeTwins(twin: Twin, { type, name, start, end, attributes }: Span): b
 export class Stored {
   /** The scope in which it was stored, if it was. */
   scope?: TraceScope;
+  readonly isNew: boolean;
   private readonly live = new Set<string>();
   private readonly twins = new Map<string, Twin>();
   /** By span id, and those with a response id also by `signatureOf`. */
@@ -86,10 +87,11 @@ export class Stored {
   /** Trace ids by turn id, and under no turn the session's. A seed or a parent may have chosen them. */
   private readonly traces = new Map<unknown, string>();
 
-  constructor(private readonly file: string) {
+  constructor(readonly file: string) {
     const subagents = new Map<string, number>();
     const callers = new Set<string | undefined>();
-    for (const span of fs.existsSync(file) ? spansInFile(file) : []) {
+    this.isNew = !fs.existsSync(file);
+    for (const span of this.isNew ? [] : spansInFile(file)) {
       const { spanId, name, start, end, attributes, resource } = span;
       const [type, turnId] = [scopeOf(span), attributes['coding_agent.turn.id'] as string | undefined];
       if (type === 'session') this.scope = 'session';
@@ -128,6 +130,7 @@ export class Stored {
 
   /** The spans that are not stored, or whose imported copy is wrong or tells less. */
   news(batch: Batch): Span[] {
+    if (this.isNew) return batch.spans;
     for (const { spanId, parentSpanId, type } of batch.spans) {
       this.twins.delete(spanId);
       if (type === 'llm') this.unreadSubagents.delete(parentSpanId);
@@ -141,7 +144,7 @@ export class Stored {
       // The calls of a subagent whose file has gone are stored already, and the agent's totals would add them again.
       const isCounted = attributes[UNACCOUNTED] && [...this.unreadSubagents.values()].some((at) => at <= end);
       if (isCounted || !known) return !isCounted;
-      const [copy = known] = spansIn(JSON.parse(encodeJson([{ ...batch, spans: [span] }], local))).map(copyOf);
+      const [copy = known] = spansIn(otlpRequest([{ ...batch, spans: [span] }], local)).map(copyOf);
       // The rows that ended it may have been deleted since.
       if (known.isComplete && !copy.isComplete) return false;
       return copy.facts !== known.facts || (copy.whole !== known.whole && copy.richness >= known.richness);

@@ -1,5 +1,5 @@
 import { text } from '../../../adapters/values.ts';
-import { encodeJson } from '../../delivery/otlp.ts';
+import { otlpRequest } from '../../delivery/otlp.ts';
 import local from '../../destinations/local.ts';
 import { storeRecord } from '../../hook/call.ts';
 import { loadSettings, type Settings } from '../../settings/settings.ts';
@@ -45,7 +45,7 @@ export const replay: Command = {
     };
     if (flags.send) openState(settings);
     const records = recordsOf(file, rows, appOf(file, rows, text(flags.app)), settings, privacy);
-    const request = JSON.parse(encodeJson(combine(trace(structuredClone(records), privacy)), local));
+    const request = otlpRequest(combine(trace(structuredClone(records), privacy)), local);
     const spans = spansIn(request);
     if (spans.length === 0) throw new Error(`${file} holds no agent activity`);
     if (flags.json) printJson(request);

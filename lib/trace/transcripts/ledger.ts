@@ -3,7 +3,7 @@
 import type { Event, Totals, Usage } from '../../../adapters/contract.ts';
 import { addUsage, FIGURES } from '../../../adapters/counts.ts';
 import { fingerprint } from '../../system/fingerprint.ts';
-import type { Ledger } from '../session.ts';
+import { UNACCOUNTED, type Ledger } from '../session.ts';
 
 const MAX_RECENT = 32;
 
@@ -67,7 +67,7 @@ export function settle(ledger: Ledger, totals: Totals): Event[] {
       missing = addUsage(missing, usage, -1);
       settled[keyFor(model)] = addUsage(settled[keyFor(model)], usage);
       const id = `unaccounted ${settlements} ${keyFor(model)}`;
-      const attributes = { 'coding_agent.unaccounted': true };
+      const attributes = { [UNACCOUNTED]: true };
       return [
         {
           type: 'llm',

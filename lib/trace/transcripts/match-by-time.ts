@@ -2,7 +2,6 @@
 // of older Claude Code.
 import type { StoredEvent } from '../../privacy/content.ts';
 import {
-  allOpen,
   CONFIRM_MS,
   everyOf,
   find,
@@ -133,7 +132,7 @@ export function underHookIds(session: Session, event: TimedEvent, now: number, s
 
 /** A transcript may end all of a reply's calls with the slowest, so a call's own hook has the better time. */
 export function takeHookTimes(session: Session, statesTimes: boolean): void {
-  for (const call of session.standIns ? allOpen(session) : []) {
+  for (const call of session.standIns ? [...session.open] : []) {
     if (call.type !== 'tool' || call.state !== 'ended' || call.heard) continue;
     const latest = call.end + (statesTimes ? 0 : CONFIRM_MS);
     const own = session.standIns?.find(
@@ -144,7 +143,7 @@ export function takeHookTimes(session: Session, statesTimes: boolean): void {
     own.isTaken = true;
     const end = own.at;
     Object.assign(call, { end, hook: own.hook, heard: { first: end, last: end, end: true } });
-    for (const subagent of allOpen(session))
+    for (const subagent of session.open)
       if (subagent.spawnedBy === call.id && subagent.state === 'ended') subagent.end = Math.min(subagent.end, end);
   }
 }

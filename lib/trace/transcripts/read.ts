@@ -7,7 +7,7 @@ import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { applyEvent } from '../apply-event.ts';
 import { withdrawAnnouncedTurn } from '../lifecycle.ts';
 import { assignKnown } from '../merge.ts';
-import { allOpen, HOOK_LAG_MS, type Followed, type Session } from '../session.ts';
+import { HOOK_LAG_MS, openOf, type Followed, type Session } from '../session.ts';
 import type { Format } from './files.ts';
 import { countCall, inherit, settle } from './ledger.ts';
 import { mergedRows, rowsIn, type Row, type TimedEvent } from './rows.ts';
@@ -38,7 +38,7 @@ export function optionsIn(settings: Settings, options: Options, folders: string[
 }
 
 export function markOpenTurnsPartial(session: Session): void {
-  for (const turn of allOpen(session)) if (turn.type === 'turn') turn.partial = true;
+  for (const turn of openOf(session, 'turn')) turn.partial = true;
 }
 
 export function isPrompt({ type, phase }: Event): boolean {
@@ -170,7 +170,8 @@ class Driver {
     );
     const onlyAddsText = event.phase === 'note' && event.append;
     if (onlyAddsText && kinds.length === 0) return;
-    applyEvent(session, toStored(event, { ...privacy, kinds }, folders), { clock: Math.min(event.at, now) });
+    const narrowed = kinds.length < privacy.kinds.length ? { ...privacy, kinds } : privacy;
+    applyEvent(session, toStored(event, narrowed, folders), { clock: Math.min(event.at, now) });
   }
 }
 

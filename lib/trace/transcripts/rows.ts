@@ -63,7 +63,8 @@ export function* rowsIn(format: Format, file: Followed, now: number): Generator<
         file.isAhead = true;
         return;
       }
-      memory = { ...memory };
+      // A live row may have to wait, and is then read again from what the file remembered before it.
+      if (now < Infinity) memory = { ...memory };
       const read = row && attempt(() => reader.read(row, memory, file, stated));
       const report = read instanceof Error ? undefined : read;
       let events = report?.events ?? [];

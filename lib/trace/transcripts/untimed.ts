@@ -4,7 +4,7 @@ import type { UntimedTranscript, UntimedTurn } from '../../../adapters/contract.
 import { saltedFingerprint, toStored, type Privacy } from '../../privacy/content.ts';
 import { attempt } from '../../system/node.ts';
 import { applyEvent } from '../apply-event.ts';
-import { allOpen, CONFIRM_MS, everyOf, isParent, parentOf, type Session, type Work } from '../session.ts';
+import { CONFIRM_MS, everyOf, isParent, parentOf, type Session, type Work } from '../session.ts';
 import { rowsOf, withFile } from './files.ts';
 
 function readTurns(session: Session, format: UntimedTranscript, parent: Work): UntimedTurn[] {
@@ -75,14 +75,14 @@ function addReplies(
 /** Returns whether the session changed. */
 export function readUntimed(session: Session, format: UntimedTranscript, privacy: Privacy, now: number): boolean {
   const { untimed, allowedSince } = session;
-  const parents = allOpen(session).filter((work) => isParent(work) && !work.hasReplies);
+  const parents = [...session.open].filter((work) => isParent(work) && !work.hasReplies);
   if (!untimed || parents.length === 0) return false;
   for (const parent of parents) {
     const turns = parent.state === 'running' ? [] : readTurns(session, format, parent);
     const turn = ownTurn(session, parent, turns, privacy);
     // The transcript can lag the stop. The reply that has the turn's tokens waits for its start, too.
     const isEarly = parent.state === 'running' || (!turn?.isEnded && now < parent.end + CONFIRM_MS);
-    for (const work of allOpen(session).filter(
+    for (const work of [...session.open].filter(
       (each) => each === parent || each.id === format.lastReplyId(parent.id),
     )) {
       if (work.dueAt !== undefined) work.dueAt = isEarly ? work.end + CONFIRM_MS : Math.min(work.dueAt, now);
