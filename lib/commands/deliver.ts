@@ -3,13 +3,14 @@ import { texts } from '../../adapters/values.ts';
 import { drain, type Drain } from '../sender/foreground.ts';
 import type { Settings } from '../settings/settings.ts';
 import { openState, routeFolders } from '../state/folders.ts';
-import { isSameKind, routesOf, type Route } from '../state/routes.ts';
+import { isSameKind, routesOf, wayOf, type Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
 import { queuesOf, summarise, summariseFolder, type RouteSummary } from '../state/summary.ts';
 import { path, sleep } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
 import type { Flags } from './ui/command.ts';
-import { plural, warn } from './ui/terminal.ts';
+import { warn } from './ui/terminal.ts';
+import { plural } from './view/format.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -19,6 +20,11 @@ async function waitForSenders(folders: string[], how: Drain): Promise<void> {
   const isGettingThrough = ({ queued, senderPid, failure }: RouteSummary): boolean =>
     queued > 0 && senderPid !== undefined && !failure;
   while (Date.now() < how.deadline && folders.map(summariseFolder).some(isGettingThrough)) await sleep(50);
+}
+
+/** The account's queues of sessions that had other proxies or certificates. Ours must not carry their spans. */
+export function queuesByOtherWays(route: Route): string[] {
+  return queuesOf(route).filter((folder) => wayOf(path.basename(folder)) !== wayOf(route.id));
 }
 
 /** Drains the route, and then the queues that other environments have left for its account. */
@@ -33,7 +39,8 @@ async function drainAccount(route: Route, settings: Settings, how: Drain, adopt:
   how.closeAll = false;
   for (const folder of queuesOf(route).slice(1)) {
     const { queued, refused } = summariseFolder(folder);
-    if (queued + refused > 0) drained = (await drain(route, settings, how, folder)) && drained;
+    if (queued + refused === 0 || queuesByOtherWays(route).includes(folder)) continue;
+    drained = (await drain(route, settings, how, folder)) && drained;
   }
   return drained;
 }

@@ -1,18 +1,31 @@
 import { unusedKeys } from '../destinations/futureagi/index.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Route } from '../state/routes.ts';
-import { summarise } from '../state/summary.ts';
+import { summarise, summariseFolder } from '../state/summary.ts';
 import { sleep } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import { DEFAULT_TIMEOUT_SECONDS, deliver, usableRoutes } from './deliver.ts';
+import { DEFAULT_TIMEOUT_SECONDS, deliver, queuesByOtherWays, usableRoutes } from './deliver.ts';
 import { loadHookSettings } from './install/plugin.ts';
 import { otherRoutes, whyStranded } from './status/delivery.ts';
 import type { Command } from './ui/command.ts';
 import { print, printJson, warn } from './ui/terminal.ts';
+import { plural } from './view/format.ts';
 
 function hasDelivered(routes: Route[], { options: { parent } }: Settings): boolean {
   const isWanted = ({ traceId }: { traceId: string }): boolean => !parent || traceId === parent.traceId;
   return routes.length > 0 && routes.every((route) => summarise(route).delivered.some(isWanted));
+}
+
+function whyLeftToOthers(route: Route): string[] {
+  const waiting = queuesByOtherWays(route).map(summariseFolder);
+  return waiting.flatMap(({ queued, failure }) => {
+    if (queued === 0) return [];
+    const spans = `${plural(queued, 'span')} still queued${failure ? ` (${failure.message})` : ''}`;
+    return (
+      `${route.destination.name}: ${spans} by sessions with another proxy, certificate or env file. ` +
+      "Run flush with those, or send them by this shell's with flush --adopt."
+    );
+  });
 }
 
 export const flush: Command = {
@@ -20,7 +33,7 @@ export const flush: Command = {
   summary: 'Deliver what is queued now, and exit 1 if anything remains',
   flags: {
     all: { help: 'First close open work as incomplete' },
-    adopt: { help: 'Also send what was recorded for another endpoint or account' },
+    adopt: { help: 'Also send what was recorded for another endpoint, account or proxy' },
     'require-spans': { help: 'Also exit 1 if no span has been delivered, under FI_HOOK_TRACEPARENT if that is set' },
     timeout: { value: 'SECONDS', help: `How long to keep trying (default ${DEFAULT_TIMEOUT_SECONDS})` },
     json: { help: 'Print the result as JSON' },
@@ -32,7 +45,8 @@ export const flush: Command = {
     const routes = usableRoutes(settings, (problem) => void remaining.push(problem));
     // A hook that was handed off may not have stored its event yet.
     await sleep(SETTLE_MS);
-    remaining.push(...(await deliver(routes, settings, flags)), ...otherRoutes(routes, settings).flatMap(whyStranded));
+    remaining.push(...(await deliver(routes, settings, flags)));
+    remaining.push(...routes.flatMap(whyLeftToOthers), ...otherRoutes(routes, settings).flatMap(whyStranded));
     if (flags['require-spans'] && !hasDelivered(routes, settings)) {
       remaining.push(
         'no span was delivered: the hooks did not fire, no destination is set, or it rejected them. Run status.',

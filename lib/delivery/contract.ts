@@ -35,7 +35,8 @@ export interface Target {
   headersCommand?: string;
   /** The user's own settings that the policy's take the place of. */
   overruled?: string[];
-  password?: string;
+  /** The client program that `send` runs. Sessions whose PATH leads to different ones share no sender. */
+  program?: string;
   /** Credentials, to be redacted from captured content. */
   secrets?: string[];
   /** The default is `http/json`. */
@@ -50,6 +51,8 @@ export interface Target {
   blocked?: string;
   /** The other tool's switch that keeps all content from this destination. */
   contentOffBy?: string;
+  /** The other tool's consent, if it covers only these apps. */
+  onlyApps?: { names: unknown[]; by: string };
   /** Resource attributes. They can differ between sessions, so they are stored with each event. */
   resource?: Attributes;
 }
@@ -99,6 +102,8 @@ export interface Destination {
     /** Not asked for if this other setting is given. */
     unless?: string;
   }[];
+  /** Other variables that `target` reads. Sessions that differ in one share no sender. */
+  alsoReads?: string[];
   /** One line that `install --to` prints. */
   advice?(settings: Settings): string | undefined;
   /** Where to send, or in words what is missing. Every hook calls this, so it has to be cheap. */

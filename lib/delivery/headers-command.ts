@@ -1,18 +1,18 @@
 // FI_HOOK_HEADERS_COMMAND: short-lived headers from a program. They are kept in memory only.
 import { isObject, unwrap } from '../../adapters/values.ts';
 import type { Settings } from '../settings/settings.ts';
+import { PROGRAM_FOLDERS } from '../system/files.ts';
 import { accountVariables, attempt, errorCode, IS_WINDOWS, path, sleep } from '../system/node.ts';
 import { readReply } from './exchange.ts';
 import { connectionVariables } from './network.ts';
 
 const KEEP_MS = 5 * 60 * 1000;
-/** Not the session's PATH, which a project can set. */
-const PROGRAM_FOLDERS = '/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin';
 
 let kept: { command: string; at: number; headers: Record<string, string> } | undefined;
 
 async function run(command: string, { env, home, timeoutMs }: Settings): Promise<Buffer | string> {
-  const PATH = IS_WINDOWS ? env.PATH : `${PROGRAM_FOLDERS}:${path.dirname(process.execPath)}`;
+  // Not the session's PATH, which a project can set.
+  const PATH = IS_WINDOWS ? env.PATH : [...PROGRAM_FOLDERS, path.dirname(process.execPath)].join(':');
   const child = process.getBuiltinModule('node:child_process').spawn(command, {
     shell: true,
     cwd: home,

@@ -2,16 +2,20 @@
 import type { Environment } from '../../adapters/contract.ts';
 import { fileThatSets, groupOf } from '../settings/group.ts';
 import type { Settings } from '../settings/settings.ts';
-import { variablesNamed } from '../system/node.ts';
 import type { Network } from './contract.ts';
 
-const CONNECTION_VARIABLES =
-  /^((HTTPS?|NO)_PROXY|NODE_(EXTRA_CA_CERTS|USE_SYSTEM_CA)|SSL_CERT_(FILE|DIR)|FI_HOOK_(TIMEOUT|CLIENT_\w+))$/i;
+const CONNECTION_VARIABLES = [
+  ...['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy', 'NO_PROXY', 'no_proxy'],
+  ...['NODE_EXTRA_CA_CERTS', 'NODE_USE_SYSTEM_CA', 'SSL_CERT_FILE', 'SSL_CERT_DIR'],
+  ...['FI_HOOK_CLIENT_CERTIFICATE', 'FI_HOOK_CLIENT_KEY'],
+];
+const TRUST_OPTIONS = ['--use-system-ca', '--use-openssl-ca'];
 
 /** The part of an environment that decides how a request travels and whom it trusts. */
 export function connectionVariables(env: Environment): Environment {
-  const trustOptions = env.NODE_OPTIONS?.match(/--use-(system|openssl)-ca/g)?.join(' ');
-  return { ...variablesNamed(env, CONNECTION_VARIABLES), NODE_OPTIONS: trustOptions };
+  const variables = CONNECTION_VARIABLES.filter((name) => env[name]).map((name) => [name, env[name]]);
+  const options = TRUST_OPTIONS.filter((option) => env.NODE_OPTIONS?.includes(option));
+  return { ...Object.fromEntries(variables), NODE_OPTIONS: options.join(' ') || undefined };
 }
 
 export function networkOf(settings: Settings): Network {

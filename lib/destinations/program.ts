@@ -5,7 +5,7 @@ import { blocked } from '../delivery/outcome.ts';
 import { isWithin } from '../settings/folder-lists.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Sources } from '../settings/sources.ts';
-import { errorCode, path } from '../system/node.ts';
+import { errorCode, fs, IS_WINDOWS, path } from '../system/node.ts';
 
 export interface Invocation {
   program: string;
@@ -27,12 +27,18 @@ export interface Exit {
 /** The PATH beside a destination's settings in their file, if there is one. */
 export const savedPath = (group: Sources): string | undefined => group.all[0]?.file && group.text('PATH');
 
-/** One sender serves every project, so a project's own program must not get the key and the others' spans. */
+/** A program that a project brings along must not get the key. */
 export function pathOutsideProject({ env: { PATH = '', PWD, VIRTUAL_ENV }, home }: Settings): string[] {
   const project = [PWD, VIRTUAL_ENV].flatMap((folder) => (folder && !isWithin(folder, home) ? folder : []));
   return PATH.split(path.delimiter)
     .filter((entry) => path.isAbsolute(entry) && !/node_modules[\\/]\.bin/.test(entry))
     .filter((entry) => !project.some((folder) => isWithin(folder, entry)));
+}
+
+/** The folder in which the session's PATH has the program. */
+export function findProgram(name: string, settings: Settings): string | undefined {
+  const file = IS_WINDOWS ? `${name}.exe` : name;
+  return pathOutsideProject(settings).find((folder) => fs.existsSync(path.join(folder, file)));
 }
 
 /** Gives an outcome if the program could not start or did not end in time. */

@@ -9,7 +9,7 @@ import { bytesOf, countSpans, MAX_BATCH, type Parcel } from '../state/outbox.ts'
 import type { Route } from '../state/routes.ts';
 import { attempt } from '../system/node.ts';
 import { combine, type Batch } from '../trace/span.ts';
-import { Queue } from './queue.ts';
+import { DAMAGED, Queue } from './queue.ts';
 import { recordOutcome, request, UNENCODABLE } from './request.ts';
 
 const RETRY = { firstMs: 500, longestMs: 60_000 };
@@ -22,8 +22,8 @@ const CONVINCING_FAILURES = 4;
 /** A machine that has just woken may have no network yet. */
 const EXPIRE_AFTER_FAILING_MS = 10 * 60_000;
 
-/** Applies what has changed since the batch was queued. */
-type Prepare = (batch: Batch, parcel: Parcel) => Batch;
+/** Applies what has changed since the batch was queued, or says why it is to be dropped. */
+type Prepare = (batch: Batch, parcel: Parcel) => Batch | string;
 type Failure = Outcome & { kind: 'retry' };
 
 function backoffMs({ firstMs, longestMs }: typeof RETRY, failures: number): number {
@@ -158,8 +158,8 @@ export class Courier {
       if (first && (spans + parcel.spans > MAX_BATCH.spans || bytes + parcel.bytes > this.maxBytes)) break;
       const queued = this.queue.read(parcel);
       const batch = queued && attempt(() => prepare(queued, parcel));
-      if (!batch || batch instanceof Error) {
-        this.queue.drop([parcel], 'a queued file was damaged');
+      if (!batch || batch instanceof Error || typeof batch === 'string') {
+        this.queue.drop([parcel], typeof batch === 'string' ? batch : DAMAGED);
         continue;
       }
       if (first && (first.dumpFile !== batch.options.dumpFile || first.logFile !== batch.options.logFile)) break;

@@ -36,14 +36,13 @@ function isSpare({ folder }: Route): boolean {
 /** Returns whether a hook's event arrived as it was leaving. */
 async function serve(route: Route, settings: Settings): Promise<boolean> {
   const presence = new OwnClaim(route.folder, 'sender');
-  const sender = new Sender(route, settings, { lagMs: SETTLE_MS, gatherMs: GATHER_MS });
+  const sender = new Sender(route, settings, { deadline: Infinity, lagMs: SETTLE_MS, gatherMs: GATHER_MS });
   let finished = false;
   try {
-    await sender.inherit(Date.now() + PATIENCE_MS);
     // Another sender may be sweeping the same files.
     attempt(() => sweep(settings));
     while (!finished && presence.stands() && (sender.courier || !isSpare(route))) {
-      sender.step();
+      await sender.step();
       finished = isFinished(sender, route);
       if (!finished) await sender.pause();
     }

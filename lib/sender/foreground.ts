@@ -7,7 +7,6 @@ import { SETTLE_MS } from '../trace/session.ts';
 import { Sender, type Manner } from './sender.ts';
 
 export interface Drain extends Manner {
-  deadline: number;
   /** First close open work as incomplete. */
   closeAll?: boolean;
   /** Give up at the first failure that calls for a wait, even one that a retry might cure. */
@@ -24,11 +23,10 @@ function isDone(sender: Sender, { oneAttempt }: Drain): boolean {
 export async function drain(route: Route, settings: Settings, how: Drain, folder = route.folder): Promise<boolean> {
   const sender = new Sender({ ...route, folder }, settings, { ...how, insists: true });
   try {
-    await sender.inherit(how.deadline);
     for (let toClose = how.closeAll; Date.now() < how.deadline && !sender.settings.disabledBy; await sender.pause()) {
-      sender.step();
+      await sender.step();
       if (toClose && sender.isSettled()) {
-        sender.step(true);
+        await sender.step(true);
         toClose = false;
       }
       if (isDone(sender, how)) break;

@@ -1,13 +1,16 @@
 // FI_HOOK_USER_ID's @ names. They are looked up just before sending, so that hooks do not pay and no queue holds them.
 import { pathOutsideProject } from '../destinations/program.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { path } from '../system/node.ts';
+import { PROGRAM_FOLDERS } from '../system/files.ts';
+import { IS_WINDOWS, path } from '../system/node.ts';
 import { hashOf } from '../trace/span.ts';
 
 function gitEmail(): string | undefined {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
+  // The session that started this sender may have had no git on its PATH, and the others still need it.
+  const folders = [...pathOutsideProject(loadSettings()), ...(IS_WINDOWS ? [] : PROGRAM_FOLDERS)];
   const git = spawnSync('git', ['config', '--global', '--includes', 'user.email'], {
-    env: { ...process.env, PATH: pathOutsideProject(loadSettings()).join(path.delimiter) },
+    env: { ...process.env, PATH: folders.join(path.delimiter) },
     encoding: 'utf8',
     timeout: 3000,
     windowsHide: true,

@@ -5,27 +5,41 @@ import { routeFolders, stateRoot } from '../state/folders.ts';
 import { noteLoss } from '../state/health.ts';
 import { claimsIn, isLive, Lock } from '../state/lock.ts';
 import { MAX_AGE_MS, parcelsIn } from '../state/outbox.ts';
-import { routesOf, type Route } from '../state/routes.ts';
+import { environmentOf, isSameKind, routesOf, type Route } from '../state/routes.ts';
 import { noteTraced } from '../state/sent.ts';
 import { forgetOldSessions, readLiveSessions } from '../state/sessions.ts';
 import { queuesOf, summariseFolder } from '../state/summary.ts';
-import { modifiedAt, move, namesIn, remove } from '../system/files.ts';
+import { foldersIn, modifiedAt, move, namesIn, readJson, remove } from '../system/files.ts';
 import { fs, path } from '../system/node.ts';
+import type { RoutedOptions } from './addresses.ts';
 
-/** Each file that would move, with where to. */
-function movesFrom(folder: string, route: Route): [string, string][] {
-  const places = { work: ['inbox', 'sessions', 'ended'], queue: ['outbox', 'refused'] };
-  return [...places.work, ...places.queue].flatMap((part) => {
-    const [from, to] = [folder, places.work.includes(part) ? route.workFolder : route.folder];
-    const names = from === to ? [] : namesIn(path.join(from, part));
-    return names.map((name): [string, string] => [path.join(from, part, name), path.join(to, part, name)]);
-  });
+type Move = [from: string, to: string];
+
+function movesOf(parts: string[], from: string, to: string): Move[] {
+  const files = parts.flatMap((part) => namesIn(path.join(from, part)).map((name) => path.join(part, name)));
+  return files.map((file) => [path.join(from, file), path.join(to, file)]);
 }
 
-/** Moves these folders' work and spans to the route. If there is any, the route's work stays locked. */
-export async function takeOver(route: Route, folders: string[], workLock: Lock, deadline: number): Promise<void> {
-  for (const folder of folders) {
-    if (movesFrom(folder, route).length === 0) continue;
+function everythingIn(folder: string, route: Route): Move[] {
+  const work = movesOf(['inbox', 'sessions', 'ended'], folder, route.workFolder);
+  return [...work, ...movesOf(['outbox', 'refused'], folder, route.folder)];
+}
+
+/** A change to a file can give an environment another work folder. Its sessions follow, and other people's stay. */
+function ownWorkIn(folder: string, route: Route): Move[] {
+  const routeIn = (file: string): string => String(readJson<{ options?: RoutedOptions }>(file)?.options?.route);
+  return movesOf(['inbox', 'sessions'], folder, route.workFolder).filter(
+    ([file]) => environmentOf(routeIn(file)) === environmentOf(route.id),
+  );
+}
+
+/** Moves to the route what is its own, and all that `adopted` hold. If there is any, the route's work stays locked. */
+export async function takeOver(route: Route, workLock: Lock, deadline: number, adopted: string[] = []): Promise<void> {
+  const whole = [...route.formerFolders, ...adopted];
+  const others = foldersIn(path.dirname(route.workFolder)).filter((one) => isSameKind(route, path.basename(one)));
+  for (const folder of new Set([...whole, ...(route.destination.staysLocal ? [] : others)])) {
+    const movesFrom = whole.includes(folder) ? everythingIn : ownWorkIn;
+    if (folder === route.workFolder || movesFrom(folder, route).length === 0) continue;
     const lock = new Lock(folder);
     try {
       if (!(workLock.isHeld() || (await workLock.acquire(deadline))) || !(await lock.acquire(deadline))) return;

@@ -5,7 +5,7 @@ import type { Settings } from '../settings/settings.ts';
 import { fileSource, Sources, type Source } from '../settings/sources.ts';
 import type { Narrowing } from '../state/health.ts';
 import type { Parcel } from '../state/outbox.ts';
-import type { Route } from '../state/routes.ts';
+import { whyNotFor, type Route } from '../state/routes.ts';
 import { hashOf, type Batch } from '../trace/span.ts';
 import { resolveUser } from './identity.ts';
 
@@ -34,7 +34,10 @@ function allowedKinds({ app, session, options }: Batch, { createdAt }: Parcel, d
   return options.content.filter((kind) => limits.every((allowed) => allowed.includes(kind)));
 }
 
-export function prepareBatch(batch: Batch, parcel: Parcel, departure: Departure): Batch {
+/** Or in words why it must not be sent. */
+export function prepareBatch(batch: Batch, parcel: Parcel, departure: Departure): Batch | string {
+  const refusal = whyNotFor(batch.app, departure.route);
+  if (refusal) return refusal;
   const content = allowedKinds(batch, parcel, departure);
   const { labels } = batch.options;
   return {

@@ -6,6 +6,8 @@ import { move, readJson, remove } from '../system/files.ts';
 import { attempt, path } from '../system/node.ts';
 import type { Batch, Span } from '../trace/span.ts';
 
+export const DAMAGED = 'a queued file was damaged';
+
 const nameOf = ({ file }: Parcel): string => path.basename(file);
 const keyOf = ({ traceId, spanId }: Span): string => traceId + spanId;
 
@@ -39,7 +41,7 @@ export class Queue {
   split(parcel: Parcel): void {
     const batch = this.read(parcel);
     if (batch) this.replace(parcel, batch, true);
-    else this.drop([parcel], 'a queued file was damaged');
+    else this.drop([parcel], DAMAGED);
   }
 
   putAside(parcel: Parcel): Parcel {

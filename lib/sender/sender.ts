@@ -19,6 +19,8 @@ const LOOK_MS = { busy: 1000, idle: 9000 };
 const LOCK_LOOK_MS = { insisting: 20, standingBy: 500 };
 
 export interface Manner {
+  /** For waiting on other processes. */
+  deadline: number;
   /** How far behind the clock events are taken in. */
   lagMs: number;
   /** A command sends no more than its user's settings allow. A hook's settings speak only for its own session. */
@@ -48,7 +50,9 @@ export class Sender {
   private isStuck = false;
   /** The route as the files give it now, or why there is none. */
   private latest: Route | string;
-  private readonly workLock: Lock;
+  /** At the start, and whenever the files have had our sessions traced in another folder. */
+  private mayHaveWorkElsewhere = true;
+  private workLock: Lock;
   private readonly queueLock: Lock;
   private inboxWatcher: { close(): void } | undefined;
   private limitsCheckedAt = 0;
@@ -65,15 +69,12 @@ export class Sender {
     this.queueLock = new Lock(route.folder, () => this.wake(0));
   }
 
-  /** Call before the first step. */
-  inherit(deadline: number): Promise<void> {
-    return takeOver(this.route, [...this.route.formerFolders, ...(this.manner.adopts ?? [])], this.workLock, deadline);
-  }
-
   /** Takes in what has settled, and starts a request if one is due. */
-  step(closeAll = false): void {
-    this.steppedAt = performance.now();
+  async step(closeAll = false): Promise<void> {
     this.rereadSettings();
+    if (this.mayHaveWorkElsewhere) await takeOver(this.route, this.workLock, this.manner.deadline, this.manner.adopts);
+    this.mayHaveWorkElsewhere = false;
+    this.steppedAt = performance.now();
     try {
       this.trace(closeAll);
       this.isStuck = false;
@@ -129,21 +130,30 @@ export class Sender {
 
   /** Lets a request that is under way end, because cutting it off could deliver its spans twice. */
   async stop(): Promise<void> {
-    this.unwatchInbox();
-    this.workLock.release();
+    this.leaveWork();
     await this.request;
     this.queueLock.release();
   }
 
   /** The user may have corrected a key, narrowed content or turned tracing off since we started. */
   private rereadSettings(): void {
+    const { account, destination, workFolder } = this.route;
+    const wasOurs = typeof this.latest !== 'string' && this.latest.account === account;
     this.settings = loadSettings();
-    this.latest = routeTo(this.route.destination, this.settings);
+    this.latest = routeTo(destination, this.settings);
     if (typeof this.latest === 'string') return;
-    // If the files now name another account, ours still gets its own spans, with the keys that we had.
-    const { target, account } = this.latest;
-    const kept = account === this.route.account ? target : { ...this.route.target, contentOffBy: target.contentOffBy };
-    this.route = { ...this.route, target: kept };
+    if (this.latest.account !== account) {
+      // Ours still gets its own spans, with the keys that we had.
+      const { contentOffBy, onlyApps } = this.latest.target;
+      this.route = { ...this.route, target: { ...this.route.target, contentOffBy, onlyApps } };
+      return;
+    }
+    this.route = { ...this.latest, id: this.route.id, folder: this.route.folder };
+    this.mayHaveWorkElsewhere ||= !wasOurs || this.route.workFolder !== workFolder;
+    if (this.route.workFolder === workFolder) return;
+    this.leaveWork();
+    this.intake = undefined;
+    this.workLock = new Lock(this.route.workFolder, () => this.wake(0));
   }
 
   /** The worker that a lock allows. It starts afresh whenever another process may have had the lock. */
@@ -177,6 +187,11 @@ export class Sender {
   private unwatchInbox(): void {
     this.inboxWatcher?.close();
     this.inboxWatcher = undefined;
+  }
+
+  private leaveWork(): void {
+    this.unwatchInbox();
+    this.workLock.release();
   }
 
   private leaveQueue(): void {

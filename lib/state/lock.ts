@@ -23,16 +23,19 @@ export interface Claim {
 let place: string | undefined;
 
 function thisPlace(): string {
-  const onLinux = (): string =>
-    fs.readlinkSync('/proc/self/ns/pid') + fs.readFileSync('/proc/sys/kernel/random/boot_id');
-  return (place ??= fingerprint(process.getBuiltinModule('node:os').hostname() + attempt(onLinux)));
+  if (place) return place;
+  const onLinux = attempt(
+    () => fs.readlinkSync('/proc/self/ns/pid') + fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8'),
+  );
+  return (place = fingerprint(onLinux instanceof Error ? process.getBuiltinModule('node:os').hostname() : onLinux));
 }
 
 export function claimsIn(folder: string): Claim[] {
   return namesIn(path.join(folder, 'senders')).flatMap((name) => {
+    const [who = '', role] = name.split('.');
     // Version 0.1 named no place.
-    const [, pid, where = thisPlace(), role] = /^([1-9]\d*)(?:@(\w+))?\.(.+)/.exec(name) ?? [];
-    if (!role) return [];
+    const [pid, where = thisPlace()] = who.split('@');
+    if (!role || !(Number(pid) > 0)) return [];
     return { pid: Number(pid), isHere: where === thisPlace(), role, file: path.join(folder, 'senders', name) };
   });
 }
@@ -47,7 +50,9 @@ export function addClaim(folder: string, role: Role, pid = process.pid): string 
 function stateOf({ pid, isHere }: Claim): keyof typeof SILENT_MS {
   if (!isHere) return 'unseen';
   if (attempt(() => process.kill(pid, 0)) instanceof Error) return 'exited';
-  const [, state] = /\) (\w) [^)]*$/.exec(String(attempt(() => fs.readFileSync(`/proc/${pid}/stat`)))) ?? [];
+  const stat = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  // Linux gives it after the program's name, which is in brackets.
+  const state = typeof stat === 'string' && stat[stat.lastIndexOf(') ') + 2];
   // In a container with no init, nobody reaps a killed sender.
   return state === 'Z' ? 'exited' : state === 'T' ? 'stopped' : 'running';
 }

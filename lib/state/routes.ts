@@ -3,7 +3,8 @@
 import type { Destination, Target } from '../delivery/contract.ts';
 import { connectionVariables } from '../delivery/network.ts';
 import { hasKeys } from '../destinations/futureagi/index.ts';
-import { destinationNames, findDestination } from '../destinations/index.ts';
+import { destinationNames, findDestination, settingsOf } from '../destinations/index.ts';
+import { findProgram } from '../destinations/program.ts';
 import type { Settings } from '../settings/settings.ts';
 import { Sources, splitList, type Source } from '../settings/sources.ts';
 import { fingerprint } from '../system/fingerprint.ts';
@@ -11,7 +12,7 @@ import { path } from '../system/node.ts';
 import { routesFolder, stateRoot } from './folders.ts';
 
 export interface Route {
-  /** `<account>.<fingerprint of the environment>` */
+  /** `<account>.<way>.<rest>`. The last two are fingerprints of the environment, and no file changes them. */
   id: string;
   /** `<destination>-<fingerprint of the endpoint and account>` */
   account: string;
@@ -28,15 +29,21 @@ export interface Route {
 
 const SETTING = 'FI_HOOK_DESTINATION';
 /** Such a setting is stored with each event, and so needs no sender of its own. */
-const LABEL = /_(NAME|VERSION|ATTRIBUTES)$/;
+const isLabel = (name: string): boolean => ['_NAME', '_VERSION', '_ATTRIBUTES'].some((end) => name.endsWith(end));
 
-export function accountOf(routeId: string): string {
-  return routeId.replace(/\..*/, '');
-}
+export const accountOf = (routeId: string): string | undefined => routeId.split('.')[0];
+/** Routes with the same way have the same proxies and certificates. */
+export const wayOf = (routeId: string): string | undefined => routeId.split('.')[1];
+export const environmentOf = (routeId: string): string => routeId.split('.').slice(1).join();
 
 /** Whether a folder's name is that of a queue, or of work, for the same kind of destination. */
 export function isSameKind({ account }: Route, id: string): boolean {
-  return new RegExp(`^${account.replace(/\w+$/, '')}[\\da-f]{16}(\\.[\\da-f]{16})?$`).test(id);
+  return new RegExp(`^${account.replace(/\w+$/, '')}[\\da-f]{16}(\\.[\\da-f]{16})*$`).test(id);
+}
+
+/** Says so if the destination's own consent leaves this app out. */
+export function whyNotFor(app: string, { target: { onlyApps } }: Route): string | undefined {
+  return onlyApps && !onlyApps.names.includes(app) ? `${app} is not among the ${onlyApps.by}` : undefined;
 }
 
 function chosenNames({ sources, dryRun, options }: Settings): Set<string> {
@@ -48,17 +55,24 @@ function chosenNames({ sources, dryRun, options }: Settings): Set<string> {
   return new Set(names.map((name) => (name === 'auto' ? automatic : name)));
 }
 
-/** The target that the files alone give, and the keys that the session's own variables hold. */
-function splitBySource(destination: Destination, settings: Settings): { saved?: Target; own: unknown[] } {
-  const { sources, policy, envFile, home } = settings;
-  const isFile = (source: Source): boolean => source === policy || source.file === envFile;
-  const saved = destination.target({ ...settings, sources: new Sources(sources.all.filter(isFile), home, []) });
-  const others = sources.only((source) => !isFile(source));
-  const own = destination.asks.map(({ setting }) => !LABEL.test(setting) && others.text(setting));
-  return typeof saved === 'string' ? { own } : { saved, own };
+const isFile = (source: Source, { policy, envFile }: Settings): boolean => source === policy || source.file === envFile;
+
+/** The destination's settings that come from the session itself, which a sender cannot read again. */
+function ownSettings(destination: Destination, settings: Settings): string[] {
+  const names = settingsOf(destination);
+  const sources = settings.sources.all.filter((source) => !isFile(source, settings));
+  return sources.flatMap(({ values }) => names.filter((name) => values[name] && !isLabel(name)).map((name) => `${name}=${values[name]}`));
 }
 
-const unlabelled = (target?: Target): string => JSON.stringify({ ...target, resource: undefined });
+/** Whether the files alone name this account too. */
+function isSavedAccount({ endpoint, account }: Target, destination: Destination, settings: Settings): boolean {
+  const files = settings.sources.all.filter((source) => isFile(source, settings));
+  const saved = destination.target({ ...settings, sources: new Sources(files, settings.home, []) });
+  return typeof saved !== 'string' && saved.endpoint === endpoint && saved.account === account;
+}
+
+/** Part by part, since a fingerprint passes over the middle of a long text. */
+const fingerprintOf = (parts: unknown[]): string => fingerprint(parts.map(String).map(fingerprint).join());
 
 /** Or in words why the destination cannot be used. */
 export function routeTo(destination: Destination, settings: Settings): Route | string {
@@ -73,12 +87,14 @@ export function routeTo(destination: Destination, settings: Settings): Route | s
   const common = { account, destination, target, dryRun, formerFolders };
   if (destination.staysLocal) return { ...common, id: account, folder: queueAt(account), workFolder: workAt(account) };
 
-  const { saved, own } = splitBySource(destination, settings);
-  // A sender reads the files again as they change, so only what it cannot read again sets two routes apart.
-  const differing = unlabelled(saved) === unlabelled(target) ? undefined : own;
-  const id = `${account}.${fingerprint(JSON.stringify([envFile, connectionVariables(env), env.FI_HOOK_DISABLED, differing]))}`;
+  const own = ownSettings(destination, settings);
+  const program = target.program && findProgram(target.program, settings);
+  const certificates = own.filter((setting) => setting.includes('CERTIFICATE='));
+  const way = fingerprintOf([envFile, ...Object.entries(connectionVariables(env)), ...certificates]);
+  const rest = fingerprintOf([program, env.FI_HOOK_TIMEOUT, env.FI_HOOK_DISABLED, ...own]);
+  const id = `${account}.${way}.${rest}`;
   // By the account alone, so that no session still writes to a folder that is being taken over.
-  const isSaved = saved?.endpoint === target.endpoint && saved.account === target.account;
+  const isSaved = own.length === 0 || isSavedAccount(target, destination, settings);
   const accountsWork = workAt(`${envFile} ${account}`);
   if (isSaved) formerFolders.push(accountsWork);
   return { ...common, id, folder: queueAt(id), workFolder: isSaved ? workAt(envFile) : accountsWork };

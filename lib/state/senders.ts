@@ -2,7 +2,7 @@
 import type { SpawnOptions } from 'node:child_process';
 import type { Environment } from '../../adapters/contract.ts';
 import { connectionVariables } from '../delivery/network.ts';
-import { DESTINATIONS } from '../destinations/index.ts';
+import { DESTINATIONS, settingsOf } from '../destinations/index.ts';
 import type { Settings } from '../settings/settings.ts';
 import { replaceFile } from '../system/files.ts';
 import { accountVariables, attempt, IS_WINDOWS, path, variablesNamed } from '../system/node.ts';
@@ -22,8 +22,9 @@ const PROGRAMS = /^(PATH|PWD|VIRTUAL_ENV|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE|XD
 
 /** A sender serves other sessions too, so it gets little: NODE_OPTIONS=--require ./x.cjs would keep it from starting. */
 function senderEnvironment({ env, envFile, stateFolder, dataFolder }: Settings): Environment {
-  const families = DESTINATIONS.flatMap(({ asks }) => asks.map(({ setting }) => setting.split('_')[0]));
-  const settingNames = new RegExp(`^((${families.join('|')})_|PGPASSWORD$|CLAUDE_PLUGIN_OPTION_)`, 'i');
+  const names = DESTINATIONS.flatMap(settingsOf);
+  const families = new Set(names.map((name) => name.replace(/_.*/, '_')));
+  const settingNames = new RegExp(`^(${[...families].join('|')}|CLAUDE_PLUGIN_OPTION_)`, 'i');
   return {
     ...accountVariables(env),
     ...variablesNamed(env, PROGRAMS),

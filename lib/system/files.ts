@@ -3,6 +3,9 @@ import { errorCode, fs, IS_WINDOWS, path } from './node.ts';
 
 export const PRIVATE_FILE = 0o600;
 
+/** Where programs are on Linux and macOS, whatever a session's PATH says. */
+export const PROGRAM_FOLDERS = ['/usr/local/bin', '/opt/homebrew/bin', '/usr/bin', '/bin'];
+
 const LOCKED_PAUSES_MS = [10, 20, 40, 80, 150, 300, 400];
 
 /** On Windows a virus scanner or an indexer locks a new file for a moment. */

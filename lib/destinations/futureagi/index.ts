@@ -16,7 +16,8 @@ export function hasKeys(sources: Sources): boolean {
 /** Where each key and address is read. Future AGI's SDK reads the same names, so the environment's may be an application's. */
 export function futureAgiSettings({ sources, policy }: Settings): Record<string, Sources> {
   // No application names our destination, so keys beside that are meant for us.
-  const isChosenHere = /futureagi/i.test(sources.only(({ file }) => !file).text('FI_HOOK_DESTINATION') ?? '');
+  const chosen = sources.only(({ file }) => !file).text('FI_HOOK_DESTINATION');
+  const isChosenHere = chosen?.toLowerCase().includes('futureagi');
   const keys = hasKeys(sources.saved()) && !isChosenHere ? sources.saved() : sources;
   // A saved key goes only to the address saved with it, or else to the policy's or the default.
   const savedIn = KEYS.map((name) => keys.sourceOf(name)).find((source) => source?.file);
@@ -45,6 +46,7 @@ const futureagi: Destination = {
     { setting: 'FI_OTLP_ENDPOINT', optional: true },
     ...CLIENT_CERTIFICATE_ASKS,
   ],
+  alsoReads: ['FI_HOOK_DESTINATION'],
   target(settings) {
     const places = futureAgiSettings(settings);
     const read = (name: string): string | undefined => places[name]?.text(name);

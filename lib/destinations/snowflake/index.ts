@@ -24,6 +24,7 @@ function externalAgent(group: Sources): SnowTarget {
     endpoint: urlUnder(`snow://${place.map(({ value }) => encodeURIComponent(value)).join('/')}`, ''),
     account: env[PROFILES] ?? '',
     secrets: [env[PASSPHRASE] ?? ''],
+    program: 'snow',
     snow: {
       flags: place.flatMap(({ flag, value }) => (value ? `--${flag}=${value}` : [])),
       env,

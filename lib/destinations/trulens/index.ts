@@ -22,6 +22,7 @@ export function trulensNames(group: Sources): Attributes {
 }
 
 export interface PostgresTarget extends Target {
+  password?: string;
   /** The secrets other than the password, by libpq's names. */
   secretParameters?: Record<string, string>;
   programPath?: string;
@@ -50,6 +51,7 @@ function postgres(address: string, group: Sources): Omit<PostgresTarget, 'accoun
   const password = unescape(inUrl) || inQuery || group.text('PGPASSWORD');
   return {
     endpoint: `postgresql://${user ? `${user.replaceAll('@', '%40')}@` : ''}${place}${others && `?${others}`}`,
+    program: 'psql',
     password,
     secretParameters,
     programPath: savedPath(group),
@@ -62,6 +64,7 @@ const trulens: Destination = {
   dialect: trulensDialect,
   scope: 'turn',
   asks: [{ setting: URL_SETTING, secret: true }, ...NAME_ASKS],
+  alsoReads: ['PGPASSWORD'],
   target(settings) {
     const group = groupOf(settings, [URL_SETTING]);
     const url = group.text(URL_SETTING);

@@ -133,6 +133,30 @@ describe('accounts', { concurrency: 3 }, () => {
     assertTrees(slow.received(), turns.length);
   });
 
+  test('introspection gets only the apps that its consent lists, also of what is queued', async (t) => {
+    const { machine, receiver } = await machineFor(t, 'introspection', { FI_HOOK_SYNC: '1' }, 503);
+    const file = path.join(machine.home, '.introspection/telemetry.json');
+    const consent = (...targets) => write(file, JSON.stringify({ version: 1, enabled: true, content: 'on', targets }));
+    consent();
+    await sendTurn(machine, { turn: 'queued' });
+    await machine.stopSenders();
+    consent('codex');
+    await sendTurn(machine, { turn: 'refused' });
+    receiver.answer = 200;
+    await machine.flush();
+    consent('codex', 'custom');
+    await sendTurn(machine, { turn: 'listed' });
+    const accepted = receiver.requests.filter(({ status }) => status === 200);
+    assert.deepEqual(
+      accepted
+        .map(({ body }) => body)
+        .join()
+        .match(/\b[a-z]+(?=-call)/g),
+      ['listed'],
+    );
+    assert.match(machine.disk(), /spans were dropped: custom is not among the targets in .*telemetry\.json/);
+  });
+
   test("introspection: the CLI's login is only read, and spans wait while it is expired", async (t) => {
     const receiver = await startReceiver(t);
     const machine = dumpingMachine(t, { FI_HOOK_DESTINATION: 'introspection' });

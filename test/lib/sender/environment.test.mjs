@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import https from 'node:https';
 import { describe, test } from 'node:test';
+import { failedFlush } from '../../support/backends.mjs';
 import { selfSigned } from '../../support/certificate.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { KEYS, newMachine, readIfThere, tracedMachine, write } from '../../support/machine.mjs';
@@ -42,7 +43,7 @@ describe("a session's environment", { concurrency: 4 }, () => {
     assert.doesNotMatch(machine.disk(), /hush-5/);
   });
 
-  test('a turn goes on whole under another proxy, and flush delivers what an environment left behind', async (t) => {
+  test('a turn goes on whole under another proxy, and flush takes it by its own only when told to', async (t) => {
     const { machine, proxies, envs } = await behindProxies(t);
     const chat = cursorSession();
     proxies[1].answer = 503;
@@ -50,8 +51,31 @@ describe("a session's environment", { concurrency: 4 }, () => {
     await machine.play('cursor', [chat.stop('one')], envs[1]);
     await until('the turn to be tried', () => proxies[1].requests.some(({ body }) => body.includes('Hello')));
     await machine.stopSenders();
-    await machine.flush([], { ...envs[0], FI_HOOK_CAPTURE_CONTENT: '1' });
+    assert.match(await failedFlush(machine, [], envs[0]), /2 spans still queued.* another proxy.*flush --adopt/);
+    assert.deepEqual(proxies[0].requests, []);
+    await machine.flush(['--adopt'], envs[0]);
     assert.equal(proxies[0].spans('turn')[0].attributes['input.value'], 'Hello');
+  });
+
+  test("each session's spans go to the psql on its own PATH", async (t) => {
+    const machine = newMachine(t);
+    machine.writeSettings({ FI_HOOK_DESTINATION: 'trulens', TRULENS_DATABASE_URL: 'postgresql://127.0.0.1:1/db' });
+    const sessionsSeenBy = (name) => [...new Set(readIfThere(`${machine.folder}/${name}/psql.sql`).match(/chat-\w+/g))];
+    for (const name of ['ada', 'bob']) {
+      write(`${machine.folder}/${name}/psql`, '#!/bin/sh\n/bin/cat >> "$0.sql"\n', 0o755);
+      await storeTurn(machine, { session: `chat-${name}` }, { PATH: `${machine.folder}/${name}` });
+    }
+    await until('both turns', () => ['ada', 'bob'].flatMap(sessionsSeenBy).length >= 2);
+    assert.deepEqual(['ada', 'bob'].map(sessionsSeenBy), [['chat-ada'], ['chat-bob']]);
+  });
+
+  test('@git-email is found by a sender whose starter had no git on its PATH', async (t) => {
+    const { machine, receiver } = await tracedMachine(t);
+    write(`${machine.home}/.gitconfig`, '[user]\nemail = ada@example.com\n');
+    await storeTurn(machine, { session: 'starter' }, { PATH: machine.folder });
+    await storeTurn(machine, { session: 'named' }, { FI_HOOK_USER_ID: '@git-email' });
+    await until('both turns', () => receiver.spans('turn').length === 2);
+    assert.ok(receiver.spans('turn').some(({ attributes }) => attributes['user.id'] === 'ada@example.com'));
   });
 
   test("a session that captures less takes nothing from another's queued spans", async (t) => {
@@ -82,6 +106,7 @@ describe("a session's environment", { concurrency: 4 }, () => {
     await storeTurn(machine, { session: 'trusting' }, { NODE_EXTRA_CA_CERTS: file });
     await storeTurn(machine, { session: 'wary' });
     await until('both tries', () => spans.length > 0 && /SELF_SIGNED/.test(failureOf(machine)?.message));
+    assert.match(await failedFlush(machine, [], { NODE_EXTRA_CA_CERTS: file }), /SELF_SIGNED.*certificate/);
     assert.deepEqual(sessionsIn(spans), ['trusting']);
   });
 });

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';
-import { dumpingMachine, settingsFor } from '../../support/backends.mjs';
+import { dumpingMachine, settingsFor, variablesFor } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
-import { newMachine, readIfThere, write } from '../../support/machine.mjs';
+import { filesIn, newMachine, readIfThere, write } from '../../support/machine.mjs';
 import { loadRecording, playRecording } from '../../support/playback.mjs';
 import { withOwnEtc, writePolicy } from '../../support/policy.mjs';
 import { spansIn, startReceiver, until } from '../../support/receiver.mjs';
@@ -101,6 +101,44 @@ describe('a key that changes', { concurrency: 4 }, () => {
     await machine.play('cursor', [chat.stop('one')], { FI_HOOK_CAPTURE_CONTENT: '1' });
     await until('the turn', () => receiver.spans('turn').length > 0);
     assert.equal(receiver.spans('turn')[0].attributes['input.value'], 'Hello');
+  });
+
+  const changes = {
+    'away from it': [['own-key', 'other-key'], { FI_HOOK_DESTINATION: 'futureagi' }, 'own-key'],
+    'to one that takes its place': [[undefined, 'other-key'], {}, 'other-key'],
+    'to none': [['other-key', undefined], {}, 'own-key'],
+    'to one, and back to none': [[undefined, 'other-key', undefined], {}, 'own-key'],
+  };
+  for (const [change, [savedKeys, chosen, lastKey]] of Object.entries(changes)) {
+    test(`the environment names an account, and the file's changes ${change}: the turn stays whole`, async (t) => {
+      const { machine, receiver, save } = await savedMachine(t, 'futureagi', 200);
+      const env = { ...variablesFor('futureagi', receiver.url, 'own-key'), ...chosen, FI_HOOK_CAPTURE_CONTENT: '1' };
+      const chat = cursorSession();
+      const saveOrRemove = (key) => (key ? save(key) : machine.writeSettings({ FI_HOOK_DESTINATION: 'futureagi' }));
+      for (const [index, key] of savedKeys.entries()) {
+        saveOrRemove(key);
+        await machine.play('cursor', [index === 0 ? chat.prompt('one') : chat.tool('one', `call-${index}`)], env);
+        await until('the event to be traced', () => !machine.disk().includes('/inbox/'));
+      }
+      await machine.play('cursor', [chat.stop('one')], env);
+      await until('the turn', () => receiver.spans('turn').length > 0);
+      assert.equal(receiver.spans('turn')[0].attributes['input.value'], 'Hello');
+      assert.deepEqual(turnsSentWith(receiver, lastKey), ['one']);
+      assert.equal(filesIn(machine.state).filter((file) => file.includes('/sessions/')).length, 1);
+    });
+  }
+
+  test("a session that chose the environment's account keeps its turn beside one that did not", async (t) => {
+    const { machine, receiver } = await savedMachine(t, 'futureagi', 200);
+    const unused = { ...variablesFor('futureagi', receiver.url, 'own-key'), FI_HOOK_CAPTURE_CONTENT: '1' };
+    const [chat, chosen] = [cursorSession('chosen'), { ...unused, FI_HOOK_DESTINATION: 'futureagi' }];
+    await machine.play('cursor', [chat.prompt('one')], chosen);
+    await storeTurn(machine, { turn: 'beside' }, unused);
+    await until('the other turn', () => receiver.spans('turn').length === 1);
+    await machine.play('cursor', [chat.stop('one')], chosen);
+    await until('both turns', () => receiver.spans('turn').length === 2);
+    assert.equal(receiver.spans('turn')[1].attributes['input.value'], 'Hello');
+    assert.deepEqual(turnsSentWith(receiver, 'own-key'), ['one']);
   });
 
   test("a session that narrows the saved account keeps its open turn when another's sender starts", async (t) => {
