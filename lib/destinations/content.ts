@@ -25,9 +25,9 @@ function join({ options }: Batch, ...parts: (string | undefined)[]): string | un
 }
 
 export function inputOf(span: Span, batch: Batch): string | undefined {
-  const { prompt, toolInput, fileInput } = span.content ?? {};
+  const { summary, prompt, toolInput, fileInput } = span.content ?? {};
   const results = resultsOf(span).map(({ name, response }) => (name ? `${name}: ${response}` : response));
-  return join(batch, ...results, prompt, toolInput, fileInput);
+  return join(batch, summary, ...results, prompt, toolInput, fileInput);
 }
 
 export function outputOf({ content = {} }: Span, batch: Batch): string | undefined {

@@ -61,7 +61,9 @@ const isFile = (source: Source, { policy, envFile }: Settings): boolean => sourc
 function ownSettings(destination: Destination, settings: Settings): string[] {
   const names = settingsOf(destination);
   const sources = settings.sources.all.filter((source) => !isFile(source, settings));
-  return sources.flatMap(({ values }) => names.filter((name) => values[name] && !isLabel(name)).map((name) => `${name}=${values[name]}`));
+  return sources.flatMap(({ values }) =>
+    names.filter((name) => values[name] && !isLabel(name)).map((name) => `${name}=${values[name]}`),
+  );
 }
 
 /** Whether the files alone name this account too. */

@@ -51,7 +51,7 @@ function inputMessages(span: Span): string | undefined {
     name,
     content: response,
   }));
-  const typed = texts(span.content?.prompt).map((content) => ({ role: 'user', content }));
+  const typed = texts(span.content?.summary, span.content?.prompt).map((content) => ({ role: 'user', content }));
   return results.length > 0 ? JSON.stringify([...results, ...typed]) : undefined;
 }
 

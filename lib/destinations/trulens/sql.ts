@@ -1,4 +1,5 @@
 // Spans as rows of the TruLens tables, in SQL that SQLite and PostgreSQL both take.
+import { LATEST_MS } from '../../../adapters/values.ts';
 import type { Destination } from '../../delivery/contract.ts';
 import { attributesOf, resourceOf, spansOf } from '../../delivery/otlp.ts';
 import type { Batch, Span } from '../../trace/span.ts';
@@ -28,7 +29,7 @@ const decimal = (hex: string | undefined): string => (hex ? BigInt(`0x${hex}`).t
 
 function localTime(given: number): string {
   // A date that cannot be written would hold up every span behind it.
-  const ms = Math.min(Math.max(given, 0), 9e12);
+  const ms = Math.min(Math.max(given, 0), LATEST_MS);
   const shifted = new Date(ms - new Date(ms).getTimezoneOffset() * 60_000);
   return shifted.toISOString().replace('T', ' ').replace('Z', '000');
 }

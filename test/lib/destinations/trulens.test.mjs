@@ -133,7 +133,7 @@ test('a psql that hangs is ended, and the spans wait', async (t) => {
 test('a span with an impossible time can still be written', () => {
   const spans = [{ traceId: 'a', spanId: 'b', type: 'event', name: 'Early', start: -9e15, end: 9e15, attributes: {} }];
   const batch = { app: 'app', session: 's', options: { labels: {}, content: [] }, resource: {}, spans };
-  assert.match(toSql([batch], findDestination('trulens')), /Early.*'19(69|70)-.*'2255-/);
+  assert.match(toSql([batch], findDestination('trulens')), /Early.*'19(69|70)-.*'2191-/);
 });
 
 test('a Node without SQLite says so, and the spans wait', { skip: Boolean(sqlite) }, async (t) => {
