@@ -38,7 +38,7 @@ export interface Privacy {
   salt(): string;
 }
 
-const KIND_OF_SLOT: Record<ContentSlot | 'summary', ContentKind> = {
+const KIND_OF_SLOT: Record<ContentSlot, ContentKind> = {
   prompt: 'prompts',
   title: 'prompts',
   response: 'responses',
@@ -123,7 +123,7 @@ function keptStarts(bodies: unknown[], { maxChars }: Privacy): string[] {
 
 /** `workspace` is where the agent was working. */
 export function toStored(
-  { distinct, match, content, folder, folderUnknown, ...structure }: Event & { folderUnknown?: boolean },
+  { distinct, match, content, folder, folderUnknown, ...structure }: Event,
   privacy: Privacy,
   workspace: string[] = [],
 ): StoredEvent {

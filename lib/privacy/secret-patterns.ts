@@ -4,15 +4,21 @@ import { looksGenerated, looksLikePassword, suspicionOf } from './secret-names.t
 import { rangesOf, type PlainText, type Range } from './secret-text.ts';
 import { isSecretText, JUDGED_CHARS, secretsAt, type Place } from './secret-values.ts';
 
+/** Tokens that start with their vendor's prefix. */
+const TOKENS = [
+  /(?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,}/,
+  /(?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,}/,
+  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|shpat|dop_v1|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
+  /[sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,}/,
+  // JWTs and other JSON in base64, and tokens in dotted parts.
+  /(?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{16}[\w+/-]*(?:\.[\w-]+)*=*/,
+];
+/** Not inside a word, though a percent escape or a Unicode escape may come just before. */
+const TOKEN_START = /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})/;
+
 /** Secrets that their shape gives away. The groups are hidden. */
 const SHAPES = [
-  // Vendors' prefixes. Not inside a word, though a percent escape or a Unicode escape may come just before.
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,})/dg,
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,})/dg,
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:gh[pousr]|npm|hf|gsk|r8|whsec|shpat|dop_v1|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*)/dg,
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})([sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,})/dg,
-  // JWTs and other JSON in base64, and tokens in dotted parts.
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{16}[\w+/-]*(?:\.[\w-]+)*=*)/dg,
+  new RegExp(`${TOKEN_START.source}(${TOKENS.map(({ source }) => source).join('|')})`, 'dg'),
   // Password hashes, which can be cracked.
   /(\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$[\w$./+=,]{20,})/dg,
 

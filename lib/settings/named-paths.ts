@@ -19,9 +19,9 @@ const isFolder = (place: string): boolean => attempt(() => fs.statSync(place).is
 
 /** The nearest place at or above a path that exists, so that many words cost few looks at the disk. */
 function existingPart(place: string, known: Map<string, string>): string {
-  const parent = path.dirname(place);
   let found = known.get(place);
   if (found === undefined) {
+    const parent = path.dirname(place);
     const above = parent === place ? place : existingPart(parent, known);
     known.set(place, (found = above === parent && fs.existsSync(place) ? place : above));
   }
@@ -30,7 +30,8 @@ function existingPart(place: string, known: Map<string, string>): string {
 
 class Search {
   private readonly known = new Map<string, string>();
-  /** By each place that exists and was named. */
+  /** The existing part of each place that was named. */
+  private readonly named = new Set<string>();
   private readonly aliases = new Map<string, string[]>();
   private readonly starts: Set<string>;
   private readonly lists;
@@ -55,7 +56,7 @@ class Search {
       if (!exists || this.starts.has(folder) || SYSTEM_PATH.test(folder) || !isFolder(folder)) return false;
       if (this.starts.size < MAX_STARTS) this.starts.add(folder);
       for (const name of namesIn(folder)) {
-        if (fs.existsSync(path.join(folder, name, WORKSPACE_FILE))) this.namesOf(path.join(folder, name));
+        if (fs.existsSync(path.join(folder, name, WORKSPACE_FILE))) this.named.add(path.join(folder, name));
       }
       const excluded = this.lists.flatMap(({ only, folders = [] }) => (only ? [] : folders));
       return excluded.some((root) => this.namesOf(folder).some((name) => isWithin(name, root)));
@@ -71,7 +72,7 @@ class Search {
   foundNarrower(): boolean {
     const { options } = this.settings;
     const here: Settings = { ...this.settings, disabledBy: undefined };
-    const there = workspaceFiles([...this.aliases.keys()]).reduceRight(narrowByFile, here);
+    const there = workspaceFiles([...this.named]).reduceRight(narrowByFile, here);
     const isLess = there.options.content.length < options.content.length || there.options.maxChars < options.maxChars;
     return isLess || there.disabledBy !== undefined;
   }
@@ -88,12 +89,13 @@ class Search {
   }
 
   private isListedOut(place: string, mayStartElsewhere: boolean): boolean {
-    const names = this.namesOf(place);
+    const existing = existingPart(place, this.known);
+    this.named.add(existing);
     return this.lists.some(({ only, leavesOut }) => {
+      const names = this.namesOf(place);
       if (!only) return leavesOut(names);
       // Much that is outside the list is no place at all: a route such as /api/users, the `..` that `ls -a` prints,
       // or an import of ../util, which starts at its own file.
-      const existing = existingPart(place, this.known);
       if (SYSTEM_PATH.test(place) || (existing === '/' && this.workspace.some(isFolder))) return false;
       if (mayStartElsewhere && this.workspace.some((folder) => isWithin(existing, folder))) return false;
       // A link in a listed folder does not bring its target into the list.

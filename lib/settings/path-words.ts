@@ -4,6 +4,7 @@ import { IS_WINDOWS } from '../system/node.ts';
 import { expandHome } from './sources.ts';
 
 const MAX_PATH_CHARS = 1024;
+const FILE_URL = 'file://';
 /** A shell's word, whose quoted parts and escaped spaces may hold a path's spaces. */
 const SHELL_WORD = /(?:"[^"\n]{0,1024}"|'[^'\n]{0,1024}'|\\ |[^\s"'`;|&<>(){}[\],=]|\{HOME\}){1,1024}/g;
 /** Git's a/ and b/ in a diff, a short flag, a mention's @, and the working folder. */
@@ -12,6 +13,8 @@ const PREFIX = /^(?:[ab]\/|-[A-Za-z](?=[.~/])|@|\$PWD\/)/;
 const COLOUR = /\x1b\[[\d;]{0,40}[mK]/g;
 /** But not a drive's or a URL's. */
 const COLON = /:(?![\\/])/;
+/** Most words are, and can be read in only one way. */
+const PLAIN_WORD = /^\w[\w.-]*$/;
 
 function* wordsIn(text: string): Generator<string> {
   for (const [line] of text.matchAll(/[^\n]+/g)) {
@@ -19,6 +22,10 @@ function* wordsIn(text: string): Generator<string> {
     yield* [line, ...line.split(COLON, 2)].map((part) => part.trim());
   }
   for (const [word] of text.matchAll(SHELL_WORD)) {
+    if (PLAIN_WORD.test(word)) {
+      yield word;
+      continue;
+    }
     const unquoted = word.replace(/["']|\\(?= )/g, '');
     yield* [unquoted, unquoted.replace(PREFIX, ''), ...unquoted.split(COLON)];
     // Quotes can also hold a whole command, or in a script several lines of one.
@@ -29,8 +36,9 @@ function* wordsIn(text: string): Generator<string> {
 
 function asPath(word: string, home: string): string | undefined {
   if (word === '' || word.length > MAX_PATH_CHARS || word.includes('\0')) return undefined;
-  const { unescape } = process.getBuiltinModule('node:querystring');
-  const written = word.startsWith('file://') ? unescape(word.slice('file://'.length)) : word;
+  const written = word.startsWith(FILE_URL)
+    ? process.getBuiltinModule('node:querystring').unescape(word.slice(FILE_URL.length))
+    : word;
   // Looking at \\host\share would have Windows sign in to that host.
   if (/^(\w+:)?[\\/]{2}/.test(written) && !/^\w:/.test(written)) return undefined;
   const expanded = expandHome(written, home);
@@ -43,8 +51,9 @@ export function* pathsIn(value: unknown, home: string): Generator<string> {
   const seen = new Set<string>();
   for (const text of stringsIn(value, true)) {
     for (const word of wordsIn(text.replace(COLOUR, ''))) {
-      const found = seen.has(word) ? undefined : asPath(word, home);
+      if (seen.has(word)) continue;
       seen.add(word);
+      const found = asPath(word, home);
       if (found) yield found;
     }
   }
