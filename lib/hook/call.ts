@@ -7,7 +7,7 @@ import { narrowToWorkspace } from '../settings/workspace.ts';
 import { openState, writeHookProblem } from '../state/folders.ts';
 import { writeRecord } from '../state/inbox.ts';
 import { privacyRules } from '../state/privacy-rules.ts';
-import { routesOf, type Route } from '../state/routes.ts';
+import { routesOf, whyNotFor, type Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
 import { folderAttributes } from '../store/folders.ts';
 import { log, type LogFields } from '../system/log.ts';
@@ -16,7 +16,7 @@ import { toRecord, type HookCall, type When } from './record.ts';
 
 /** `localOnly` are resource attributes for the destinations that stay on this machine. */
 export function storeRecord(record: HookRecord, routes: Route[], localOnly: Attributes = {}): void {
-  for (const { id, destination, target, workFolder } of routes) {
+  for (const { id, destination, target, workFolder } of routes.filter((route) => !whyNotFor(record.app, route))) {
     const resource = { ...record.resource, ...target.resource, ...(destination.staysLocal && localOnly) };
     const own = { ...record, options: { ...record.options, route: id }, resource };
     // The dump is an audit of what leaves the machine, so a copy that stays here is left out of it.
