@@ -19,7 +19,7 @@ interface Memory extends Sidechains, Copying {
 const MAX_REQUESTS = 8;
 /** Copies of requests and files, progress reports, and what is attached to a message, unless the user typed it. */
 const IGNORED =
-  /^\{"type":"(api-request-|file-history|call-started)|^\{"parentUuid":[^{]*"(attachment":\{"type":"(?!queued_command)|type":"progress")/;
+  /^\{"type":"(api-request-|file-history|call-started)|^\{"parentUuid":[^{]*"(attachment":\{"type":"(?!queued_command)\w+"|type":"progress")/;
 
 function endTasks(thread: Thread, said: string): Event[] {
   return noticesIn(said).flatMap((notice) => endTask(thread, notice));
@@ -62,7 +62,7 @@ function readUser(row: Json, thread: Thread, at: number | undefined): Event[] {
   return [...endTasks(thread, said), ...readMessage(row, thread, said)];
 }
 
-/** A typed /compact belongs to no turn. */
+/** A typed /compact belongs to no turn. The model call that wrote the summary has no row. */
 function compaction(row: Json, thread: Thread): Event {
   const { trigger, preTokens, postTokens, durationMs } = object(row.compactMetadata);
   return {
@@ -72,6 +72,7 @@ function compaction(row: Json, thread: Thread): Event {
     id: text(row.uuid),
     match: [COMPACTION.name, thread.agent],
     status: 'ok',
+    partial: true,
     durationMs: amount(durationMs),
     details: {
       'compaction.trigger': word(trigger),

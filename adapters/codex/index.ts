@@ -14,7 +14,9 @@ function turnOrAgent(payload: Json): Place {
 
 function hookedCall(payload: Json): Event {
   const name = text(payload.tool_name) ?? 'Unknown tool';
-  return callStart(name, text(payload.tool_use_id), payload.tool_input, turnOrAgent(payload));
+  const start = callStart(name, text(payload.tool_use_id), payload.tool_input, turnOrAgent(payload));
+  // Hooks leave out a command's `workdir`.
+  return name === 'Bash' ? { ...start, folderUnknown: true } : start;
 }
 
 function postToolUse(payload: Json): Event[] {

@@ -1,7 +1,7 @@
 // Codex's transcript, the "rollout": one file for the session, and one for each subagent or reviewer.
 import { COMPACTION, withoutOwner } from '../common.ts';
 import type { Event, Json, Place, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
-import { amount, count, object, prose, text, texts, time, word } from '../values.ts';
+import { amount, count, list, object, prose, text, texts, time, word } from '../values.ts';
 import { interruptCalls, readCall, readOutput, readToolItem } from './items.ts';
 import { itemIn } from './legacy.ts';
 import { describeThread, isCopy, type Thread } from './thread.ts';
@@ -27,7 +27,10 @@ interface Memory extends Thread, Json {
 
 // Other rows say all that these do.
 const IGNORED =
-  /^\{[^{]*?"type":"(world_state|compacted|event_msg","payload":\{"type":"(agent_(message|reasoning)|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
+  /^\{[^{]*?"type":"(world_state|event_msg","payload":\{"type":"(agent_(message|reasoning)|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
+
+/** How every text that OpenAI has encrypted begins. */
+const CIPHERTEXT = 'gAAAAA';
 
 const placeIn = ({ turn, agent }: Memory): Place => ({ turn, agent });
 
@@ -78,6 +81,14 @@ function mayEnd(memory: Memory, response?: string): Event[] {
   return ownEvents(memory, 'end', { status: 'ok', provisional: true, content: { response } });
 }
 
+/** OpenAI encrypts the task that a model gives a subagent, and then only its heading can be read. */
+function taskIn({ type, content }: Json): string | undefined {
+  const heading = type === 'agent_message' ? prose(content) : undefined;
+  if (!heading?.startsWith('Message Type: NEW_TASK')) return undefined;
+  const task = text(object(list(content).at(-1)).encrypted_content);
+  return task && !task.startsWith(CIPHERTEXT) ? task : heading;
+}
+
 function responseItem(payload: Json, memory: Memory, at: number | undefined): Event[] {
   const place = placeIn(memory);
   const said = (content: Event['content']): Event => {
@@ -98,6 +109,8 @@ function responseItem(payload: Json, memory: Memory, at: number | undefined): Ev
 
   if (!memory.repliedAt) memory.askedAt = at;
   if (payload.call_id) return readOutput(payload, memory, place, at);
+  const task = memory.agent && taskIn(payload);
+  if (task) return prompted(memory, task, at);
   const skill = payload.role === 'user' && /^<skill>\s*<name>([^<]*)/.exec(prose(payload.content) ?? '')?.[1];
   return skill ? ownEvents(memory, 'update', { skill: word(skill) }) : [];
 }
@@ -156,6 +169,8 @@ function eventsOf({ type }: Json, payload: Json, memory: Memory, at: number | un
   if (type === 'token_usage_record') return usageRecord(payload, memory, placeIn(memory), at);
   if (type === 'response_item') return responseItem(payload, memory, at);
   if (type === 'turn_context') return turnContext(payload, memory, at);
+  if (type === 'compacted' && text(payload.message))
+    return [replyNote(memory, placeIn(memory), { summary: payload.message })];
   return type === 'event_msg' ? eventMessage(payload, memory, at) : [];
 }
 

@@ -4,51 +4,33 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import claudeCode from '../../adapters/claude-code/index.ts';
-import { imported, leaveTranscripts, storedCopies } from '../support/history.mjs';
-import { newMachine, write } from '../support/machine.mjs';
-import { loadRecording } from '../support/playback.mjs';
+import { newMachine } from '../support/machine.mjs';
 import { current, spansIn } from '../support/receiver.mjs';
 import { valuesOf } from '../support/recorded.mjs';
+import { assertCounts, importedSpans, savedSession, tokensOf } from '../support/sessions.mjs';
 import { assertTrees, ofScope, parentOf, recordingFile, sumOf } from '../support/traces.mjs';
 import { outcomeOf } from '../support/truth.mjs';
 
 const APP = 'claude-code';
+const PROJECT = '.claude/projects/garden';
 const INPUT = 'gen_ai.usage.input_tokens';
 const OUTPUT = 'gen_ai.usage.output_tokens';
-const CONTENT = { FI_HOOK_CAPTURE_CONTENT: '1' };
-const byStart = (spans) => spans.toSorted((a, b) => a.start - b.start);
-const total = (calls, key) => calls.reduce((sum, { usage }) => sum + (usage?.[key] ?? 0), 0);
 const tokensIn = (spans) => [INPUT, OUTPUT].map((key) => sumOf(ofScope(spans, 'llm'), key));
 
-function inTrees(spans) {
-  assertTrees(spans, ofScope(spans, 'session').length);
-  return byStart(spans);
-}
-
-async function replayOf(t, name) {
-  const file = recordingFile(APP, `${name}.jsonl`);
-  const { stdout, stderr } = await newMachine(t, CONTENT).run(['replay', '--json', '--app', APP, file]);
+async function replayedSpans(t, name) {
+  const machine = newMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
+  const { stdout, stderr } = await machine.run(['replay', '--json', '--app', APP, recordingFile(APP, `${name}.jsonl`)]);
   assert.equal(stderr, '');
-  return inTrees(current(spansIn(stdout)));
-}
-
-/** `leave(machine)` writes the transcripts. */
-async function importOf(t, leave) {
-  const machine = newMachine(t, CONTENT);
-  leave(machine);
-  await imported(machine);
-  return inTrees(current(storedCopies(machine)));
+  const spans = current(spansIn(stdout)).sort((a, b) => a.start - b.start);
+  assertTrees(spans, ofScope(spans, 'session').length);
+  return spans;
 }
 
 /** The same must hold of a session as it is traced and as it is imported. */
 function bothWays(name, title, check) {
-  const recorded = loadRecording(`${APP}/${path.dirname(name)}`, path.basename(name));
-  test(`${title}: traced`, async (t) => check(await replayOf(t, name), recorded.truth));
-  test(`${title}: imported`, async (t) => {
-    // Not moved in time, since a count's start has to stay in step with the rows.
-    const leave = (machine) => leaveTranscripts(machine, recorded, { at: recorded.startedAt });
-    check(await importOf(t, leave), recorded.truth);
-  });
+  const { truth, files } = savedSession(APP, name);
+  test(`${title}: traced`, async (t) => check(await replayedSpans(t, name), truth));
+  test(`${title}: imported`, async (t) => check(await importedSpans(t, files), truth));
 }
 
 describe('features and gateways', { concurrency: 3 }, () => {
@@ -99,7 +81,7 @@ describe('features and gateways', { concurrency: 3 }, () => {
     ['nested-fork', "a subagent's fork counts none of that subagent's calls"],
   ]) {
     bothWays(`releases/2.1.358-${name}`, title, (spans, { modelCalls, toolCalls }) => {
-      assert.deepEqual(tokensIn(spans), [total(modelCalls, 'input'), total(modelCalls, 'output')]);
+      assertCounts(spans, tokensOf({ modelCalls }));
       assert.equal(ofScope(spans, 'llm').length, modelCalls.length);
       assert.equal(ofScope(spans, 'tool').length, toolCalls.length);
       assert.deepEqual(
@@ -111,6 +93,17 @@ describe('features and gateways', { concurrency: 3 }, () => {
       assert.equal(ofScope(spans, 'event').length, modelCalls.filter(({ purpose }) => purpose === 'compaction').length);
     });
   }
+
+  test("a turn with an automatic compaction states no total, since that call's tokens are in no row", async (t) => {
+    const [[file, rows]] = Object.entries(savedSession(APP, 'resume').files);
+    const compactedRows = rows.replace(/^.*"tool_result".*\n/m, (result) => {
+      const { timestamp, sessionId } = JSON.parse(result);
+      const boundary = { type: 'system', subtype: 'compact_boundary', compactMetadata: { trigger: 'auto' } };
+      return `${result}${JSON.stringify({ ...boundary, uuid: 'boundary', timestamp, sessionId })}\n`;
+    });
+    const turns = ofScope(await importedSpans(t, { [file]: compactedRows }), 'turn');
+    assert.deepEqual(valuesOf(turns, 'claude_code.usage.input_tokens').map(Boolean), [false, true]);
+  });
 
   bothWays('releases/2.1.358-background', 'a retry, a title and a command that fails later', (spans) => {
     const [command, sleep] = ofScope(spans, 'tool');
@@ -165,9 +158,9 @@ describe('older releases', { concurrency: 3 }, () => {
     const rows = fs.readFileSync(path.join(folder, 'no-final-newline', `${id}.jsonl`), 'utf8');
     const progress = JSON.stringify({ type: 'progress', uuid: 'hook', timestamp: '2026-03-02T08:59:59Z' });
     const fork = id.replace('901', '902');
-    const spans = await importOf(t, ({ home }) => {
-      write(path.join(home, `.claude/projects/garden/${id}.jsonl`), rows);
-      write(path.join(home, `.claude/projects/garden/${fork}.jsonl`), `${progress}\n${rows.replaceAll(id, fork)}`);
+    const spans = await importedSpans(t, {
+      [`${PROJECT}/${id}.jsonl`]: rows,
+      [`${PROJECT}/${fork}.jsonl`]: `${progress}\n${rows.replaceAll(id, fork)}`,
     });
     assert.deepEqual(tokensIn(spans), [1000, 20]);
   });
@@ -177,9 +170,10 @@ describe('older releases', { concurrency: 3 }, () => {
       const read = (file) => fs.readFileSync(path.join(folder, name, file), 'utf8');
       // In the order of their names, which makes a fork's file the older.
       const files = fs.readdirSync(path.join(folder, name)).filter((file) => file.endsWith('.jsonl'));
-      const spans = await importOf(t, ({ home }) => {
-        for (const file of files.sort()) write(path.join(home, '.claude/projects/garden', file), read(file));
-      });
+      const spans = await importedSpans(
+        t,
+        Object.fromEntries(files.sort().map((file) => [`${PROJECT}/${file}`, read(file)])),
+      );
       const tools = ofScope(spans, 'tool');
       const [input, output] = tokensIn(spans);
       assert.deepEqual(
@@ -318,6 +312,14 @@ describe('the reader', () => {
     ];
     const [{ phase, status }] = workIn(rows, 'subagent');
     assert.deepEqual([phase, status], ['end', 'aborted']);
+  });
+
+  test('skips an attachment by the start of its line, but no part of one that the user typed', () => {
+    const { ignores } = claudeCode.transcript.reader;
+    const lineOf = (type) => JSON.stringify({ parentUuid: 'one', attachment: { type } });
+    assert.match(lineOf('skill_listing'), ignores);
+    const typed = lineOf('queued_command');
+    for (let length = 1; length <= typed.length; length++) assert.doesNotMatch(typed.slice(0, length), ignores);
   });
 
   test("leaves an editor's selection out of the prompt", () => {

@@ -82,7 +82,7 @@ const rolloutSpans = (t, ...rollouts) => importedSpans(t, filesOf(...rollouts));
 describe('tokens', { concurrency: 3 }, () => {
   const turn = (second, ...rows) => [started(second), typed('Go on.'), said('Done.'), ...rows, done];
 
-  for (const [title, rows, want] of [
+  const cases = [
     [
       'a call that only the running total has is unaccounted',
       [...turn(1, counted(1000, 1000)), ...turn(2, counted(2000, 3500))],
@@ -108,9 +108,14 @@ describe('tokens', { concurrency: 3 }, () => {
       turn(1, recorded('same', 1000, 1000), recorded('same', 2000, 3000), recorded('same', 4000, 7000)),
       { calls: 3, input: 7000 },
     ],
-  ]) {
-    test(title, async (t) => assertCounts(await rolloutSpans(t, [meta(0), ...rows]), want));
-  }
+  ];
+  test('running totals', async (t) => {
+    const all = await rolloutSpans(t, ...cases.map(([, rows], index) => [meta(-index), ...rows]));
+    for (const [index, [title, , want]] of cases.entries()) {
+      const spans = all.filter(({ attributes }) => attributes['session.id'] === idAt(-index));
+      await t.test(title, () => assertCounts(spans, want));
+    }
+  });
 
   test('a fork with no turn ids gains nothing of its parent', async (t) => {
     const parent = [meta(0), typed('First.'), said('One.'), counted(1000, 1000), event('context_compacted')];

@@ -8,15 +8,17 @@ import { filesIn, newMachine, tracedMachine, write } from '../support/machine.mj
 import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
 import { until } from '../support/receiver.mjs';
 import { replayed, testRecordings, traceRecording, valuesOf } from '../support/recorded.mjs';
+import { importedSpans, savedSession } from '../support/sessions.mjs';
 import { ofScope, parentOf } from '../support/traces.mjs';
 
 const APP = 'codex';
+const CONTENT = { FI_HOOK_CAPTURE_CONTENT: '1' };
 
 testRecordings(codex);
 
 describe('Codex', { concurrency: 3 }, () => {
   test('a model call runs from its input to its record, and with content has its reply and calls', async (t) => {
-    const [first, second] = ofScope(await replayed(t, APP, 'basic', { FI_HOOK_CAPTURE_CONTENT: '1' }), 'llm');
+    const [first, second] = ofScope(await replayed(t, APP, 'basic', CONTENT), 'llm');
     assert.deepEqual(
       [first, second].map(({ start, end }) => Math.round(end - start)),
       [564 - 451, 852 - 782],
@@ -94,6 +96,42 @@ describe('Codex', { concurrency: 3 }, () => {
     );
   });
 
+  test('the call after a compaction has the summary as its input, which counts as a reply', async (t) => {
+    const { files } = savedSession(APP, 'compaction');
+    const [[file, rows]] = Object.entries(files);
+    files[file] = rows.replace('"message":"[shortened]"', '"message":"One was printed."');
+    const inputsWith = async (kinds) =>
+      valuesOf(ofScope(await importedSpans(t, files, { FI_HOOK_CAPTURE_CONTENT: kinds }), 'llm'), 'input.value');
+    assert.deepEqual(await inputsWith('responses'), [undefined, undefined, 'One was printed.', undefined]);
+    assert.deepEqual(await inputsWith('prompts'), ['Fill the context.', undefined, undefined, undefined]);
+  });
+
+  for (const [stored, shown] of [
+    ['Count the peas.', /^Count the peas\.$/],
+    ['gAAAAABpeas', /^Message Type: NEW_TASK\n[^]*Payload:\s*$/],
+  ]) {
+    test(`a subagent's first call has its task as input, if that can be read: ${stored}`, async (t) => {
+      const { files } = savedSession(APP, 'subagent');
+      for (const file in files) files[file] = files[file].replaceAll('Inspect notes.txt and report.', stored);
+      const spans = await importedSpans(t, files);
+      const [subagent] = ofScope(spans, 'subagent');
+      const first = ofScope(spans, 'llm').find((span) => parentOf(spans, span) === subagent);
+      for (const input of valuesOf([subagent, first], 'input.value')) assert.match(input, shown);
+    });
+  }
+
+  test('under a list of folders only the transcript gives a command its content, as hooks lack its folder', async (t) => {
+    const inputsWith = async (settings) => {
+      const spans = await replayed(t, APP, 'basic', { ...CONTENT, FI_HOOK_EXCLUDE_PATHS: '/client', ...settings });
+      const commands = spans.filter(({ name }) => name === 'Bash');
+      return [valuesOf(commands, 'input.value'), valuesOf(commands, 'output.value')].flat().filter(Boolean);
+    };
+    const all = ['{"command":"ls"}', '{"command":"cat notes.txt"}', 'notes.txt\n', 'hello world\n'];
+    assert.deepEqual(await inputsWith({}), all);
+    assert.deepEqual(await inputsWith({ FI_HOOK_TRANSCRIPTS: '0' }), []);
+    assert.deepEqual(await inputsWith({ FI_HOOK_TRANSCRIPTS: '0', FI_HOOK_EXCLUDE_PATHS: '' }), all);
+  });
+
   for (const [kinds, isShown] of [
     ['prompts,responses,tool-input,tool-output', false],
     ['files', true],
@@ -143,11 +181,9 @@ describe('Codex', { concurrency: 3 }, () => {
 });
 
 test('a command that only mentions a rejected patch is no failed patch', async (t) => {
-  const recorded = loadRecording(APP, 'failing-tool');
-  const reworded = (line) =>
-    line.replaceAll('echo fine', 'grep apply_patch log').replaceAll(/\bfine(?=\\+n)/g, 'patch rejected');
-  for (const [file, lines] of Object.entries(recorded.files)) recorded.files[file] = lines.map(reworded);
-  assert.match(Object.values(recorded.files).join(), /custom_tool_call_output.*patch rejected/);
-  const { spans } = await traceRecording(t, recorded, { select: installedBy(codex) });
+  const [[file, rows]] = Object.entries(savedSession(APP, 'failing-tool').files);
+  const reworded = rows.replaceAll('echo fine', 'grep apply_patch log').replaceAll(/\bfine(?=\\+n)/g, 'patch rejected');
+  assert.match(reworded, /custom_tool_call_output.*patch rejected/);
+  const spans = await importedSpans(t, { [file]: reworded });
   assert.equal(spans.filter(({ name, failed }) => name === 'apply_patch' && failed).length, 1);
 });
