@@ -5,7 +5,7 @@ import path from 'node:path';
 import { agentsOf } from '../lib/commands/install/agents.ts';
 import { forEverySystem, windowsCommand } from '../lib/commands/install/hook-command.ts';
 import { pluginHooksFile } from '../lib/commands/install/plugin.ts';
-import { LAUNCHER, launcherText, SCRIPT } from '../lib/commands/install/script.ts';
+import { CMD_LAUNCHER, CMD_LAUNCHER_TEXT, LAUNCHER, launcherText, SCRIPT } from '../lib/commands/install/script.ts';
 import { loadSettings } from '../lib/settings/settings.ts';
 
 const { name, version, description, license } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
@@ -25,21 +25,38 @@ function write(file, content) {
   fs.writeFileSync(file, typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`);
 }
 
+/**
+ * For Codex, which falls back on cmd.exe, where `node` could be a repository's node.cmd. To cmd.exe all before the `&`
+ * sets a variable. To PowerShell and bash all after the `#` is a comment.
+ */
+const withCmdForm = (others, inCmd) => `set fi_unused=1; ${others} # & ${inCmd}`;
+
+/**
+ * For Cursor, which has one command for all systems. On Windows it pipes the payload to the first statement, and
+ * elsewhere it may append a here-document to the last. So the first is `set`, with which PowerShell keeps the payload
+ * and other shells do no harm. PowerShell then reads "\" as a whole string, runs Node and exits. To other shells that
+ * quote stays open, and hides those statements.
+ */
+const withPipedWindowsForm = (posix, script, args) =>
+  `set fi_in; set fi_script ${script}; set fi_unused "\\"; $fi_in | ${windowsCommand('node', '$fi_script', args)}; "\\"; ${posix}`;
+
 /** One file serves every system, and nothing in it may exit 2, not even once an update has removed the folder. */
 function handlerFor({ app, setup }, event) {
   const { rootVariable, windowsKey } = setup.marketplace;
-  const words = `${app.name} ${event} --plugin`;
+  const args = `${app.name} ${event} --plugin`;
   const inRoot = (file) => `"\${${rootVariable}}/${file}"`;
-  const launch = `/bin/sh ${inRoot(LAUNCHER)} ${words}`;
+  const launch = `/bin/sh ${inRoot(LAUNCHER)} ${args}`;
   // PowerShell reads the braces only once the agent has put the folder in their place, which Copilot CLI may not.
   const script = windowsKey === 'powershell' ? `"$env:${rootVariable}/${SCRIPT}"` : inRoot(SCRIPT);
-  const windows = windowsCommand('node', script, words);
+  const windows = windowsCommand('node', script, args);
   // The user's own shell may be fish, and a here-document may follow.
-  const command = setup.shell
+  const posix = setup.shell
     ? `${WITH_NODE} ${launch} 2>/dev/null || true`
     : `/bin/sh -c '${WITH_NODE} "$@" 2>/dev/null || true' - ${launch}`;
-  if (windowsKey) return { command, [windowsKey]: windows };
-  return { command: setup.shell ? forEverySystem(`${WITH_NODE} ${launch}`, windows) : command };
+  if (setup.usesCmd) return { command: posix, [windowsKey]: withCmdForm(windows, `${inRoot(CMD_LAUNCHER)} ${args}`) };
+  if (windowsKey) return { command: posix, [windowsKey]: windows };
+  if (setup.shell) return { command: forEverySystem(`${WITH_NODE} ${launch}`, windows) };
+  return { command: withPipedWindowsForm(posix, script, args) };
 }
 
 function hooksOf(agent) {
@@ -85,6 +102,7 @@ for (const [command, [summary, then]] of Object.entries(SKILLS)) {
   write(`dist/skills/${command}/agents/openai.yaml`, 'policy:\n  allow_implicit_invocation: false\n');
 }
 write(`dist/${LAUNCHER}`, launcherText(agents));
+write(`dist/${CMD_LAUNCHER}`, CMD_LAUNCHER_TEXT);
 write(
   `dist/${SCRIPT}.sha256`,
   `${createHash('sha256')

@@ -4,17 +4,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { cursorSession } from '../support/cursor.mjs';
-import { findProgram, hooksHaveEnded, read, succeed } from '../support/installed.mjs';
+import { hooksHaveEnded, pluginCommand, read, succeed } from '../support/installed.mjs';
 import { filesIn, newMachine, ROOT, tracedMachine, write } from '../support/machine.mjs';
 
 const DIST = path.join(ROOT, 'dist');
 const json = (file) => JSON.parse(read(file));
-const hooksOf = (app) => json(path.join(DIST, `hooks/${app}.json`)).hooks;
-
-function copyTo(folder) {
-  fs.cpSync(DIST, folder, { recursive: true });
-  return folder;
-}
 
 describe('the plugin', { concurrency: 3 }, () => {
   test("every manifest has the package's version", () => {
@@ -28,9 +22,10 @@ describe('the plugin', { concurrency: 3 }, () => {
 
   test("Cursor's takes a here-document, stays local whatever keys are exported, and is known to status", async (t) => {
     const { machine, receiver } = await tracedMachine(t);
-    const root = copyTo(path.join(machine.home, '.cursor/plugins/local/hook-to-otlp'));
+    const root = path.join(machine.home, '.cursor/plugins/local/hook-to-otlp');
+    fs.cpSync(DIST, root, { recursive: true });
     for (const { event, payload } of cursorSession().turn('turn-1')) {
-      const command = hooksOf('cursor')[event][0].command.replace('${CURSOR_PLUGIN_ROOT}', root);
+      const command = pluginCommand('cursor', event, root);
       const result = await machine.exec('/bin/sh', ['-c', `${command} <<'END'\n${JSON.stringify(payload)}\nEND`]);
       assert.deepEqual(result, { code: 0, stdout: '{}', stderr: '' });
     }
@@ -68,18 +63,5 @@ describe('the plugin', { concurrency: 3 }, () => {
         assert.deepEqual([code, stdout], [0, ''], command);
       }
     }
-  });
-
-  test("Claude Code's reaches Node in PowerShell, where there is no /bin/sh", async (t) => {
-    const shell = findProgram(t, 'pwsh');
-    if (!shell) return;
-    const machine = newMachine(t);
-    const root = path.dirname(
-      write(path.join(machine.folder, 'my plugin/emit.js'), 'process.stdin.pipe(process.stdout)'),
-    );
-    const { command } = hooksOf('claude-code').Stop[0].hooks[0];
-    const onWindows = command.replace('/bin/sh', '/no/sh').replaceAll('${CLAUDE_PLUGIN_ROOT}', root);
-    const { code, stdout } = await machine.exec(shell, ['-c', onWindows], { input: '{"a":1}' });
-    assert.deepEqual([code, stdout], [0, '{"a":1}']);
   });
 });

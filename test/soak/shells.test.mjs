@@ -9,12 +9,14 @@ import {
   configuredMachine,
   findProgram,
   hooksFile,
+  hooksHaveEnded,
   hooksIn,
   newRepository,
+  pluginCommand,
   read,
   succeed,
 } from '../support/installed.mjs';
-import { EMIT, filesIn, newMachine, write } from '../support/machine.mjs';
+import { EMIT, filesIn, newMachine, ROOT, write } from '../support/machine.mjs';
 import { until } from '../support/receiver.mjs';
 
 const AWKWARD = 'Zoë\'s "big" $HOME `id` ’folder';
@@ -44,6 +46,23 @@ describe('on a POSIX system', { concurrency: 3 }, () => {
     }
   }
 
+  for (const name of ['sh', 'bash', 'zsh', 'fish']) {
+    test(`${name} runs the command of Cursor's plugin, and none of its part for Windows`, async (t) => {
+      const shell = findProgram(t, name);
+      if (!shell) return;
+      const { machine, receiver } = await configuredMachine(t, { FI_HOOK_LOG_FILE: '~/log' });
+      const root = path.join(machine.folder, "O'Neil & co (2)");
+      fs.cpSync(path.join(ROOT, 'dist'), root, { recursive: true });
+      const { event, payload } = cursorSession().tool('turn-1', 'call-1');
+      const command = pluginCommand('cursor', event, root);
+      const result = await machine.exec(shell, ['-c', command], { input: JSON.stringify(payload) });
+      assert.deepEqual(result, { code: 0, stdout: '{}', stderr: '' });
+      await until('the tool', () => receiver.spans('tool').length === 1);
+      await hooksHaveEnded(machine);
+      assert.equal(read(path.join(machine.home, 'log')).match(/ hook /g).length, 1);
+    });
+  }
+
   test('a login shell that is neither POSIX nor fish runs the command', async (t) => {
     const shell = findProgram(t, 'pwsh');
     if (!shell) return;
@@ -71,6 +90,7 @@ describe('on a POSIX system', { concurrency: 3 }, () => {
       const rows = cursorSession().turn('turn-1');
       for (const row of rows) await run(row);
       await until('the tool', () => receiver.spans('tool').length === 1);
+      await hooksHaveEnded(machine);
       fs.rmSync(machine.data, { recursive: true });
       assert.deepEqual(await run(rows[0]), { code: 0, stdout: '', stderr: '' });
     });
@@ -112,6 +132,7 @@ describe('for Windows', { concurrency: 3 }, () => {
     'Git Bash': ['bash', (command) => command],
     PowerShell: ['pwsh', (command) => command],
     "Cursor's $input": ['pwsh', (command) => `$input | ${command}`],
+    "Cursor's script block": ['pwsh', (command, payload) => `'${payload}' | & { $input | ${command} }`],
     "Cursor's older &": ['pwsh', (command, payload) => `'${payload}' | & ${command}`],
   };
   for (const [name, [program, wrap]] of Object.entries(TRANSPORTS)) {
@@ -127,6 +148,28 @@ describe('for Windows', { concurrency: 3 }, () => {
       await until('the tool', () => receiver.spans('tool').length === 1);
       fs.rmSync(machine.data, { recursive: true });
       assert.equal((await run()).code, 0);
+    });
+  }
+
+  for (const [app, event, key, transport] of [
+    ['claude-code', 'Stop', 'command', 'PowerShell'],
+    ['codex', 'Stop', 'commandWindows', 'PowerShell'],
+    ['codex', 'Stop', 'commandWindows', 'Git Bash'],
+    ['cursor', 'stop', 'command', "Cursor's $input"],
+    ['cursor', 'stop', 'command', "Cursor's script block"],
+    ['cursor', 'stop', 'command', "Cursor's older &"],
+  ]) {
+    test(`${transport} gives the payload to ${app}'s plugin once, where there is no /bin/sh`, async (t) => {
+      const [program, wrap] = TRANSPORTS[transport];
+      const shell = findProgram(t, program);
+      if (!shell) return;
+      const machine = newMachine(t);
+      const echo = "console.log(...process.argv.slice(2), require('fs').readFileSync(0, 'utf8').trim())";
+      const root = path.dirname(write(path.join(machine.folder, "O'Neil & co (2)/emit.js"), echo));
+      const command = pluginCommand(app, event, root, key).replaceAll('/bin/sh', '/no/sh');
+      const input = '{"a":"$b"}';
+      const { code, stdout } = await machine.exec(shell, ['-c', wrap(command, input)], { input });
+      assert.deepEqual([code, stdout], [0, `${app} ${event} --plugin ${input}\n`]);
     });
   }
 

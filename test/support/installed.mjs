@@ -58,6 +58,12 @@ export function newRelease(machine) {
   return { folder, commit };
 }
 
+/** A command of the plugin in dist/, with `root` put in as the agent does. */
+export function pluginCommand(app, event, root, key = 'command') {
+  const [entry] = JSON.parse(read(path.join(ROOT, `dist/hooks/${app}.json`))).hooks[event];
+  return (entry.hooks?.[0] ?? entry)[key].replaceAll(/\$\{\w+_ROOT\}/g, () => root);
+}
+
 /** Waits for the hooks that the launcher has left in the background. */
 export function hooksHaveEnded({ folder }) {
   const isHook = (pid) => {

@@ -114,6 +114,28 @@ describe('on Windows', { concurrency: 2 }, () => {
     assert.equal((await run('Stop')).code, 0);
   });
 
+  test("Codex's plugin in cmd.exe runs Node and not the repository's node.cmd", async (t) => {
+    const user = newUser(t, "Zoë O'Neil & co (2)");
+    const cwd = path.dirname(write(path.join(user.home, 'my repo/node.cmd'), '@echo ran> ran\r\n'));
+    const root = path.join(user.home, '.codex/plugins/cache/hook-to-otlp/hook-to-otlp/1');
+    for (const name of ['emit.js', 'emit.cmd', 'hooks/codex.json']) {
+      write(path.join(root, name), fs.readFileSync(path.join(EMIT, '..', name)));
+    }
+    write(path.join(user.home, '.codex/config.toml'), '[plugins."hook-to-otlp@hook-to-otlp"]\nenabled = true\n');
+    const { hooks } = JSON.parse(readIfThere(path.join(root, 'hooks/codex.json')));
+    for (const event of ['UserPromptSubmit', 'Stop']) {
+      const command = hooks[event][0].hooks[0].commandWindows.replaceAll('${PLUGIN_ROOT}', root);
+      const input = JSON.stringify({ session_id: 'chat-1', turn_id: 'turn-1', cwd, prompt: 'Hi.' });
+      const result = await execute(command, [], { shell: true, cwd, env: user.env, input });
+      assert.deepEqual(result, { code: 0, stdout: '', stderr: '' });
+    }
+    assert.equal(fs.existsSync(path.join(cwd, 'ran')), false);
+    await user.succeed(['flush', '--all']);
+    assert.match(await user.succeed(['show', 'last']), /Codex turn/);
+    const { agents, problems } = await user.status(['codex']);
+    assert.equal(agents[0].installs[0].selfTest, 'passed', problems.join('\n'));
+  });
+
   test('status flags the hooks of release 0.1.0, and install replaces them', async (t) => {
     const user = newUser(t, 'dev');
     const folder = '$HOME/AppData/Local/fi-hook-to-otlp/share';
@@ -148,7 +170,7 @@ describe('on Windows', { concurrency: 2 }, () => {
     const { user, receiver } = await tracedUser(t);
     const lockBriefly = (file) => {
       const descriptor = fs.openSync(file, fs.constants.O_RDONLY | EXCLUSIVE);
-      setTimeout(() => fs.closeSync(descriptor), 400);
+      setTimeout(() => fs.closeSync(descriptor), 250);
     };
     const locked = [];
     receiver.answer = () => {

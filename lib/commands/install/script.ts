@@ -9,10 +9,10 @@ export const SCRIPT = 'emit.js';
 export const LAUNCHER = 'handoff.sh';
 export const CMD_LAUNCHER = 'emit.cmd';
 
-const CMD_LAUNCHER_TEXT = `@rem Written by hook-to-otlp. cmd.exe would run a node.cmd or node.js in the working folder in place of Node.
+export const CMD_LAUNCHER_TEXT = `@rem Written by hook-to-otlp. cmd.exe would run a node.cmd or node.js in the working folder in place of Node.
 @setlocal
 @for %%n in (node.cmd node.exe) do @if not "%%~$PATH:n"=="" set "fi_node=%%~$PATH:n"
-@"%fi_node%" "%~dp0${SCRIPT}" %1 %2
+@"%fi_node%" "%~dp0${SCRIPT}" %*
 @exit /b 0
 `;
 
@@ -62,12 +62,14 @@ function namesOfNode({ env }: Settings): Set<string> {
 /** Commands put its folder first on the PATH, so that a desktop app finds Node. Those for Windows use the PATH alone. */
 export function writeNodeFinder(settings: Settings): void {
   makeFolder(settings.dataFolder);
-  if (IS_WINDOWS) {
-    return replaceFile(path.join(settings.dataFolder, CMD_LAUNCHER), CMD_LAUNCHER_TEXT.replaceAll('\n', '\r\n'));
-  }
+  if (IS_WINDOWS) return replaceFile(path.join(settings.dataFolder, CMD_LAUNCHER), CMD_LAUNCHER_TEXT);
   const text = `#!/bin/sh
 # Written by hook-to-otlp. A Node that has gone or cannot start leaves the payload unread for the next one.
-for node in ${[...namesOfNode(settings)].map(shQuote).join(' ')}; do "$node" "$@" && exit; done
+# One that a signal ended may have read it, so that is for the launcher to try again.
+for node in ${[...namesOfNode(settings)].map(shQuote).join(' ')}; do
+  "$node" "$@" && exit
+  case $? in 129 | 130 | 143) exit 1 ;; esac
+done
 case $PATH in *:*) PATH=\${PATH#*:} exec node "$@" ;; *) exit 127 ;; esac
 `;
   makeFolder(nodeFolder(settings));

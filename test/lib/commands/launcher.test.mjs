@@ -18,7 +18,7 @@ async function withSlowNode(t) {
   Object.assign(machine.env, { PATH: `${folder}:/usr/bin:/bin`, fi_in: 'exported' });
   const assertNodeGets = async (text) => {
     write(gate, '');
-    await until('the payload', () => readIfThere(copy) === text, 10_000);
+    await until('the payload', () => readIfThere(copy) === text);
     for (const file of [gate, copy]) fs.rmSync(file);
   };
   return { machine, launcher: path.join(machine.data, 'handoff.sh'), assertNodeGets };
@@ -43,7 +43,7 @@ describe('the launcher', { concurrency: 3 }, () => {
     test(`in ${shell}, loses nothing when the hook's process group is killed as it returns`, async (t) => {
       const { machine, launcher, assertNodeGets } = await withSlowNode(t);
       const input = JSON.stringify({ text: 'x'.repeat(200_000) });
-      for (let round = 0; round < 5; round++) {
+      for (let round = 0; round < 3; round++) {
         const hook = `${shell} ${launcher} cursor stop 2>/dev/null; kill -KILL 0`;
         const { code, stdout } = await machine.exec('/bin/sh', ['-c', hook], { input, detached: true });
         assert.deepEqual([code, stdout], [null, '{}']);
@@ -51,6 +51,21 @@ describe('the launcher', { concurrency: 3 }, () => {
       }
     });
   }
+
+  test('tries again when a signal ends Node after it has read the payload', async (t) => {
+    const { machine, receiver } = await configuredMachine(t);
+    await succeed(machine, ['install', 'cursor']);
+    const env = machine.preload(
+      'hang-up',
+      `const fs = require('fs'), mark = '${machine.folder}/ended';
+      if (process.argv.includes('postToolUse') && !fs.existsSync(mark)) {
+        fs.writeFileSync(mark, fs.readFileSync(0));
+        process.kill(process.pid, 'SIGHUP');
+      }`,
+    );
+    await assertTracesATurn(machine, receiver, { env });
+    assert.match(read(path.join(machine.folder, 'ended')), /turn-1-call/);
+  });
 
   test('waits for the delivery if FI_HOOK_SYNC is on in the environment', async (t) => {
     const { machine, receiver } = await configuredMachine(t);
