@@ -1,7 +1,6 @@
 import type { Environment } from '../contract.ts';
-import type { Setup } from '../setup.ts';
-import { text } from '../values.ts';
-import { settingsFiles, whyOff } from './switches.ts';
+import type { AppFiles, Installed, Setup } from '../setup.ts';
+import { list, text } from '../values.ts';
 
 /** Hooks get each as CLAUDE_PLUGIN_OPTION_NAME. */
 const PLUGIN_OPTIONS = {
@@ -14,6 +13,29 @@ const PLUGIN_OPTIONS = {
   secret_key: { type: 'string', title: 'Future AGI secret key', description: 'The second key.', sensitive: true },
   base_url: { type: 'string', title: 'Future AGI address', description: 'Only for a server of your own.' },
 };
+
+function settingsFiles({ project }: AppFiles, userFile: string): string[] {
+  return [
+    userFile,
+    ...(project ? ['settings', 'settings.local'].map((name) => `${project}/.claude/${name}.json`) : []),
+  ];
+}
+
+/** The settings that keep Claude Code from running hooks. */
+function whyOff(installed: Installed, userFile: string): string[] {
+  const { managed, managedFiles, plugin, lookUp } = installed;
+  const check = (key: string, files: string[], what: string): string[] => {
+    const { file, value } = lookUp(key, files) ?? {};
+    return value === true || list(value).includes('hooks') ? [`${what} while "${key}" is set in ${file}.`] : [];
+  };
+  if (managed) return check('disableAllHooks', managedFiles, 'no hook runs').map((cause) => `${cause} Remove it.`);
+  return [
+    ...check('disableAllHooks', [...settingsFiles(installed, userFile), ...managedFiles], 'these hooks do not run'),
+    ...['allowManagedHooksOnly', ...(plugin ? [] : ['strictPluginOnlyCustomization'])].flatMap((key) =>
+      check(key, managedFiles, 'only managed hooks run'),
+    ),
+  ].map((cause) => `${cause} Remove it, or have an administrator use install --managed --print.`);
+}
 
 export function folder(env: Environment, home: string): string {
   return text(env.CLAUDE_CONFIG_DIR) ?? `${home}/.claude`;

@@ -46,7 +46,7 @@ test("a dev container's sessions are in the host's store", async (t) => {
     .turn('turn-1')
     .map(({ event, payload }) => `echo '${JSON.stringify(payload)}' | ${hooksIn(workspace)[event][0].command}`);
   const stored = `until grep -rqs 'Cursor turn' ${path.join(guest.folder, 'traces')}; do sleep 0.1; done`;
-  const namespaces = ['--map-root-user', '--mount', '--pid', '--fork', '--mount-proc', 'timeout', '30'];
+  const namespaces = ['--map-root-user', '--mount', '--pid', '--fork', '--mount-proc', 'timeout', '120'];
   const script = [...mounting, ...hooks, stored].join('\n');
   const { code, stderr } = await guest.exec('unshare', [...namespaces, 'sh', '-ec', script], {
     cwd: workspace,

@@ -24,12 +24,12 @@ export function nodeFolderOf({ root, settings }: Site): string {
 }
 
 /** With full paths and no NODE_OPTIONS, a repository's environment cannot choose the code that runs. */
-function managedRun({ node, script }: NonNullable<Site['program']>, words: string, handoff: boolean): string {
-  const direct = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${words} 2>/dev/null || true`;
+function managedRun({ node, script }: NonNullable<Site['program']>, args: string, handoff: boolean): string {
+  const direct = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${args} 2>/dev/null || true`;
   const launcher = shQuote(path.join(path.dirname(script), LAUNCHER));
   // A machine that was given only the script is still traced.
   return handoff
-    ? `NODE_OPTIONS= fi_node=${shQuote(node)} /bin/sh ${launcher} ${words} 2>/dev/null || ${direct}`
+    ? `NODE_OPTIONS= fi_node=${shQuote(node)} /bin/sh ${launcher} ${args} 2>/dev/null || ${direct}`
     : direct;
 }
 
@@ -38,7 +38,7 @@ function rootInShell({ setup: { projectRoot = '.' }, root = '' }: Site): string 
   return projectRoot.startsWith('$(git ') && !fs.existsSync(path.join(root, '.git')) ? '.' : projectRoot;
 }
 
-function ownRun(site: Site, words: string, handoff: boolean): string {
+function ownRun(site: Site, args: string, handoff: boolean): string {
   const { settings, root, scriptFolder } = site;
   const inHome = (file: string): string => {
     const relative = relativePath(settings.home, path.resolve(settings.home, file));
@@ -46,7 +46,7 @@ function ownRun(site: Site, words: string, handoff: boolean): string {
   };
   const file = path.join(scriptFolder, handoff ? LAUNCHER : SCRIPT);
   const quoted = root ? `"${rootInShell(site)}/${relativePath(root, file)}"` : inHome(file);
-  return `PATH=${inHome(nodeFolderOf(site))}:"$PATH" ${handoff ? '/bin/sh' : 'node'} ${quoted} ${words} 2>/dev/null || true`;
+  return `PATH=${inHome(nodeFolderOf(site))}:"$PATH" ${handoff ? '/bin/sh' : 'node'} ${quoted} ${args} 2>/dev/null || true`;
 }
 
 /**
@@ -58,15 +58,15 @@ export const windowsCommand = (...words: string[]): string => `${words.join(' ')
 /** A POSIX shell leaves at `eval`. PowerShell knows neither that nor the first command, and goes on to the second. */
 export const forEverySystem = (posix: string, windows: string): string => `${posix}; eval exit 0; ${windows}`;
 
-function windowsSpelling(site: Site, words: string): string {
+function windowsSpelling(site: Site, args: string): string {
   const { program, setup, root, scriptFolder } = site;
-  if (program) return windowsCommand(portableQuote(program.node), portableQuote(program.script), words);
+  if (program) return windowsCommand(portableQuote(program.node), portableQuote(program.script), args);
   if (IS_WINDOWS && setup.usesCmd && !root)
-    return windowsCommand(portableQuote(path.join(scriptFolder, CMD_LAUNCHER)), words);
+    return windowsCommand(portableQuote(path.join(scriptFolder, CMD_LAUNCHER)), args);
   const script = path.join(scriptFolder, SCRIPT);
   // In braces, Claude Code rewrites its variable for PowerShell.
   const base = rootInShell(site).replace(/^\$(\w+)$/, '${$1}');
-  return windowsCommand('node', portableQuote(root ? `${base}/${relativePath(root, script)}` : script), words);
+  return windowsCommand('node', portableQuote(root ? `${base}/${relativePath(root, script)}` : script), args);
 }
 
 /** Throws if a path would mean something else to one of Windows's shells. */
@@ -80,12 +80,12 @@ export function checkWindowsPaths(site: Site, syntax = defaultSyntax(site)): voi
 
 export function spellings(site: Site, event: string, handoff: boolean): Record<Syntax, string> {
   const { app, setup, settings, root, program } = site;
-  const words = `${app.name} ${event}`;
-  const run = program ? managedRun(program, words, handoff) : ownRun(site, words, handoff);
+  const args = `${app.name} ${event}`;
+  const run = program ? managedRun(program, args, handoff) : ownRun(site, args, handoff);
   // Without a locale fish 3 garbles accents in the environment, though not in a command.
   const home = !root && !program && /[^ -~]/.test(settings.home) ? `HOME=${shQuote(settings.home)}; ` : '';
   const fish = `/bin/sh -c ${shQuote(home + run)}`;
-  const powershell = windowsSpelling(site, words);
+  const powershell = windowsSpelling(site, args);
   // Either group takes a here-document that an agent appends. Braces spare bash a process.
   const group = handoff ? `{ ${run}; }` : `(${run})`;
   // A project's file may reach Windows, where PowerShell would print what is in braces, and the model would read it.

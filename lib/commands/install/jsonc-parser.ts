@@ -1,5 +1,5 @@
 /** Far beyond any config file, and far short of the call stack's limit. */
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 export const LINE_BREAK = /\r\n?|\n/;
 export const COMMENTS = /\/\/[^\r\n]*|\/\*[^]*?\*\//g;
@@ -18,14 +18,8 @@ export type Entry = {
   comma?: number;
 };
 
-export class JsoncError extends Error {
-  readonly line: number;
-
-  constructor(text: string, offset: number, problem: string) {
-    const line = text.slice(0, offset).split(LINE_BREAK).length;
-    super(`line ${line}: ${problem}`);
-    this.line = line;
-  }
+export function expectedAt(text: string, offset: number, expected: string): SyntaxError {
+  return new SyntaxError(`line ${text.slice(0, offset).split(LINE_BREAK).length}: expected ${expected}`);
 }
 
 /** Gives undefined for a text with nothing but space and comments. */
@@ -33,7 +27,7 @@ export function parseTree(text: string): Node | undefined {
   let at = text.startsWith('\uFEFF') ? 1 : 0;
 
   function fail(expected: string, offset = at): never {
-    throw new JsoncError(text, offset, `expected ${expected}`);
+    throw expectedAt(text, offset, expected);
   }
 
   function consume(pattern: RegExp): boolean {

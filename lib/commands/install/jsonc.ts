@@ -1,17 +1,13 @@
 // Edits JSON with comments by splicing the text. `remove` cuts exactly the space that `insert` adds,
 // so a change to the layout in one needs its mirror in the other.
-import { COMMENTS, JsoncError, LINE_BREAK, parseTree, type Entry, type Node } from './jsonc-parser.ts';
-
-export { JsoncError, MAX_DEPTH } from './jsonc-parser.ts';
+import { COMMENTS, expectedAt, LINE_BREAK, parseTree, type Entry, type Node } from './jsonc-parser.ts';
 
 /** Strings are object keys and numbers are array indexes. */
 export type Path = readonly (string | number)[];
-export type Value = object | string | number | boolean | null;
+type Value = object | string | number | boolean | null;
 type Style = { eol: string; indentUnit: string; space: string; multiline: boolean };
 /** The deepest existing container on a path, the steps left from it, and the entry if the whole path exists. */
 type Place = { parent: Node; entries: Entry[]; rest: Path; entry?: Entry; style: Style };
-
-const END_OF_ARRAY = Infinity;
 
 export function parse(text: string): unknown {
   const root = parseTree(text);
@@ -20,7 +16,7 @@ export function parse(text: string): unknown {
 
 /** Adds an item at the end of the array at `path`, creating whatever is missing on the way. */
 export function append(text: string, path: Path, value: Value): string {
-  return set(text, [...path, END_OF_ARRAY], value);
+  return set(text, [...path, Infinity], value);
 }
 
 /** Replaces the value at `path` or adds it last, creating whatever is missing on the way. */
@@ -30,21 +26,13 @@ export function set(text: string, path: Path, value: Value): string {
     const eol = lineEnding(text);
     return set(/[^\r\n\uFEFF]$/.test(text) ? `${text}${eol}{}` : `${text}{}${eol}`, path, value);
   }
-  const { parent, entries, rest, entry, style } = place;
+  const { rest, entry, style } = place;
   if (entry) {
     const { start, end } = entry.node;
     const wasOneLine = entry.node.entries?.length && !spansLines(text, start, end);
     const indent = startsLine(text, entry) && !wasOneLine ? indentAt(text, entry.start) : undefined;
     return splice(text, start, end, render(value, style, indent));
   }
-  rest.forEach((step, depth) => {
-    if (typeof step === 'number' && step !== END_OF_ARRAY && step !== (depth ? 0 : entries.length))
-      throw new JsoncError(
-        text,
-        parent.start,
-        `expected an item at ${describe(path.slice(0, path.length - rest.length + depth + 1))}`,
-      );
-  });
   const nested = rest
     .slice(1)
     .reduceRight<Value>((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
@@ -63,7 +51,6 @@ export function remove(text: string, path: Path): string {
 }
 
 function findPlace(text: string, path: Path): Place | undefined {
-  if (!path.length) throw new RangeError('the path is empty');
   let parent = parseTree(text);
   if (!parent) return undefined;
   const indentUnit = /\n([ \t]+)[^\s*]/.exec(text)?.[1] ?? '  ';
@@ -72,12 +59,10 @@ function findPlace(text: string, path: Path): Place | undefined {
     const step = path[depth];
     const entries: Entry[] | undefined = parent.entries;
     const wantsArray = typeof step === 'number';
-    if (!entries || Array.isArray(parent.value) !== wantsArray)
-      throw new JsoncError(
-        text,
-        parent.start,
-        `expected an ${wantsArray ? 'array' : 'object'} at ${describe(path.slice(0, depth))}`,
-      );
+    if (!entries || Array.isArray(parent.value) !== wantsArray) {
+      const where = depth > 0 ? `"${path.slice(0, depth).join('.')}"` : 'the top level';
+      throw expectedAt(text, parent.start, `an ${wantsArray ? 'array' : 'object'} at ${where}`);
+    }
 
     // Each level overrides the one above, so the nearest example of a style wins.
     const [first] = entries;
@@ -171,4 +156,3 @@ const spansLines = (text: string, start: number, end: number): boolean => LINE_B
 const startsLine = (text: string, entry: Entry): boolean => spansLines(text, entry.gapStart, entry.start);
 const splice = (text: string, start: number, end: number, added = ''): string =>
   text.slice(0, start) + added + text.slice(end);
-const describe = (path: Path): string => (path.length ? `"${path.join('.')}"` : 'the top level');

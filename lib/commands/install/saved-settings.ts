@@ -74,7 +74,7 @@ export function saveValues(settings: Settings, values: Values): void {
     const line = settingLine(name, value);
     // The groups are what precedes the name, the value's quote, and a comment after it.
     const old = new RegExp(
-      `^([\\uFEFF \\t]*(?:export[ \\t]+)?)${name}[ \\t]*=(?: *(["']).*?\\2)?.*?([ \\t]#.*)?$`,
+      `^([\\uFEFF \\t]*(?:export[ \\t]+)?)${name}[ \\t]*=(?: *(["'\`]).*?\\2)?.*?([ \\t]#.*)?$`,
       'gim',
     );
     if (old.test(text)) text = text.replace(old, (_, lead: string, _quote, comment = '') => lead + line + comment);

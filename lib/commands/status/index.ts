@@ -38,7 +38,7 @@ function printSection(title: string, lines: string[]): void {
 }
 
 export const status: Command = {
-  usage: '[APP]',
+  usage: '[APP...]',
   summary: 'Say whether tracing works, and if not, why',
   flags: { json: { help: 'Print the result as JSON' } },
   async run(names, flags) {

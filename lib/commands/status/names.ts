@@ -1,9 +1,9 @@
 // The names of our settings, and which of them an unknown name was meant to be.
-import type { Destination } from '../../delivery/contract.ts';
+import { DESTINATIONS } from '../../destinations/index.ts';
 import { SETTING_NAMES } from '../../settings/table.ts';
 
-export function knownNames(destinations: Destination[]): string[] {
-  return [...new Set([...SETTING_NAMES, ...destinations.flatMap(({ asks }) => asks.map(({ setting }) => setting))])];
+export function knownNames(): string[] {
+  return [...new Set([...SETTING_NAMES, ...DESTINATIONS.flatMap(({ asks }) => asks.map(({ setting }) => setting))])];
 }
 
 const MAX_TYPOS = 2;

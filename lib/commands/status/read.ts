@@ -1,6 +1,5 @@
 // Everything that `status` knows, as data.
 import { version } from '../../../package.json';
-import { DESTINATIONS } from '../../destinations/index.ts';
 import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { routesOf } from '../../state/routes.ts';
 import type { RouteSummary } from '../../state/summary.ts';
@@ -56,8 +55,8 @@ export async function readStatus(names: string[]): Promise<Status> {
   const unusable: string[] = [];
   const inUse = routesOf(settings, unusable);
   const found: Findings = { problems: [], notes: [] };
-  checkSettings(settings, DESTINATIONS, inUse, found);
-  const shown = checkSources(settings, DESTINATIONS, found);
+  checkSettings(settings, inUse, found);
+  const shown = checkSources(settings, found);
   found.problems.push(...settings.problems, ...unusable.map(withCure));
   const [routes, otherRoutes] = await checkDelivery(inUse, settings, found);
 

@@ -11,25 +11,25 @@ import { newMachine, write } from '../../support/machine.mjs';
 
 const settings = loadSettings({ HOME: '/nonexistent' });
 
-for (const { app } of agentsOf(settings)) {
-  for (const scope of [[], ['--project']]) {
-    test(`${[app.name, ...scope].join(' ')}: installs, passes the self-test and uninstalls`, async (t) => {
-      const machine = newMachine(t);
-      const cwd = newRepository(machine);
-      await machine.exec('git', ['init', '-q'], { cwd });
-      await succeed(machine, ['install', app.name, ...scope], { cwd });
-      const { agents, problems } = JSON.parse((await machine.run(['status', app.name, '--json'], { cwd })).stdout);
-      assert.deepEqual(
-        agents[0].installs.map(({ selfTest }) => selfTest),
-        ['passed'],
-        problems.join('\n'),
-      );
-      await succeed(machine, ['uninstall', ...scope], { cwd });
-      const { file } = agents[0].installs[0];
-      assert.deepEqual([file, path.dirname(file)].filter(fs.existsSync), []);
-      assert.deepEqual(fs.readdirSync(cwd), ['.git']);
-    });
-  }
+const apps = agentsOf(settings).map(({ app }) => app.name);
+
+for (const scope of [[], ['--project']]) {
+  test(`${['install', ...scope].join(' ')}: every app passes the self-test and uninstalls`, async (t) => {
+    const machine = newMachine(t);
+    const cwd = newRepository(machine);
+    await machine.exec('git', ['init', '-q'], { cwd });
+    await succeed(machine, ['install', ...apps, ...scope], { cwd });
+    const { agents, problems } = JSON.parse((await machine.run(['status', ...apps, '--json'], { cwd })).stdout);
+    assert.deepEqual(
+      agents.map(({ app, installs }) => [app, ...installs.map(({ selfTest }) => selfTest)]),
+      apps.map((app) => [app, 'passed']),
+      problems.join('\n'),
+    );
+    await succeed(machine, ['uninstall', ...scope], { cwd });
+    const files = agents.map(({ installs }) => installs[0].file);
+    assert.deepEqual([...files, ...files.map(path.dirname)].filter(fs.existsSync), []);
+    assert.deepEqual(fs.readdirSync(cwd), ['.git']);
+  });
 }
 
 test('an old Claude Code gets only the events that it knows, and status follows its release', async (t) => {

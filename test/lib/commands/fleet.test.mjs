@@ -89,8 +89,8 @@ describe('whose work', { concurrency: 3 }, () => {
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_USER_ID });
     write(path.join(machine.home, '.gitconfig'), email ? `[user]\n\temail = ${email}\n` : '');
     write(path.join(machine.home, '.fi-hook.env'), workspace);
-    await machine.play('cursor', cursorSession('a', { workspace_roots: [machine.home] }).turn('one'));
-    await machine.flush();
+    await machine.play('cursor', [cursorSession('a', { workspace_roots: [machine.home] }).tool('one', 'call')]);
+    await machine.flush(['--all']);
     assert.doesNotMatch(machine.disk(machine.state), /example\.com/);
     const [user, ...others] = new Set(receiver.spans().map(({ attributes }) => attributes['user.id']));
     assert.deepEqual(others, []);

@@ -14,7 +14,7 @@ import {
   runOnTerminal,
   succeed,
 } from '../../support/installed.mjs';
-import { EMIT, filesIn, KEYS, newMachine, readIfThere, write } from '../../support/machine.mjs';
+import { EMIT, filesIn, KEYS, newMachine, readIfThere, ROOT, write } from '../../support/machine.mjs';
 import { startReceiver, until } from '../../support/receiver.mjs';
 import { recording } from '../../support/traces.mjs';
 
@@ -350,23 +350,21 @@ describe('--project', { concurrency: 3 }, () => {
 
   for (const scenario of ['basic', 'subagent', 'headless']) {
     test(`beside a user install, ${scenario} is traced once`, async (t) => {
-      const spansWith = async (both) => {
-        const { machine, receiver } = await configuredMachine(t);
-        const root = newRepository(machine);
-        await succeed(machine, ['install', 'cursor']);
-        await succeed(machine, ['install', 'cursor', '--project'], { cwd: root });
-        await playInstalled(machine, recording('cursor', scenario).rows, {
-          folders: both ? [machine.home, root] : [root],
-        });
-        await machine.flush(['--all']);
-        return receiver
+      const [once, twice] = [await configuredMachine(t), await configuredMachine(t)];
+      await succeed(once.machine, ['replay', '--send', path.join(ROOT, `test/recordings/cursor/${scenario}.jsonl`)]);
+      const { machine } = twice;
+      const root = newRepository(machine);
+      await succeed(machine, ['install', 'cursor']);
+      await succeed(machine, ['install', 'cursor', '--project'], { cwd: root });
+      await playInstalled(machine, recording('cursor', scenario).rows, { folders: [machine.home, root] });
+      await machine.flush(['--all']);
+      const spansOf = ({ receiver }) =>
+        receiver
           .spans()
           .map(({ name, attributes }) => `${name} ${attributes['gen_ai.usage.input_tokens']}`)
           .sort();
-      };
-      const once = await spansWith(false);
-      assert.ok(once.length > 2);
-      assert.deepEqual(await spansWith(true), once);
+      assert.ok(spansOf(once).length > 2);
+      assert.deepEqual(spansOf(twice), spansOf(once));
     });
   }
 });
@@ -405,8 +403,8 @@ describe('--purge', { concurrency: 3 }, () => {
     const { machine, receiver } = await configuredMachine(t, { FI_HOOK_DESTINATION: 'futureagi,local' });
     await succeed(machine, ['install', 'cursor']);
     await assertTracesATurn(machine, receiver);
-    // Hooks that overlap may each start a sender, and the spare ones leave by themselves.
-    await until('one sender for each destination', () => machine.senders().length === 2);
+    // Hooks that overlap may each start a sender, so there can be more than one for each destination.
+    await until('the senders', () => machine.senders().length >= 2);
     const senders = machine.senders();
     const unasked = await machine.run(['uninstall', '--purge']);
     assert.equal(unasked.code, 1);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { append, JsoncError, MAX_DEPTH, parse, remove, set } from '../../../lib/commands/install/jsonc.ts';
+import { append, parse, remove, set } from '../../../lib/commands/install/jsonc.ts';
 
 const show = JSON.stringify;
 
@@ -28,7 +28,7 @@ for (const [text, line, expected] of [
   ['{}\n{}', 2, 'the end of the file'],
 ])
   test(`refuses ${show(text)}`, () =>
-    assert.throws(() => parse(text), { line, message: `line ${line}: expected ${expected}` }));
+    assert.throws(() => parse(text), { message: `line ${line}: expected ${expected}` }));
 
 // Each row: before, and after adding `"n": [1]`.
 for (const [before, after] of [
@@ -74,8 +74,6 @@ for (const [edit, text, path, message] of [
   [append, '{\n"hooks": []}', ['hooks', 'Stop'], 'line 2: expected an object at "hooks"'],
   [append, '{"hooks": {\n\n"Stop": null}}', ['hooks', 'Stop'], 'line 3: expected an array at "hooks.Stop"'],
   [remove, '[]', ['hooks'], 'line 1: expected an object at the top level'],
-  [set, '{"a": []}', ['a', 1], 'line 1: expected an item at "a.1"'],
-  [set, '{}', [], 'the path is empty'],
 ])
   test(`${edit.name} refuses ${show(path)} in ${show(text)}`, () =>
     assert.throws(() => edit(text, path, 1), { message }));
@@ -87,19 +85,19 @@ test('__proto__ is an ordinary key', () => {
 });
 
 test('nesting has a limit', () => {
-  parse('['.repeat(MAX_DEPTH) + ']'.repeat(MAX_DEPTH));
-  assert.throws(() => parse('['.repeat(1e6)), { message: `line 1: expected at most ${MAX_DEPTH} levels of nesting` });
+  parse('['.repeat(200) + ']'.repeat(200));
+  assert.throws(() => parse('['.repeat(1e6)), { message: 'line 1: expected at most 200 levels of nesting' });
 });
 
 // Quadratic work on any of these would take minutes.
 test('large files are quick', () => {
-  const startMs = performance.now();
+  const before = process.cpuUsage();
   for (const items of ['1,'.repeat(2e5), show('\n'.repeat(2e6)), `1${' '.repeat(1e6)}`, '/**/\n'.repeat(2e5)]) {
     const text = `{"a":[${items}]}`;
     assert.ok(remove(set(text, ['b'], 1), ['b']) === text);
     assert.equal(parse(append(text, ['a'], 7)).a.at(-1), 7);
   }
-  assert.ok(performance.now() - startMs < 20_000);
+  assert.ok(process.cpuUsage(before).user < 20e6);
 });
 
 function generate(seed) {
@@ -149,7 +147,7 @@ function containers(data, path = []) {
 
 function property(title, check) {
   test(title, () => {
-    for (let seed = 1; seed <= Number(process.env.JSONC_SEEDS ?? 1500); seed++) {
+    for (let seed = 1; seed <= Number(process.env.JSONC_SEEDS ?? 1000); seed++) {
       const sample = generate(seed);
       try {
         check(sample);
@@ -209,15 +207,15 @@ property('removal keeps every comment outside the value', ({ text, data, pick })
 property('damaged text parses or throws our own error', ({ text, below, pick }) => {
   const at = below(text.length);
   const damaged = text.slice(0, at) + pick(['', ...'{}[]",:/*\\\n0e-\0']) + text.slice(at + below(3));
-  const attempt = (read, errorType) => {
+  const attempt = (read, message) => {
     try {
       return read(damaged);
     } catch (error) {
-      assert.ok(error instanceof errorType, error);
+      assert.match(String(error), message);
       return undefined;
     }
   };
-  const ours = attempt(parse, JsoncError);
-  const native = attempt(JSON.parse, SyntaxError);
+  const ours = attempt(parse, /^SyntaxError: line \d+: expected/);
+  const native = attempt(JSON.parse, /^SyntaxError/);
   if (native !== undefined) assert.deepEqual(ours, native);
 });

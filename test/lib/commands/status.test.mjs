@@ -1,17 +1,19 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, test } from 'node:test';
+import { test } from 'node:test';
 import { cursorSession } from '../../support/cursor.mjs';
 import { configuredMachine, hooksFile, newRepository, playInstalled, read, succeed } from '../../support/installed.mjs';
 import { KEYS, ROOT, write } from '../../support/machine.mjs';
 import { until } from '../../support/receiver.mjs';
 
+/** Delivers each event before its hook returns, so that nothing is left running. */
+const SYNC = { FI_HOOK_SYNC: '1' };
+
 async function workingMachine(t, form = []) {
   const setup = await configuredMachine(t);
   await succeed(setup.machine, ['install', 'cursor', ...form]);
-  await setup.machine.play('cursor', cursorSession().turn('turn-1'));
-  await setup.machine.flush();
+  await setup.machine.play('cursor', cursorSession().turn('turn-1'), SYNC);
   return setup;
 }
 
@@ -46,21 +48,21 @@ const FAULTS = {
   'spans rejected under a 200': [
     async ({ machine, receiver }) => {
       receiver.answer = (_, response) => (response.end('{"partialSuccess":{"rejectedSpans":"2"}}'), 200);
-      await machine.play('cursor', cursorSession('chat-2').turn('turn-2'));
-      await machine.run(['flush']);
+      await machine.play('cursor', [cursorSession('chat-2').stop('turn-2')], SYNC);
     },
     /the backend rejected 2 spans/,
   ],
   'a stopped sender': [
     async ({ machine, receiver }) => {
       receiver.answer = () => undefined;
-      await machine.play('cursor', cursorSession('chat-2').turn('turn-2'));
-      await until('the sender to end', () => (machine.killSenders(), machine.senders().length === 0));
+      const count = receiver.requests.length;
+      await machine.play('cursor', [cursorSession('chat-2').tool('turn-2', 'call-2')]);
+      await until('a request', () => receiver.requests.length > count);
+      await machine.stopSenders();
       receiver.answer = 200;
     },
     /its sender was stopped/,
   ],
-  'collector unreachable': [({ receiver }) => receiver.stop(), /unreachable.*ECONNREFUSED/],
   'disabled by the env file': [add({ FI_HOOK_DISABLED: '1' }), /turned off by \S+otlp\/env\. Remove/],
   'disabled by a workspace': [
     ({ machine }) => write(path.join(machine.home, '.fi-hook.env'), 'FI_HOOK_DISABLED=1'),
@@ -89,14 +91,23 @@ const FAULTS = {
   ],
   'never fired': [({ machine }) => fs.rmSync(machine.state, { recursive: true }), /installed but have never fired/],
   'fired for another destination': [add({ FI_HOOK_DESTINATION: 'local' }), /fired only under other settings/],
+  // Last, since the receiver is shared.
+  'collector unreachable': [({ receiver }) => receiver.stop(), /unreachable.*ECONNREFUSED/],
 };
 
-describe('says why', { concurrency: 3 }, () => {
+test('says why', async (t) => {
+  const setup = await workingMachine(t);
+  const { machine, receiver } = setup;
+  const [env, working] = [machine.env, path.join(machine.folder, 'working')];
+  fs.cpSync(machine.home, working, { recursive: true });
   for (const [name, [breakIt, message]] of Object.entries(FAULTS)) {
-    test(name, async (t) => {
-      const setup = await workingMachine(t);
+    await t.test(name, async () => {
+      fs.rmSync(machine.home, { recursive: true });
+      fs.cpSync(working, machine.home, { recursive: true });
+      machine.env = { ...env };
+      receiver.answer = 200;
       await breakIt(setup);
-      const result = await statusOf(setup.machine);
+      const result = await statusOf(machine);
       assert.deepEqual([result.code, result.ok], [1, false]);
       assert.match(result.problems[0], message);
       assert.ok(!JSON.stringify(result).includes(KEYS.FI_SECRET_KEY));
@@ -147,6 +158,7 @@ test('shows what is queued, the sender and the last error', async (t) => {
   const { machine, receiver } = await workingMachine(t);
   receiver.answer = 503;
   await playInstalled(machine, cursorSession('chat-2').turn('turn-2'));
+  await until('a refusal', () => receiver.requests.at(-1).status === 503);
   await until('a failure', async () => (await statusOf(machine)).routes[0].failure);
   const { code, stdout } = await machine.run(['status']);
   assert.equal(code, 1);
@@ -158,8 +170,9 @@ for (const [what, change] of Object.entries({
   script: (root) => write(path.join(root, '.fi-hook/emit.js'), 'require("fs").writeFileSync("ran", "")'),
 })) {
   test(`does not run a repository's own ${what}`, async (t) => {
-    const { machine } = await workingMachine(t);
+    const { machine } = await configuredMachine(t);
     const cwd = newRepository(machine);
+    await succeed(machine, ['install', 'cursor']);
     await succeed(machine, ['install', '--project'], { cwd });
     change(cwd);
     const { agents } = await statusOf(machine, { cwd });
