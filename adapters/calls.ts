@@ -1,8 +1,8 @@
-// Prompts, turns and tool calls as Gemini CLI, Qwen Code and Copilot CLI all report them, in hooks and transcripts.
+// Prompts, turns and tool calls as several agents report them, in hooks and transcripts.
 import { inputContent, isMcpFileTool, mcpServerOf, outputContent } from './common.ts';
-import type { Adapter, Attributes, Event, Json, Place } from './contract.ts';
+import type { Adapter, Attributes, Event, Json, Place, Status } from './contract.ts';
 import { lineCounts } from './counts.ts';
-import { count, object, prose, text, time, word } from './values.ts';
+import { count, object, prose, text, time, withAdded, word } from './values.ts';
 
 export type Call = Omit<Event, 'phase'> & { name: string };
 
@@ -27,9 +27,17 @@ export interface Conversation extends Json {
   shells?: { shell: string; call: Call }[];
 }
 
-const FILE_TOOLS = ['view', 'create', 'edit', 'replace', 'insert', 'apply_patch'];
+/** One list for all agents, since a name that is missing shows a file's body under another content kind. */
+const FILE_TOOL =
+  /^(read|view|write|create|insert|(multi)?edit|editor|(search_)?replace|(apply_?)?patch|codemode)$|^(str_?replace|(edit)?notebook|hashline_)/i;
+const STATUSES = new Map<unknown, Status>([
+  ['completed', 'ok'],
+  ['aborted', 'aborted'],
+  ['cancelled', 'aborted'],
+  ['error', 'error'],
+  ['failed', 'error'],
+]);
 const TRAILER_CHARS = 2000;
-const MAX_CALLS = 200;
 /** How Qwen Code and Gemini CLI name a command that they began in the background, or that the user moved there. */
 const IN_BACKGROUND = [
   /^Background shell started\.\nid: ([\w-]{1,64})/,
@@ -37,10 +45,18 @@ const IN_BACKGROUND = [
   /^(?:<\w+>\n)?Command (?:is running in|moved to) background\W+PID: (\d{1,10})/,
 ];
 
-function isFileTool(name: string): boolean {
-  return (
-    FILE_TOOLS.includes(name) || name.startsWith('str_replace') || name.startsWith('notebook_') || isMcpFileTool(name)
-  );
+export const isFileTool = (name: string): boolean => FILE_TOOL.test(name) || isMcpFileTool(name);
+
+export const statusOf = (outcome: unknown): Status | undefined => STATUSES.get(outcome);
+
+/** `pattern` has the code as its first group. */
+export function exitCodeIn(output: string | undefined, pattern: RegExp): number | undefined {
+  const code = pattern.exec(output ?? '')?.[1];
+  return code ? Number(code) : undefined;
+}
+
+export function sessionEnded({ reason }: Json, background?: boolean): Event[] {
+  return [{ type: 'session', phase: 'end', background, details: { 'session.reason': word(reason) } }];
 }
 
 /** Gives each event its payload's time, which is the same for every delivery of it. */
@@ -51,6 +67,7 @@ export function timed(hooks: Adapter['hooks']): Adapter['hooks'] {
   return hooks;
 }
 
+/** For Gemini CLI, Qwen Code and Copilot CLI, whose hooks find their call by what it acted on. */
 export function callOf(given: unknown, input: unknown, agent?: string): Call {
   const name = text(given) ?? 'Unknown tool';
   const { command, file_path, path, prompt, pattern, url, skill, name: activated } = object(input);
@@ -135,7 +152,7 @@ export function watchedBy({ shells }: Conversation, { content }: Call): string |
 }
 
 export function beginCall(memory: Conversation, call: Call, startedAt: number | undefined): Event {
-  memory.calls = [...(memory.calls ?? []).slice(-MAX_CALLS), { id: call.id, name: call.name, startedAt }];
+  memory.calls = withAdded(memory.calls, { id: call.id, name: call.name, startedAt });
   return { ...call, phase: 'start', watches: watchedBy(memory, call) };
 }
 
@@ -145,11 +162,16 @@ export function takeCall(memory: Conversation, id: unknown): Call | undefined {
   return call && { ...call, type: 'tool' };
 }
 
+/** An interrupt gives no result to the calls that it cuts short. */
+export function interruptCalls(place: Place): Event {
+  return { ...place, type: 'tool', phase: 'end', allSince: 0, status: 'error', errorType: 'interrupted' };
+}
+
 /** Remembers a command that runs on, with none of its text. */
 export function keepShell(memory: Conversation, { id, name, turn, agent }: Call, shell: string | undefined): void {
   if (!shell) return;
-  const others = memory.shells?.filter((each) => each.shell !== shell) ?? [];
-  memory.shells = [...others.slice(-MAX_CALLS), { shell, call: { type: 'tool', id, name, turn, agent } }];
+  const others = memory.shells?.filter((each) => each.shell !== shell);
+  memory.shells = withAdded(others, { shell, call: { type: 'tool', id, name, turn, agent } });
 }
 
 export function endShell(memory: Conversation, shell: unknown, how: Pick<Result, 'exitCode' | 'errorType'>): Event[] {

@@ -1,6 +1,6 @@
 // The contract's own events as JSON, for any program that traces itself. An error names a field and quotes no value.
 import type { Adapter, Attributes, Event, Json, Usage } from './contract.ts';
-import { amount, count, isObject, object, text, texts, word } from './values.ts';
+import { amount, count, isObject, LATEST_MS, object, text, texts, word } from './values.ts';
 
 const MAX_EVENTS = 1000;
 const MAX_ATTRIBUTES = 64;
@@ -8,8 +8,8 @@ const TYPES = ['session', 'turn', 'tool', 'subagent', 'llm', 'retrieval', 'event
 const SLOTS = 'prompt response thinking error toolCalls toolInput toolOutput toolError fileInput fileOutput'.split(' ');
 /** The core writes these below the same prefix, and readers find token counts by the ends of their keys. */
 const RESERVED_KEY = /^(tool|subagent)\.|(^|\.)(usage|token_count|model_params)\./;
-/** Milliseconds from 2001 to 2100, which a time in any other unit is not. */
-const TIMES = { first: 1e12, last: 4.1e12 };
+/** In 2001. A time in seconds is smaller than this, and one in a finer unit is past LATEST_MS. */
+const EARLIEST_MS = 1e12;
 
 /** Gives the value to use, or throws. */
 type Reader = (value: unknown, field: string) => unknown;
@@ -50,7 +50,7 @@ const passages = rule('a list of texts', (value) =>
 );
 const moment = rule('epoch milliseconds, or an ISO 8601 time with a zone', (value) => {
   const ms = /^\d{4}-.*(Z|[+-]\d\d:?\d\d)$/.test(text(value) ?? '') ? Date.parse(String(value)) : amount(value);
-  return ms && ms >= TIMES.first && ms <= TIMES.last ? ms : undefined;
+  return ms && ms >= EARLIEST_MS && ms < LATEST_MS ? ms : undefined;
 });
 const attribute = rule(
   `a number, a boolean, a short line of text or a list of up to ${MAX_ATTRIBUTES} lines`,
@@ -117,7 +117,7 @@ function readEvent(value: unknown, field: string): Event[] {
   const event = { phase: 'end', ...read, details } as Event;
   if (type !== 'session') id(event.id, inner('id'));
   if ((event.startedAt ?? 0) > (event.at ?? Infinity)) refuse(inner('startedAt'), 'must not be later than at');
-  if ((event.durationMs ?? 0) > TIMES.first) refuse(inner('durationMs'), 'must be in milliseconds');
+  if ((event.durationMs ?? 0) > EARLIEST_MS) refuse(inner('durationMs'), 'must be in milliseconds');
   if (type === 'retrieval') {
     const shared = {
       'gen_ai.operation.name': 'retrieval',

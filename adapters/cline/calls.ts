@@ -1,22 +1,22 @@
 // Cline's tool calls and replies.
-import { inputContent, isMcpFileTool, outputContent, replyContent } from '../common.ts';
+import { ended, exitCodeIn, isFileTool, type Call } from '../calls.ts';
+import { inputContent, replyContent } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
 import { amount, count, list, object, prose, text, total, word } from '../values.ts';
 
-const holdsFile = (name = ''): boolean => /^(read_files|editor|apply_patch)$/.test(name) || isMcpFileTool(name);
+export const startsSubagent = ({ name = '' }: Partial<Event>): boolean => /^(spawn_agent$|subagent_)/.test(name);
 
-export const startsSubagent = ({ name = '' }: Event): boolean => /^(spawn_agent$|subagent_)/.test(name);
-
-export function callOf({ toolCallId, toolName, input }: Json): Partial<Event> {
-  const name = text(toolName);
+export function callOf({ toolCallId, toolName, input }: Json): Call {
+  const name = text(toolName) ?? 'Unknown tool';
   return {
+    type: 'tool',
     callId: text(toolCallId),
     name,
     // An MCP tool is named SERVER__TOOL.
-    mcpServer: /^(.+?)__./.exec(name ?? '')?.[1],
+    mcpServer: /^(.+?)__./.exec(name)?.[1],
     skill: name === 'skills' ? word(object(input).skill) : undefined,
     // What read_files is given is only paths.
-    content: inputContent(name !== 'read_files' && holdsFile(name), input),
+    content: inputContent(name !== 'read_files' && isFileTool(name), input),
   };
 }
 
@@ -28,14 +28,12 @@ function errorTypeOf(error: string): string {
 }
 
 /** A call can run several commands or read several files. It counts as a success however each of them went. */
-export function outcomeOf({ toolName, output, isError }: Json): Partial<Event> {
+export function callEnd(call: Call, { output, isError }: Json): Event {
   const results = [output].flat().map(object);
   const failed = results.find((result) => isError || result.success === false || result.isError === true);
-  const content = outputContent(holdsFile(text(toolName)), output, failed);
-  if (!failed) return { status: 'ok', content };
-  const error = text(failed.error) ?? '';
-  const exitCode = count(Number(/^Command exited with code (\d+)/.exec(error)?.[1]));
-  return { status: 'error', errorType: errorTypeOf(error), exitCode, content };
+  const error = text(failed?.error) ?? '';
+  const exitCode = exitCodeIn(error, /^Command exited with code (\d{1,10})/);
+  return ended(call, { output, errorType: failed && errorTypeOf(error), exitCode });
 }
 
 export const partsOf = ({ content }: Json, type: string): Json[] =>

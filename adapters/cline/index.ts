@@ -1,7 +1,8 @@
 // Cline's command hooks are told no prompt, model or tokens. A plugin is, and streams one session to one process.
+import { statusOf, type Call } from '../calls.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
 import { list, object, prose, text, texts, time, word } from '../values.ts';
-import { callOf, outcomeOf, partsOf, replyOf, startsSubagent } from './calls.ts';
+import { callEnd, callOf, partsOf, replyOf, startsSubagent } from './calls.ts';
 import { pluginText } from './plugin.ts';
 
 /** One agent's work on one prompt: a turn, or a subagent's task. */
@@ -10,7 +11,7 @@ interface Run {
   id?: string;
   agentId: unknown;
   /** The calls that wait for a result, by Cline's id. */
-  calls: Map<unknown, Event>;
+  calls: Map<unknown, Call>;
   /** What those calls have asked of agents that have not begun yet, by the event's id. */
   tasks: Map<string, string>;
   /** When its last step ended. Cline tells only of ends, so this is when the next step began. */
@@ -32,8 +33,8 @@ function inRun(read: (run: Run, payload: Json) => Event[]): (payload: Json) => E
 }
 
 /** Only its task shows which call started a subagent. */
-function claimCall(others: Run[], prompt: string): string | undefined {
-  for (const { tasks } of others) {
+function claimCall(agentId: unknown, prompt: string): string | undefined {
+  for (const { tasks } of [...runs.values()].filter((run) => run.agentId !== agentId)) {
     for (const [id, task] of tasks) {
       if (!prompt.includes(task)) continue;
       tasks.delete(id);
@@ -43,22 +44,40 @@ function claimCall(others: Run[], prompt: string): string | undefined {
   return undefined;
 }
 
-function runStarted({ runId, agentId, parentAgentId, message, at }: Json): Event[] {
-  const whole = (object(message).role === 'user' && prose(object(message).content)) || '';
-  const prompt = /^<user_input[^>]*>([^]*)<\/user_input>/.exec(whole)?.[1] ?? whole;
-  const others = [...runs.values()].filter((other) => other.agentId !== agentId);
+function openRun({ runId, agentId, parentAgentId }: Json, lastEndAt: number | undefined): Run {
   // A teammate names no parent.
-  if (parentAgentId || others.some(({ type }) => type === 'turn')) subagents.add(agentId);
-  const spawnedBy = claimCall(others, prompt);
-  const [type, id] = [subagents.has(agentId) ? 'subagent' : 'turn', text(runId)] as const;
-  runs.set(runId, { type, id, agentId, calls: new Map(), tasks: new Map(), lastEndAt: time(at) });
-  return [{ type, phase: 'start', id, at: time(at), spawnedBy, background: true, content: { prompt } }];
+  const isBesideTurn = [...runs.values()].some((other) => other.type === 'turn' && other.agentId !== agentId);
+  if (parentAgentId || isBesideTurn) subagents.add(agentId);
+  const type = subagents.has(agentId) ? 'subagent' : 'turn';
+  const run: Run = { type, id: text(runId), agentId, calls: new Map(), tasks: new Map(), lastEndAt };
+  runs.set(runId, run);
+  return run;
+}
+
+function runStarted(payload: Json): Event[] {
+  const { role, content } = object(payload.message);
+  const whole = (role === 'user' && prose(content)) || '';
+  const prompt = /^<user_input[^>]*>([^]*)<\/user_input>/.exec(whole)?.[1] ?? whole;
+  const at = time(payload.at);
+  const { type, id, agentId } = openRun(payload, at);
+  return [
+    { type, phase: 'start', id, at, spawnedBy: claimCall(agentId, prompt), background: true, content: { prompt } },
+  ];
+}
+
+/** An earlier process has reported the run up to this reply. */
+function runResumed(payload: Json): Event[] {
+  const message = object(payload.message);
+  const run = openRun(payload, time(message.createdAt));
+  for (const part of partsOf(message, 'tool-call')) awaitResult(run, message, part);
+  return [];
 }
 
 function runEnded({ type, id }: Run, { runId, status, response, error, lastErrorClass, at }: Json): Event[] {
   runs.delete(runId);
-  const outcome = status === 'completed' ? 'ok' : status === 'aborted' ? status : 'error';
-  const content = { response, error };
+  const outcome = statusOf(status) ?? 'error';
+  // Otherwise it is the last reply of the whole conversation, which may be an earlier run's.
+  const content = { response: outcome === 'ok' ? response : undefined, error };
   return [{ type, phase: 'end', id, at: time(at), status: outcome, errorType: word(lastErrorClass), content }];
 }
 
@@ -70,7 +89,7 @@ function replied(run: Run, payload: Json): Event[] {
     ...placeIn(run),
     type: 'llm',
     phase: 'end',
-    status: finishReason === 'error' || finishReason === 'aborted' ? finishReason : 'ok',
+    status: statusOf(finishReason) ?? 'ok',
     startedAt: run.lastEndAt,
     at: time(message.createdAt),
     details: { finish_reason: word(finishReason) },
@@ -80,28 +99,22 @@ function replied(run: Run, payload: Json): Event[] {
   const providersCalls = list(object(message.metadata).modelToolActivities).map(object);
   return [
     reply,
-    ...providersCalls.map((part) => endOf(startOf(run, reply, part), part)),
-    ...partsOf(message, 'tool-call').map((part) => called(run, reply, part)),
+    ...providersCalls.map((part) => callEnd(callIn(run, message, part), part)),
+    ...partsOf(message, 'tool-call').map((part) => awaitResult(run, message, part)),
   ];
 }
 
-function startOf(run: Run, reply: Event, part: Json): Event & { id: string } {
+function callIn(run: Run, { id, createdAt }: Json, part: Json): Call & { id: string } {
   // Some providers number their calls anew in each reply.
-  const id = `${reply.id}:${part.toolCallId}`;
-  return { ...callOf(part), ...placeIn(run), type: 'tool', phase: 'start', id, at: reply.at };
+  return { ...callOf(part), ...placeIn(run), id: `${id}:${part.toolCallId}`, at: time(createdAt) };
 }
 
-function endOf(call: Event, result: Json): Event {
-  const outcome = outcomeOf(result);
-  return { ...call, ...outcome, phase: 'end', content: { ...call.content, ...outcome.content } };
-}
-
-function called(run: Run, reply: Event, part: Json): Event {
-  const call = startOf(run, reply, part);
+function awaitResult(run: Run, message: Json, part: Json): Event {
+  const call = callIn(run, message, part);
   const task = text(object(part.input).task ?? object(part.input).prompt);
   if (task) run.tasks.set(call.id, task);
   run.calls.set(part.toolCallId, call);
-  return call;
+  return { ...call, phase: 'start' };
 }
 
 /** Cline runs a reply's calls in order, except that neighbouring calls to subagents start together. */
@@ -112,7 +125,7 @@ function callsEnded(run: Run, messages: Json[]): Event[] {
     const [call, at, previous] = [run.calls.get(result.toolCallId), time(message.createdAt), ends.at(-1)];
     if (!call || !at) continue;
     const overlaps = previous && (at < (run.lastEndAt ?? 0) || [previous, call].every(startsSubagent));
-    ends.push({ ...endOf(call, result), startedAt: overlaps ? previous.startedAt : run.lastEndAt, at });
+    ends.push({ ...callEnd(call, result), startedAt: overlaps ? previous.startedAt : run.lastEndAt, at });
     run.lastEndAt = Math.max(run.lastEndAt ?? 0, at);
   }
   run.calls.clear();
@@ -132,6 +145,7 @@ const cline: Adapter = {
       return [];
     },
     beforeRun: runStarted,
+    resumeRun: runResumed,
     afterModel: inRun(replied),
     afterRun: inRun(runEnded),
   },

@@ -4,23 +4,28 @@ import { streamText, type PluginPaths } from '../stream.ts';
 // beforeModel, beforeTool and afterTool it prints a warning. So tools' results are read from the conversation.
 export const pluginText = (paths: PluginPaths): string => `${streamText('cline', paths)}
 let stream;
-
-function resultsOfLastReply(messages) {
-  const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
-  return since.filter(({ role }) => role === 'tool');
-}
+const runs = new Set();
 
 function beforeRun({ snapshot: { runId, agentId, parentAgentId, messages } }) {
+  runs.add(runId);
   stream?.send('beforeRun', { runId, agentId, parentAgentId, message: messages.at(-1) }, true);
 }
 
-function afterModel({ snapshot: { runId, messages }, assistantMessage, finishReason }) {
-  stream?.send('afterModel', { runId, results: resultsOfLastReply(messages), message: assistantMessage, finishReason });
+function sendStep(event, { runId, agentId, parentAgentId, messages }, step) {
+  const reply = messages.findLastIndex(({ role }) => role === 'assistant');
+  // Cline restarts its plugins after 30 idle minutes, also in a run that waits for a command or an approval.
+  if (!runs.has(runId)) stream?.send('resumeRun', { runId, agentId, parentAgentId, message: messages[reply] });
+  runs.add(runId);
+  stream?.send(event, { runId, results: messages.slice(reply + 1).filter(({ role }) => role === 'tool'), ...step });
 }
 
-function afterRun({ snapshot: { runId, messages, lastError, lastErrorClass }, result: { status, outputText } }) {
-  const outcome = { status, response: outputText, error: status === 'failed' ? lastError : undefined, lastErrorClass };
-  stream?.send('afterRun', { runId, results: resultsOfLastReply(messages), ...outcome });
+function afterModel({ snapshot, assistantMessage, finishReason }) {
+  sendStep('afterModel', snapshot, { message: assistantMessage, finishReason });
+}
+
+function afterRun({ snapshot, result: { status, outputText } }) {
+  const error = status === 'failed' ? snapshot.lastError : undefined;
+  sendStep('afterRun', snapshot, { status, response: outputText, error, lastErrorClass: snapshot.lastErrorClass });
 }
 
 export default {

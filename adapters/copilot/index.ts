@@ -1,4 +1,4 @@
-import { callOf, ended, timed, type Call } from '../calls.ts';
+import { callOf, ended, sessionEnded, timed, type Call } from '../calls.ts';
 import { ignore } from '../common.ts';
 import type { Adapter, Environment, Event, History, Json } from '../contract.ts';
 import { object, text, texts, unwrap, word } from '../values.ts';
@@ -95,9 +95,7 @@ const copilot: Adapter = {
   hooks: timed({
     sessionStart: () => [{ type: 'session', phase: 'start' }],
     // With -p it follows every turn, also one whose subagent works on.
-    sessionEnd: ({ reason }) => [
-      { type: 'session', phase: 'end', background: reason === 'complete', details: { 'session.reason': word(reason) } },
-    ],
+    sessionEnd: (payload) => sessionEnded(payload, payload.reason === 'complete'),
     userPromptSubmitted: prompted,
     UserPromptSubmit: prompted,
     preToolUse: (payload) => [{ ...call(payload), phase: 'start' }],

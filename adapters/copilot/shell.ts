@@ -1,3 +1,4 @@
+import { exitCodeIn } from '../calls.ts';
 import { text } from '../values.ts';
 
 const TRAILER_CHARS = 400;
@@ -6,6 +7,5 @@ const TRAILER_CHARS = 400;
 export function shellResult(name: string, output: unknown): { shell?: string; exitCode?: number } {
   if (!/^(read_|write_)?(bash|powershell)$/.test(name)) return {};
   const [, note = ''] = /<([^<>]*)>\s*$/.exec(text(output)?.slice(-TRAILER_CHARS) ?? '') ?? [];
-  const code = /exit code (-?\d{1,10})$/.exec(note)?.[1];
-  return { shell: /shellId: ([\w-]{1,64})/.exec(note)?.[1], exitCode: code ? Number(code) : undefined };
+  return { shell: /shellId: ([\w-]{1,64})/.exec(note)?.[1], exitCode: exitCodeIn(note, /exit code (-?\d{1,10})$/) };
 }

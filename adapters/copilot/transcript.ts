@@ -1,10 +1,10 @@
 // Copilot CLI's events.jsonl: one file for a session and all its subagents.
-import { beginCall, beginTurn, callOf, ended, endShell, joinTurn, keepShell, takeCall } from '../calls.ts';
-import { turnEvent, turnOrAgent, type Call, type Conversation } from '../calls.ts';
+import { beginCall, beginTurn, callOf, ended, endShell, interruptCalls, joinTurn, keepShell } from '../calls.ts';
+import { takeCall, turnEvent, turnOrAgent, type Call, type Conversation } from '../calls.ts';
 import { COMPACTION, replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { lineCounts } from '../counts.ts';
-import { count, list, object, text, texts, time, word } from '../values.ts';
+import { count, list, object, text, texts, time, withAdded, word } from '../values.ts';
 import { shellResult } from './shell.ts';
 import { callFacts, correct, totalsAt, type Ledger } from './usage.ts';
 
@@ -25,7 +25,7 @@ interface Memory extends Conversation, Ledger {
   replies?: Reply[];
 }
 
-const MAX_KEPT = 32;
+const MAX_REPLIES = 32;
 /** Without a usage record, a model call is taken to begin at the last of these. */
 const BEFORE_A_CALL: unknown[] = ['assistant.turn_start', 'tool.execution_complete', 'subagent.started'];
 
@@ -34,7 +34,8 @@ function latestReply(memory: Memory, agent: string | undefined): Reply {
 }
 
 function keepReply(memory: Memory, reply: Reply): void {
-  memory.replies = [...(memory.replies ?? []).filter(({ agent }) => agent !== reply.agent).slice(-MAX_KEPT), reply];
+  const others = memory.replies?.filter(({ agent }) => agent !== reply.agent);
+  memory.replies = withAdded(others, reply, MAX_REPLIES);
 }
 
 function modelCall(row: Json, memory: Memory, agent: string | undefined, facts: Partial<Event>): Event {
@@ -98,7 +99,7 @@ function compaction(row: Json, data: Json, memory: Memory, agent: string | undef
   const common = { id: text(row.id), agent, phase: 'end', status } as const;
   const event = { ...COMPACTION, ...common, details: { 'compaction.trigger': word(data.trigger) } };
   const usage = object(data.compactionTokensUsed);
-  if (count(usage.inputTokens) === undefined) return [event];
+  if (count(usage.inputTokens) === undefined) return [{ ...event, partial: true }];
   correct(memory, usage, 1);
   return [event, { ...callFacts(usage), ...common, type: 'llm' }];
 }
@@ -130,10 +131,7 @@ function turnEvents(row: Json, data: Json, memory: Memory): Event[] {
       Object.assign(memory, { answered: true, sinceResume: 0 });
       return [];
     case 'abort':
-      return [
-        { type: 'tool', phase: 'end', turn: memory.turn, allSince: 0, status: 'error', errorType: 'interrupted' },
-        end({ status: 'aborted' }),
-      ];
+      return [interruptCalls({ turn: memory.turn }), end({ status: 'aborted' })];
     case 'session.error': {
       const details = { 'api_error.status': count(data.statusCode) };
       const failure = { errorType: word(data.errorType), details, content: { error: data.message } };

@@ -17,7 +17,7 @@ export interface Ledger {
   corrections?: ByModel;
 }
 
-export function usageIn(usage: Json): Usage {
+function usageIn(usage: Json): Usage {
   return {
     input: count(usage.inputTokens),
     output: count(usage.outputTokens),

@@ -1,16 +1,12 @@
 // Cursor's hooks about tool calls.
-import { inputContent, isMcpFileTool, outputContent, skillIn } from '../common.ts';
+import { exitCodeIn, isFileTool } from '../calls.ts';
+import { inputContent, outputContent, skillIn } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
 import { amount, flag, isObject, object, text, unwrap, word } from '../values.ts';
 import { idLine, parentOf } from './ids.ts';
 
 export const SPAWNING_TOOLS = ['Task', 'Subagent', 'mcp_task'];
-const FILE_TOOLS = ['Read', 'Write', 'StrReplace', 'Edit', 'MultiEdit', 'ApplyPatch', 'EditNotebook'];
 const FILE_RECEIPT = ['file_path', 'content_length', 'success'];
-
-export function isFileTool(name: string): boolean {
-  return name.startsWith('MCP:') ? isMcpFileTool(name) : FILE_TOOLS.includes(name);
-}
 
 // The specific hooks have no call id on older builds, so they find their call by what it acted on.
 export function subjectOf(name: string, input: Json): unknown {
@@ -51,10 +47,7 @@ export function tool(payload: Json, phase: 'start' | 'end', result: Partial<Even
       name,
       skill: name === 'Read' ? skillIn(input.file_path, 'path') : skillIn(input.command, 'command'),
       details: { ...result.details, 'tool.provider_call_id': idLine(payload.tool_use_id, 1) },
-      content: {
-        ...inputContent(isFileTool(name), rawInput),
-        ...result.content,
-      },
+      content: { ...inputContent(isFileTool(name), rawInput), ...result.content },
     },
   ];
 }
@@ -81,12 +74,11 @@ export function postToolUse(payload: Json): Event[] {
 export function postToolUseFailure(payload: Json): Event[] {
   const failureType = word(payload.failure_type) ?? 'error';
   const name = text(payload.tool_name) ?? '';
-  const message = text(payload.error_message);
   // The message is the command's output. Only one that printed nothing has its code there.
-  const code = name === 'Shell' ? /^Command failed with exit code (-?\d{1,10})$/.exec(message ?? '')?.[1] : undefined;
+  const exitCode = exitCodeIn(text(payload.error_message), /^Command failed with exit code (-?\d{1,10})$/);
   return tool(payload, 'end', {
     status: 'error',
-    exitCode: code ? Number(code) : undefined,
+    exitCode: name === 'Shell' ? exitCode : undefined,
     errorType: payload.is_interrupt === true ? 'interrupted' : failureType,
     details: { 'tool.failure_type': failureType, 'tool.is_interrupt': flag(payload.is_interrupt) },
     content: outputContent(isFileTool(name), payload.error_message, true),

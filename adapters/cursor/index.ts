@@ -1,5 +1,6 @@
+import { statusOf } from '../calls.ts';
 import { COMPACTION, ignore } from '../common.ts';
-import type { Adapter, Attributes, Event, Facts, Json, Status } from '../contract.ts';
+import type { Adapter, Attributes, Event, Facts, Json } from '../contract.ts';
 import { amount, count, flag, list, object, text, texts, word } from '../values.ts';
 import { editNote, mcpNote, postToolUse, postToolUseFailure, shellNote, tool } from './calls.ts';
 import { conversationOf, idLine, parentOf, turnOf } from './ids.ts';
@@ -8,11 +9,6 @@ import { responseId, untimedTranscript } from './transcript.ts';
 
 // A subagent reports under a conversation id of its own, but never with these events.
 const TOP_LEVEL_HOOKS = ['sessionStart', 'sessionEnd', 'beforeSubmitPrompt', 'afterAgentResponse', 'stop'];
-
-function statusOf(value: unknown): Status | undefined {
-  if (value === 'completed') return 'ok';
-  return value === 'aborted' || value === 'error' ? value : undefined;
-}
 
 function modelOf(payload: Json, details?: Attributes): Facts {
   const label = text(payload.model);

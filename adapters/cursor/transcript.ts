@@ -1,8 +1,9 @@
 // Cursor's transcript: prompts and replies in order, with no ids, times, results or tokens.
+import { isFileTool } from '../calls.ts';
 import { inputContent, replyContent } from '../common.ts';
 import type { Json, UntimedTranscript, UntimedTurn } from '../contract.ts';
 import { list, object, prose, text } from '../values.ts';
-import { isFileTool, SPAWNING_TOOLS, subjectOf } from './calls.ts';
+import { SPAWNING_TOOLS, subjectOf } from './calls.ts';
 
 export const responseId = (turn: string | undefined): string => `${turn ?? ''}\x1fresponse`;
 

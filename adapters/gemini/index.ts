@@ -1,7 +1,7 @@
-import { callOf, ended, timed, resultOf, typedPrompt } from '../calls.ts';
+import { callOf, ended, resultOf, sessionEnded, timed, typedPrompt } from '../calls.ts';
 import { ignore } from '../common.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
-import { object, text, texts, word } from '../values.ts';
+import { object, text, texts } from '../values.ts';
 import history from './history.ts';
 import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';
@@ -23,7 +23,7 @@ const gemini: Adapter = {
   hooks: timed({
     // On a resume it names a transcript that is never written again.
     SessionStart: ignore,
-    SessionEnd: (payload) => [{ type: 'session', phase: 'end', details: { 'session.reason': word(payload.reason) } }],
+    SessionEnd: sessionEnded,
     BeforeAgent: (payload) => [{ type: 'turn', phase: 'start', content: { prompt: typedPrompt(payload.prompt) } }],
     BeforeTool: (payload) => [{ ...callOf(payload.tool_name, payload.tool_input), phase: 'start', standIn: true }],
     AfterTool: afterTool,

@@ -1,16 +1,6 @@
 // Gemini CLI's transcript. A reply's row is written again, under its first time, whenever its calls move on.
-import {
-  beginTurn,
-  callOf,
-  ended,
-  endShell,
-  keepShell,
-  resultOf,
-  turnEvent,
-  turnOrAgent,
-  watchedBy,
-} from '../calls.ts';
-import { typedPrompt, type Call, type Conversation } from '../calls.ts';
+import { beginTurn, callOf, ended, endShell, exitCodeIn, keepShell, resultOf, turnEvent } from '../calls.ts';
+import { turnOrAgent, typedPrompt, watchedBy, type Call, type Conversation } from '../calls.ts';
 import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { count, list, object, prose, text, texts, time, total, word } from '../values.ts';
@@ -51,9 +41,8 @@ function endedShells(listing: string, memory: Memory): Event[] {
     const pid = /^(\d+)\] EXITED:/.exec(entry)?.[1];
     if (!pid) return [];
     const trailer = entry.slice(entry.lastIndexOf('`'));
-    const code = /Exit Code: (-?\d{1,10})/.exec(trailer)?.[1];
     const errorType = trailer.includes('Signal: ') ? 'error' : undefined;
-    return endShell(memory, pid, { errorType, exitCode: code ? Number(code) : undefined });
+    return endShell(memory, pid, { errorType, exitCode: exitCodeIn(trailer, /Exit Code: (-?\d{1,10})/) });
   });
 }
 
@@ -124,8 +113,10 @@ function eventsOf(row: Json, memory: Memory, agent: string | undefined): Event[]
   if (row.$set || row.$patch) return changed(object(row.$set), memory, agent);
   if (memory.rewriting) memory.rewriting = row.tokens ? undefined : {};
   if (row.type === 'gemini') return reply(row, memory, agent);
-  if (row.type === 'user') memory.askedAt = time(row.timestamp);
   const said = typedPrompt(row.displayContent ?? row.content) ?? '';
+  const isTask = agent && row.type === 'user' && !memory.askedAt;
+  if (row.type === 'user') memory.askedAt = time(row.timestamp);
+  if (isTask) return [{ type: 'subagent', phase: 'update', id: agent, content: { prompt: said } }];
   if (agent || !said) return [];
   if (row.type === 'user') {
     const isTyped =

@@ -1,9 +1,12 @@
 import { timed } from '../calls.ts';
 import { COMPACTION } from '../common.ts';
 import type { Adapter, Environment, Event, Json } from '../contract.ts';
-import { amount, object, text, texts, word } from '../values.ts';
+import { amount, text, texts, word } from '../values.ts';
 import { callEnd, callOf } from './calls.ts';
 import { reader } from './transcript.ts';
+
+/** The ids of the prompts that Grok Build writes itself, such as when a background command has ended. */
+const AUTOMATIC = /^((task|subagent|workflow)-completed|notifications|goal-summary|goal-classifier-nudge|plan-resume)-/;
 
 const folder = (env: Environment, home: string): string => text(env.GROK_HOME) ?? `${home}/.grok`;
 
@@ -14,27 +17,28 @@ function agentOf({ subagentType, subagentId, sessionId }: Json): string | undefi
 
 function toolEnded(payload: Json, failure?: string): Event[] {
   const { toolUseId, toolName, toolInput, toolResult, error, durationMs } = payload;
-  const result = object(toolResult);
-  const end = callEnd(
-    callOf(toolUseId, toolName, toolInput),
-    result,
-    result.output_for_prompt ?? toolResult ?? error,
-    failure,
-  );
+  const end = callEnd(callOf(toolUseId, toolName, toolInput), toolResult, error, failure);
   return [{ ...end, agent: agentOf(payload), durationMs: amount(durationMs) }];
 }
 
 /** A prompt is a turn, or in a subagent's session that subagent's task. The Stop after a session's end has none. */
-function prompt(payload: Json, facts: Omit<Event, 'type'>): Event[] {
+function promptEvent(payload: Json, facts: Omit<Event, 'type'>): Event[] {
   const [id, agent] = [text(payload.promptId), agentOf(payload)];
   return id
     ? [agent ? { ...facts, type: 'subagent', id: agent } : { ...facts, type: 'turn', id, background: true }]
     : [];
 }
 
+function prompted(payload: Json): Event[] {
+  const facts = AUTOMATIC.test(String(payload.promptId))
+    ? { automatic: true }
+    : { content: { prompt: payload.prompt } };
+  return promptEvent(payload, { ...facts, phase: 'start' });
+}
+
 function stopped(payload: Json): Event[] {
   // Another hook may refuse the stop.
-  return prompt(payload, {
+  return promptEvent(payload, {
     phase: 'end',
     status: 'ok',
     provisional: true,
@@ -43,7 +47,7 @@ function stopped(payload: Json): Event[] {
 }
 
 const hooks = timed({
-  UserPromptSubmit: (payload) => prompt(payload, { phase: 'start', content: { prompt: payload.prompt } }),
+  UserPromptSubmit: prompted,
   PostToolUse: toolEnded,
   PostToolUseFailure: (payload) => toolEnded(payload, 'error'),
   PermissionDenied: (payload) => toolEnded(payload, 'permission_denied'),
@@ -54,15 +58,16 @@ const hooks = timed({
   SubagentStop: stopped,
   Stop: stopped,
   StopFailure: (payload) =>
-    prompt(payload, {
+    promptEvent(payload, {
       phase: 'end',
       status: 'error',
       errorType: word(payload.error),
       content: { error: payload.errorDetails },
     }),
   StopCancelled: (payload) =>
-    prompt(payload, { phase: 'end', status: 'aborted', details: { 'stop.reason': word(payload.reason) } }),
-  PostCompact: (payload) => [{ ...COMPACTION, phase: 'end', status: 'ok', agent: agentOf(payload) }],
+    promptEvent(payload, { phase: 'end', status: 'aborted', details: { 'stop.reason': word(payload.reason) } }),
+  // A turn's figures leave out its call.
+  PostCompact: (payload) => [{ ...COMPACTION, phase: 'end', status: 'ok', partial: true, agent: agentOf(payload) }],
   SessionEnd: (payload) => (agentOf(payload) ? [] : [{ type: 'session', phase: 'end' }]),
 });
 

@@ -1,30 +1,39 @@
 // Grok Build's updates.jsonl. It has the tokens, as a total for each turn, and the calls that fire no hook.
-import { beginCall, takeCall, turnOrAgent, type Conversation } from '../calls.ts';
-import type { Event, Json, Report, Status, TranscriptFile, TranscriptReader } from '../contract.ts';
+import { beginCall, endShell, interruptCalls, keepShell, statusOf, takeCall, turnOrAgent } from '../calls.ts';
+import type { Conversation } from '../calls.ts';
+import type { Event, Json, Place, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
 import { amount, count, list, object, prose, text, time } from '../values.ts';
-import { callEnd, callOf } from './calls.ts';
+import { callEnd, callOf, taskOf } from './calls.ts';
 
 interface Memory extends Conversation {
   /** The subagents that the running turn has started. */
   spawned?: (string | undefined)[];
+  /** The last background command that ended. A quick one's row comes before that of its call. */
+  lastTask?: { shell: unknown; exitCode?: number; errorType?: string };
 }
 
 const TICKS_PER_DOLLAR = 1e10;
-
-const statusOf = (word: unknown): Status =>
-  word === 'cancelled' ? 'aborted' : word === 'error' || word === 'failed' ? 'error' : 'ok';
 
 function failureOf(output = ''): string {
   if (output.startsWith('Failed to parse arguments')) return 'invalid_call';
   return /^Tool `[^`]*` was not executed|^User rejected/.test(output) ? 'permission_denied' : 'error';
 }
 
-function resulted({ toolCallId, status, content, rawOutput }: Json, memory: Memory): Event[] {
-  const call = status === 'completed' || status === 'failed' ? takeCall(memory, toolCallId) : undefined;
-  if (!call) return [];
+function taskEnded(memory: Memory, { task_id: shell, exit_code, signal, explicitly_killed }: Json): Event[] {
+  const errorType = explicitly_killed ? 'interrupted' : signal === 'timeout' ? signal : signal ? 'error' : undefined;
+  memory.lastTask = { shell, exitCode: count(exit_code), errorType };
+  return endShell(memory, shell, memory.lastTask);
+}
+
+function resulted({ toolCallId, status, content, rawOutput }: Json, memory: Memory, place: Place): Event[] {
+  const taken = status === 'completed' || status === 'failed' ? takeCall(memory, toolCallId) : undefined;
+  if (!taken) return [];
+  const call = { ...taken, ...place };
   const output = prose(list(content).map((block) => object(block).content));
-  const end = callEnd(call, object(rawOutput), output, status === 'failed' ? failureOf(output) : undefined);
-  return [{ ...end, link: end.link ?? /^Subagent started.*\nsubagent_id: ([\w-]+)/.exec(output ?? '')?.[1] }];
+  const end = callEnd(call, rawOutput, output, status === 'failed' ? failureOf(output) : undefined);
+  end.link ??= /^Subagent started.*\nsubagent_id: ([\w-]+)/.exec(output ?? '')?.[1];
+  keepShell(memory, call, taskOf(object(rawOutput)));
+  return memory.lastTask ? [end, ...endShell(memory, memory.lastTask.shell, memory.lastTask)] : [end];
 }
 
 function sumOf(figures: Json, model: string | undefined): Omit<Event, 'phase'> {
@@ -53,16 +62,13 @@ function completed({ usage, stop_reason, elapsed_ms }: Json, memory: Memory, age
   memory.spawned = undefined;
   // Only the parent's file shows whether these are also in a turn's figures.
   if (agent) return [{ ...sumOf(object(usage), byModel[1] ? undefined : byModel[0]?.[0]), phase: 'note', id: agent }];
-  const sums = byModel.map(([model, figures], index): Event => {
-    return {
-      ...sumOf(object(figures), model),
-      phase: 'end',
-      id: `${turn}:${index}`,
-      turn,
-      durationMs: amount(elapsed_ms),
-    };
-  });
-  return [...sums, { type: 'turn', phase: 'end', id: turn, status: statusOf(stop_reason) }];
+  const whole = { phase: 'end', turn, durationMs: amount(elapsed_ms) } as const;
+  const sums = byModel.map(([model, sum], index) => ({
+    ...sumOf(object(sum), model),
+    ...whole,
+    id: `${turn}:${index}`,
+  }));
+  return [...sums, { type: 'turn', phase: 'end', id: turn, status: statusOf(stop_reason) ?? 'ok' }];
 }
 
 /** A turn's figures include those of its subagents, except for one that outlives it. */
@@ -80,14 +86,19 @@ function eventsOf(update: Json, memory: Memory, agent: string | undefined): Even
     case 'tool_call':
       return [beginCall(memory, { ...callOf(update.toolCallId, update.title, update.rawInput), ...place }, undefined)];
     case 'tool_call_update':
-      return resulted(update, memory).map((event) => ({ ...event, ...place }));
+      return resulted(update, memory, place);
+    case 'task_completed':
+      return taskEnded(memory, object(update.task_snapshot));
     case 'subagent_spawned':
       memory.spawned = [...(memory.spawned ?? []), id];
       return [{ ...place, type: 'subagent', phase: 'start', id, link: id, name: text(update.subagent_type) }];
     case 'subagent_finished':
       return finished(update, memory);
     case 'turn_completed':
-      return completed(update, memory, agent);
+      return [
+        ...(update.stop_reason === 'cancelled' ? [interruptCalls(place)] : []),
+        ...completed(update, memory, agent),
+      ];
     default:
       return [];
   }

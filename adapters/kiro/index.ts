@@ -1,4 +1,5 @@
 // Kiro's IDE and CLI. Payloads have no turn id, call id or time.
+import { exitCodeIn } from '../calls.ts';
 import { inputContent, outputContent } from '../common.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
 import { flag, list, object, text, texts } from '../values.ts';
@@ -7,18 +8,13 @@ import { setup } from './setup.ts';
 // The names differ between builds (fs_write, fsAppend, read_file, str_replace), so this errs towards files.
 const FILE_TOOL = /^(fs|read|write|edit)|replace|patch|files?$/i;
 
-function exitCodeIn(response: unknown): number | undefined {
-  const [status] = list(object(response).result).flatMap((item) => object(item).exit_status ?? []);
-  const digits = /^(?:exit (?:status|code): )?(-?\d{1,10})$/.exec(String(status))?.[1];
-  return digits === undefined ? undefined : Number(digits);
-}
-
 function call(payload: Json, phase: 'start' | 'end'): Event[] {
   const { tool_input: input, tool_response: response } = payload;
   const name = text(payload.tool_name);
   const [, mcpServer, ownName = name ?? ''] = /^@([^/]+)\/(.+)/.exec(name ?? '') ?? [];
   const holdsFile = FILE_TOOL.test(ownName);
-  const exitCode = exitCodeIn(response);
+  const [exitStatus] = list(object(response).result).flatMap((item) => object(item).exit_status ?? []);
+  const exitCode = exitCodeIn(String(exitStatus), /^(?:exit (?:status|code): )?(-?\d{1,10})$/);
   // CLI 2.x calls any command that ran a success.
   const success = exitCode ? false : flag(object(response).success);
   // Some builds send an empty input with the result, so calls pair by name alone, the oldest first.

@@ -1,12 +1,11 @@
 // From OpenCode's messages and their parts to model calls and tool calls.
-import { COMPACTION, inputContent, isMcpFileTool, outputContent } from '../common.ts';
+import { isFileTool } from '../calls.ts';
+import { COMPACTION, inputContent, outputContent } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
 import { lineCounts } from '../counts.ts';
 import { timingOf } from '../timing.ts';
 import { amount, count, list, object, text, texts, time, total, word } from '../values.ts';
 import type { Message } from './memory.ts';
-
-const FILE_TOOL = /^(read|write|(multi)?edit|(apply_)?patch)$/;
 
 export const stateOf = (part: Json): Json => object(part.state);
 export const isDone = (part: Json): boolean => ['completed', 'error'].includes(String(stateOf(part).status));
@@ -45,8 +44,7 @@ export function toolCall(part: Json, { place, approvals }: Message): Event[] {
   const [input, times] = [object(state.input), object(state.time)];
   // A call that cannot be made becomes one of a tool named "invalid", with an error that can quote its arguments.
   const name = part.tool === 'invalid' ? (word(input.tool) ?? 'invalid') : text(part.tool);
-  const lower = name?.toLowerCase() ?? '';
-  const holdsFile = FILE_TOOL.test(lower) || isMcpFileTool(lower);
+  const holdsFile = isFileTool(name ?? '');
   const content = inputContent(holdsFile, input);
   const call: Event = {
     ...place,

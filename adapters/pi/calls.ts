@@ -1,30 +1,29 @@
 // Pi's tool calls and token counts, which have one shape in its events and in its session files.
-import { inputContent, isMcpFileTool, mcpServerOf, outputContent, skillIn } from '../common.ts';
+import { ended, exitCodeIn, isFileTool, type Call, type Result } from '../calls.ts';
+import { inputContent, mcpServerOf, skillIn } from '../common.ts';
 import type { Event, Json } from '../contract.ts';
 import { lineCounts } from '../counts.ts';
 import { amount, count, object, prose, text, total } from '../values.ts';
 
-/** A codemode script holds the arguments of the tools that it calls, and can print what they read. */
-const holdsFile = (name = ''): boolean => /^(read|write|edit|codemode)$/.test(name) || isMcpFileTool(name);
-
 /** `reply` is the id of the entry that asked for it, since some providers number their calls anew in each. */
-function callOf(reply: string | undefined, id: unknown, given: unknown): Event {
-  const [callId, name] = [text(id), text(given)];
-  return { type: 'tool', phase: 'start', id: `${reply}:${callId}`, callId, name, mcpServer: mcpServerOf(name) };
+function callOf(reply: string | undefined, id: unknown, given: unknown): Call {
+  const [callId, name] = [text(id), text(given) ?? 'Unknown tool'];
+  return { type: 'tool', id: `${reply}:${callId}`, callId, name, mcpServer: mcpServerOf(name) };
 }
 
 export function callStart(reply: string | undefined, { id, name, arguments: input }: Json): Event {
+  const call = callOf(reply, id, name);
   const skill = name === 'read' ? skillIn(object(input).path, 'path') : undefined;
-  return { ...callOf(reply, id, name), skill, content: inputContent(holdsFile(text(name)), input) };
+  return { ...call, phase: 'start', skill, content: inputContent(isFileTool(call.name), input) };
 }
 
 /** A command's fate is told only by the last line of its output. */
-function failureOf(output = ''): Pick<Event, 'errorType' | 'exitCode'> {
+function failureOf(output = ''): Pick<Result, 'errorType' | 'exitCode'> {
   const last = output.slice(output.lastIndexOf('\n') + 1);
   if (/^(Command|Operation) aborted$/.test(last)) return { errorType: 'interrupted' };
   if (last.startsWith('Command timed out after')) return { errorType: 'timeout' };
   if (/^(Tool \S+ not found|Validation failed for tool)/.test(output)) return { errorType: 'invalid_call' };
-  return { errorType: 'error', exitCode: count(Number(/^Command exited with code (\d+)$/.exec(last)?.[1])) };
+  return { errorType: 'error', exitCode: exitCodeIn(last, /^Command exited with code (\d{1,10})$/) };
 }
 
 /** An edit's diff has a sign, a line number and the line. */
@@ -35,15 +34,9 @@ function linesOf(diff: string | undefined): Event['attributes'] {
 export function callEnd(reply: string | undefined, result: Json): Event {
   const { toolCallId, toolName, isError, content, details, durationMs } = result;
   const output = prose(content);
-  return {
-    ...callOf(reply, toolCallId, toolName),
-    phase: 'end',
-    ...(isError
-      ? { status: 'error', ...failureOf(output) }
-      : { status: 'ok', attributes: toolName === 'edit' ? linesOf(text(object(details).diff)) : undefined }),
-    durationMs: amount(durationMs),
-    content: outputContent(holdsFile(text(toolName)), output, isError),
-  };
+  const lines = toolName === 'edit' ? linesOf(text(object(details).diff)) : undefined;
+  const call = { ...callOf(reply, toolCallId, toolName), durationMs: amount(durationMs) };
+  return ended(call, { output, lines, ...(isError ? failureOf(output) : {}) });
 }
 
 /** Its input leaves out the cache. All zeros means that it has no figures, and a model with no known price costs 0. */

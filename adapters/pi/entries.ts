@@ -117,7 +117,7 @@ export function eventsOf(entry: Json, memory: Memory, live: Json = {}): Event[] 
   if (entry.type === 'session_info') return [{ type: 'session', phase: 'update', content: { title: entry.name } }];
   if (entry.type === 'compaction') {
     const [call] = sideCall(id, entry, COMPACTION.name, memory);
-    return [call ?? { ...COMPACTION, phase: 'end', id, turn: memory.turn, status: 'ok' }];
+    return [call ?? { ...COMPACTION, phase: 'end', id, turn: memory.turn, status: 'ok', partial: true }];
   }
   if (entry.type !== 'message') return sideCall(id, entry, word(entry.kind ?? entry.type), memory);
   if (message.role === 'user') return prompted(id, message, memory);

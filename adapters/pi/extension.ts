@@ -29,6 +29,10 @@ export default function (pi) {
   for (const name of ['tool_execution_start', 'tool_execution_end', 'agent_settled']) {
     on(name, (event) => stream.send(name, event));
   }
-  on('session_shutdown', () => stream.close().finally(() => (stream = undefined)));
+  on('session_shutdown', async () => {
+    stream.send('session_shutdown');
+    await stream.close();
+    stream = undefined;
+  });
 }
 `;

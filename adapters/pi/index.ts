@@ -55,6 +55,8 @@ const pi: Adapter = {
     tool_execution_end: ended,
     agent_settled: ({ aborted, at }) =>
       settle(memory, { status: aborted ? 'aborted' : (memory.pending?.status ?? 'ok'), at: time(at) }),
+    // Before 0.80.4 nothing says that Pi has given up on a failed reply.
+    session_shutdown: () => (memory.pending ? settle(memory) : []),
   },
   envelope(payload, _env, hook) {
     const { session, cwd } = hook === 'init' ? payload : opening;

@@ -1,4 +1,4 @@
-import { callOf, ended, timed, resultOf, typedPrompt, type Call } from '../calls.ts';
+import { callOf, ended, resultOf, sessionEnded, timed, typedPrompt, type Call } from '../calls.ts';
 import { ignore } from '../common.ts';
 import type { Adapter, Event, History, Json } from '../contract.ts';
 import { amount, object, text, texts, word } from '../values.ts';
@@ -63,7 +63,7 @@ const qwen: Adapter = {
   turnsByTime: true,
   hooks: timed({
     SessionStart: (payload) => [{ type: 'session', phase: 'start', model: text(payload.model) }],
-    SessionEnd: (payload) => [{ type: 'session', phase: 'end', details: { 'session.reason': word(payload.reason) } }],
+    SessionEnd: sessionEnded,
     UserPromptSubmit: prompted,
     PreToolUse: ifUsers((payload) => [{ ...call(payload), phase: 'start' }]),
     PostToolUse: ifUsers(callEnd),

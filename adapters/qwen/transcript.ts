@@ -1,15 +1,26 @@
 // Qwen Code's transcript: the main conversation, with telemetry rows that also cover its subagents.
 import { beginCall, beginTurn, callOf, editedLines, ended, endShell, joinTurn, keepShell, resultOf } from '../calls.ts';
-import { takeCall, turnEvent, turnOrAgent, typedPrompt, type Call, type Conversation } from '../calls.ts';
+import {
+  exitCodeIn,
+  statusOf,
+  takeCall,
+  turnEvent,
+  turnOrAgent,
+  typedPrompt,
+  type Call,
+  type Conversation,
+} from '../calls.ts';
 import { COMPACTION, replyContent } from '../common.ts';
-import type { Attributes, Event, Json, Report, TranscriptReader } from '../contract.ts';
+import type { Event, Json, Report, TranscriptReader } from '../contract.ts';
+import { oneMoreRetry, timingOf, type Retries } from '../timing.ts';
 import { amount, count, list, object, prose, text, texts, time, total, word } from '../values.ts';
 
 interface Memory extends Conversation {
   /** The main agent's last model call. */
   reply?: string;
-  /** The failed tries of the main agent's next model call: how many, the waits between them, and the last one's end. */
-  failures?: { count: number; waitMs: number; at: number };
+  /** When the last try of the main agent's next model call failed. */
+  failedAt?: number;
+  retries?: Retries;
 }
 
 const PROVIDERS = new Map([
@@ -37,7 +48,7 @@ function failureOf(status: unknown, errorType: unknown, hasRun: boolean): string
   return errorType === 'tool_not_registered' || errorType === 'invalid_tool_params' ? 'invalid_call' : 'error';
 }
 
-function modelCall(event: Json, attributes?: Attributes): Event {
+function modelCall(event: Json, retries?: Retries): Event {
   const login = word(event.auth_type);
   // As Gemini's API does, unlike OpenAI's.
   const leavesOutThoughts =
@@ -48,7 +59,7 @@ function modelCall(event: Json, attributes?: Attributes): Event {
     callId: text(event.response_id) ?? '',
     model: text(event.model),
     provider: PROVIDERS.get(login ?? '') ?? login,
-    attributes: { ...attributes, 'coding_agent.time_to_first_token_ms': amount(event.ttft_ms) },
+    attributes: { ...timingOf(retries), 'coding_agent.time_to_first_token_ms': amount(event.ttft_ms) },
     status: 'ok',
     durationMs: amount(event.duration_ms),
     usage: {
@@ -77,13 +88,12 @@ function mainTelemetry(id: string | undefined, kind: string, event: Json, memory
   // No row marks that another hook refused the stop.
   const begun = memory.answered ? [beginTurn(memory, id)] : [];
   const at = time(event['event.timestamp']) ?? 0;
-  const { count: tries = 0, waitMs: waited = 0, at: failedAt = at } = memory.failures ?? {};
-  const waitMs = waited + Math.max(0, at - (amount(event.duration_ms) ?? 0) - failedAt);
-  memory.failures = kind === 'api_error' ? { count: tries + 1, waitMs, at } : undefined;
-  if (memory.failures) return [...begun, apiError(event, memory)];
+  const triedAt = at - (amount(event.duration_ms) ?? 0);
+  memory.retries = memory.failedAt ? oneMoreRetry(memory.retries, triedAt - memory.failedAt) : undefined;
+  memory.failedAt = kind === 'api_error' ? at : undefined;
+  if (kind === 'api_error') return [...begun, apiError(event, memory)];
   memory.reply = id;
-  const retries = tries > 0 ? { 'coding_agent.retry.count': tries, 'coding_agent.retry.wait_ms': waitMs } : undefined;
-  return [...begun, { ...modelCall(event, retries), id, turn: memory.turn }];
+  return [...begun, { ...modelCall(event, memory.retries), id, turn: memory.turn }];
 }
 
 function telemetry(id: string | undefined, event: Json, memory: Memory): Event[] {
@@ -110,6 +120,12 @@ function telemetry(id: string | undefined, event: Json, memory: Memory): Event[]
   return [ended({ ...call, startedAt, callId: text(event.call_id) ?? '' }, result)];
 }
 
+/** Only the call has a subagent's task, until its result. A call that is refused makes no subagent, so this is a note. */
+function taskOf({ id, name, content }: Call): Event[] {
+  const { prompt, subagent_type: type = 'general-purpose' } = object(content?.toolInput);
+  return name === 'agent' ? [{ type: 'subagent', phase: 'note', id: `${type}-${id}`, content: { prompt } }] : [];
+}
+
 function assistant(row: Json, parts: Json[], memory: Memory): Event[] {
   const { turn, reply: id } = memory;
   const calls = parts
@@ -122,13 +138,13 @@ function assistant(row: Json, parts: Json[], memory: Memory): Event[] {
   const reply: Event[] = id ? [{ type: 'llm', phase: 'update', id, turn, windowTokens, content }] : [];
   memory.reply = undefined;
   memory.answered = calls.length === 0;
-  if (!memory.answered) return [...reply, ...calls.map((call) => beginCall(memory, call, time(row.timestamp)))];
+  const starts = calls.flatMap((call) => [beginCall(memory, call, time(row.timestamp)), ...taskOf(call)]);
+  if (!memory.answered) return [...reply, ...starts];
   return [...reply, turnEvent(memory, 'end', { status: 'ok', model: text(row.model), content: { response } })];
 }
 
 function subagentEnd(id: string, status: unknown, response: unknown): Event {
-  const outcome = status === 'completed' ? 'ok' : status === 'cancelled' ? 'aborted' : 'error';
-  return { type: 'subagent', phase: 'end', id, status: outcome, content: { response } };
+  return { type: 'subagent', phase: 'end', id, status: statusOf(status) ?? 'error', content: { response } };
 }
 
 /** A call's result says how its subagent ended, or that it runs on. */
@@ -146,9 +162,9 @@ function noticed(notice: string, memory: Memory): Event[] {
   const field = (name: string): string | undefined => notice.split(`<${name}>`, 2)[1]?.split(`</${name}>`, 1)[0];
   const id = word(field('task-id'));
   if (field('kind') === 'shell') {
-    const code = /^(?:exited with code )?(-?\d{1,10})$/.exec(field('exit-code') ?? field('result') ?? '')?.[1];
+    const exitCode = exitCodeIn(field('exit-code') ?? field('result'), /^(?:exited with code )?(-?\d{1,10})$/);
     const errorType = field('status') === 'failed' ? 'error' : undefined;
-    return endShell(memory, id, { errorType, exitCode: code ? Number(code) : undefined });
+    return endShell(memory, id, { errorType, exitCode });
   }
   return id?.endsWith(`-${field('tool-use-id')}`) ? [subagentEnd(id, field('status'), field('result'))] : [];
 }
@@ -180,7 +196,7 @@ function eventsOf(row: Json, memory: Memory): Event[] {
   if (row.type === 'assistant') return assistant(row, parts, memory);
   if (row.type === 'tool_result') return toolResult(object(row.toolCallResult), parts, memory);
   if (row.type !== 'user') return [];
-  memory.failures = undefined;
+  memory.failedAt = undefined;
   if (!row.subtype) return [beginTurn(memory, id, typedPrompt(parts) ?? '')];
   const notices = row.subtype === 'notification' ? (prose(parts)?.split('</task-notification>') ?? []) : [];
   const ends = notices.flatMap((notice) => noticed(notice, memory));

@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { test } from 'node:test';
+import { hooksHaveEnded, succeed } from '../support/installed.mjs';
+import { tracedMachine, write } from '../support/machine.mjs';
 import { replayed, valuesOf } from '../support/recorded.mjs';
 import { replayRows, testMarkers, testRecorded } from '../support/replays.mjs';
 import { ofScope, recording } from '../support/traces.mjs';
+import { outcomeOf } from '../support/truth.mjs';
 
 testRecorded('cline', '.cline/plugins/hook-to-otlp.js');
 
@@ -57,4 +61,44 @@ test('a tool that the provider ran has its outcome', async (t) => {
   rows.find(({ event }) => event === 'afterModel').payload.message.metadata = { modelToolActivities };
   const failed = ofScope(await replayRows(t, 'cline', rows), 'tool').filter((call) => call.failed);
   assert.deepEqual(valuesOf(failed, 'gen_ai.tool.name'), ['web_search']);
+});
+
+test("a failed run does not take an earlier run's answer", async (t) => {
+  const { rows } = recording('cline', 'basic');
+  Object.assign(rows.at(-1).payload, { status: 'failed', response: 'An earlier answer.' });
+  const spans = await replayRows(t, 'cline', rows, { FI_HOOK_CAPTURE_CONTENT: 'responses' });
+  assert.deepEqual(ofScope(spans, 'turn').map(outcomeOf), ['error']);
+  assert.doesNotMatch(JSON.stringify(spans), /An earlier answer/);
+});
+
+test('a run goes on when Cline has restarted the plugin during a call', async (t) => {
+  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_DESTINATION: 'futureagi' });
+  await succeed(machine, ['install', 'cline']);
+  write(path.join(machine.home, 'package.json'), '{"type":"module"}');
+  const host = `import plugin from './.cline/plugins/hook-to-otlp.js';
+    let dispose;
+    await plugin.setup({}, { session: { sessionId: 'one' }, cwd: process.cwd(), onDispose: (action) => (dispose = action) });
+    for (const [hook, argument] of JSON.parse(process.argv[1])) await plugin.hooks[hook](argument);
+    await dispose();`;
+  const runPlugin = async (...calls) => {
+    await machine.exec(process.execPath, ['--input-type=module', '-e', host, JSON.stringify(calls)]);
+    await hooksHaveEnded(machine);
+    await machine.flush();
+  };
+  const call = { toolCallId: 'call', toolName: 'run_commands' };
+  const message = (role, id, ...content) => ({ role, id, content, createdAt: Date.now(), metrics: { inputTokens: 9 } });
+  const after = (...messages) => ({ snapshot: { runId: 'run', agentId: 'lead', messages } });
+
+  const asking = message('assistant', 'first', { ...call, type: 'tool-call' });
+  await runPlugin(['beforeRun', after()], ['afterModel', { ...after(), assistantMessage: asking }]);
+  const [result, answer] = [message('tool', 'result', { ...call, type: 'tool-result' }), message('assistant', 'last')];
+  await runPlugin(
+    ['afterModel', { ...after(asking, result), assistantMessage: answer }],
+    ['afterRun', { ...after(asking, result, answer), result: { status: 'completed' } }],
+  );
+  assert.deepEqual(
+    ['turn', 'tool', 'llm'].map((scope) => receiver.spans(scope).map(outcomeOf)),
+    [['ok'], ['ok'], ['ok', 'ok']],
+  );
+  assert.deepEqual(valuesOf(receiver.spans('turn'), 'cline.usage.input_tokens'), [18]);
 });

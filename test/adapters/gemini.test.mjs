@@ -4,7 +4,7 @@ import gemini from '../../adapters/gemini/index.ts';
 import { replayed, testRecordings, valuesOf } from '../support/recorded.mjs';
 import { assertCounts, importedSpans, savedSession } from '../support/sessions.mjs';
 import { testTimed } from '../support/timed.mjs';
-import { ofScope } from '../support/traces.mjs';
+import { ofScope, parentOf } from '../support/traces.mjs';
 import { outcomeOf } from '../support/truth.mjs';
 
 testRecordings(gemini, { hasVersion: false });
@@ -16,6 +16,12 @@ testTimed(gemini, {
 test('parallel subagents end with their own calls', async (t) => {
   const [fast, slow] = ofScope(await replayed(t, 'gemini', 'parallel-subagents'), 'subagent');
   assert.ok(slow.end - fast.end > 500);
+});
+
+test("a subagent's first model call has its task as input", async (t) => {
+  const spans = await replayed(t, 'gemini', 'subagent', { FI_HOOK_CAPTURE_CONTENT: 'prompts' });
+  const first = ofScope(spans, 'llm').find((span) => parentOf(spans, span).scope === 'subagent');
+  assert.equal(first.attributes['input.value'], 'Child task: inspect the notes.');
 });
 
 test('hooks alone cannot tell which calls were a subagent’s', async (t) => {

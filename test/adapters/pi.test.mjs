@@ -6,7 +6,7 @@ import { assertMatches } from '../support/matchers.mjs';
 import { loadRecording } from '../support/playback.mjs';
 import { current } from '../support/receiver.mjs';
 import { replayed, valuesOf } from '../support/recorded.mjs';
-import { testMarkers, testRecorded } from '../support/replays.mjs';
+import { replayRows, testMarkers, testRecorded } from '../support/replays.mjs';
 import { ofScope, recording, scenariosOf } from '../support/traces.mjs';
 import { outcomeOf } from '../support/truth.mjs';
 
@@ -25,6 +25,13 @@ test('an edit has its lines, and a failed command its exit code', async (t) => {
   const { attributes } = ofScope(basic, 'tool').at(-1);
   assert.deepEqual([attributes['coding_agent.lines.added'], attributes['coding_agent.lines.removed']], [1, 1]);
   assert.deepEqual(valuesOf(ofScope(failing, 'tool'), 'process.exit.code'), [3, undefined, undefined, undefined]);
+});
+
+test('a failed reply fails its turn in a release that never says it has given up', async (t) => {
+  const rows = recording('pi', 'api-error').rows.map((row) =>
+    row.event === 'agent_settled' ? { ...row, event: 'session_shutdown' } : row,
+  );
+  assert.deepEqual(ofScope(await replayRows(t, 'pi', rows), 'turn').map(outcomeOf), ['error']);
 });
 
 /** `change` gets the session's entries. */

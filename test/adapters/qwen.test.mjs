@@ -8,7 +8,7 @@ import { tracedMachine, write } from '../support/machine.mjs';
 import { replayed, testRecordings, valuesOf } from '../support/recorded.mjs';
 import { assertCounts, importedSpans, savedSession } from '../support/sessions.mjs';
 import { testTimed } from '../support/timed.mjs';
-import { ofScope } from '../support/traces.mjs';
+import { ofScope, parentOf } from '../support/traces.mjs';
 
 // With -p an API error fires no hook.
 testRecordings(qwen);
@@ -25,6 +25,12 @@ test('version 0.15 reports a failed command as a success, and it is a failure al
     );
     assert.deepEqual([failed, attributes['process.exit.code']], [true, 3]);
   }
+});
+
+test("a subagent's first model call has its task as input", async (t) => {
+  const spans = await replayed(t, 'qwen', 'subagent', { FI_HOOK_CAPTURE_CONTENT: 'prompts' });
+  const first = ofScope(spans, 'llm').find((span) => parentOf(spans, span).scope === 'subagent');
+  assert.equal(first.attributes['input.value'], 'Child task: inspect the notes.');
 });
 
 test('the reply to a background subagent is marked as automatic', async (t) => {
