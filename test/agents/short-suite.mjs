@@ -2,8 +2,7 @@
 import { describe, test } from 'node:test';
 import { assertMatches } from '../support/matchers.mjs';
 import { assertPrivate } from '../support/recorded.mjs';
-import { apps } from './apps/index.mjs';
-import { isSelected, runScenario } from './harness.mjs';
+import { runScenario, scenariosOf } from './harness.mjs';
 import { assertUndisturbed, installedHome, traceScenario } from './tracing.mjs';
 
 /**
@@ -12,8 +11,7 @@ import { assertUndisturbed, installedHome, traceScenario } from './tracing.mjs';
  */
 export function testShortSuite(agent, cases, always) {
   describe(agent, { concurrency: 2 }, () => {
-    // Those that need a terminal too.
-    for (const name of Object.keys(apps[agent].scenarios('.')).filter((each) => isSelected(each))) {
+    for (const name of scenariosOf(agent)) {
       test(name, async (t) => {
         const { install, prepare, args, check } = cases[name] ?? {};
         const installed = await installedHome(t, agent, { install });

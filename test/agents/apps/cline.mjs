@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { writeFile } from '../files.mjs';
 import { say, turn, use } from '../steps.mjs';
-import { MCP_FILE, someScenarios } from './some-scenarios.mjs';
+import { MCP_FILE, someScenarios } from './common-scenarios.mjs';
 
 export const terminal = { quit: '/exit' };
 
@@ -37,7 +37,7 @@ const inOrder = ({ shell }) =>
   turn('Run two commands.', [use(shell('sleep 1; touch first'), shell('test -e first')), say('Both have run.')]);
 
 export const scenarios = (project) => ({
-  ...someScenarios(tools(project), 'basic', 'failing', 'invalid', 'interactive', 'api-error', 'subagent'),
+  ...someScenarios(tools(project), 'basic failing invalid interactive api-error subagent interrupt'),
   teammate: { turns: [teammate(tools(project))] },
   'in-order': { turns: [inOrder(tools(project))] },
   mcp: {
@@ -61,8 +61,14 @@ export function launch({ project, modelUrl, apiKey, scenario, extraArgs }) {
     providers: { [provider]: { settings, updatedAt: new Date().toISOString(), tokenSource: 'manual' } },
   });
   return {
-    // In any other mode it leaves a daemon behind.
-    env: { CLINE_SESSION_BACKEND_MODE: 'local', CLINE_NO_AUTO_UPDATE: '1', CLINE_DISABLE_CLINE_PASS_NOTICE: '1' },
+    env: {
+      // In any other mode it leaves a daemon behind.
+      CLINE_SESSION_BACKEND_MODE: 'local',
+      CLINE_NO_AUTO_UPDATE: '1',
+      CLINE_DISABLE_CLINE_PASS_NOTICE: '1',
+      // It goes on without plugins that take 4 s to load, as they can on a busy machine.
+      CLINE_PLUGIN_IMPORT_TIMEOUT_MS: '100000',
+    },
     args: ({ prompt }) => [
       '--act',
       '--auto-approve',

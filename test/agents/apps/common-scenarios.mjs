@@ -1,12 +1,24 @@
-// The scenarios that OpenCode, Gemini CLI, Copilot CLI and Qwen Code share, each with its own tools.
+// The scenarios that all agents but Claude Code and Codex share, each with its own tools.
+import path from 'node:path';
 import { httpError, say, turn } from '../steps.mjs';
 
-export function commonScenarios({ use, shell, read, edit, subagent }, { escapesToInterrupt = 1, hasBackground } = {}) {
+export const MCP_FILE = {
+  mcpServers: { demo: { command: 'node', args: [path.join(import.meta.dirname, 'mcp-server.mjs')] } },
+};
+
+/** Only the scenarios of these names, for an agent that has a short suite. */
+export function someScenarios(tools, names, options) {
+  const all = commonScenarios({ subagent: () => ({}), ...tools }, options);
+  return Object.fromEntries(names.split(' ').map((name) => [name, all[name]]));
+}
+
+export function commonScenarios(tools, { interruptKeys = ['Escape'], hasBackground } = {}) {
+  const { use, shell, read, edit, subagent } = tools;
   const first = turn('First question: run a command.', [use(shell('echo one')), say('The first answer is ready.')]);
   const second = turn('Second question: read the notes.', [use(read('notes.txt')), say('The second answer is ready.')]);
   const oneTurn = (...args) => ({ turns: [turn(...args)] });
-  // Copilot CLI takes the second only if it follows soon.
-  const escapes = Array(escapesToInterrupt).fill({ key: 'Escape', pauseMs: 400 });
+  // Copilot CLI takes a second Escape only if it follows soon.
+  const interrupt = interruptKeys.map((key) => ({ key, pauseMs: 400 }));
 
   return {
     basic: oneTurn('Greet, then update the notes.', [
@@ -34,7 +46,7 @@ export function commonScenarios({ use, shell, read, edit, subagent }, { escapesT
       interactive: true,
       turns: [
         turn('Start a long command.', [use(shell('touch started; sleep 20', 'interrupted'))], {
-          actions: [{ file: 'started' }, { pauseMs: 1500 }, ...escapes],
+          actions: [{ file: 'started' }, { pauseMs: 1500 }, ...interrupt],
           outcome: 'interrupted',
         }),
         second,

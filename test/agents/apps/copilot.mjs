@@ -29,7 +29,8 @@ export const tools = (project) => ({
   }),
 });
 
-export const scenarios = (project) => commonScenarios(tools(project), { escapesToInterrupt: 2, hasBackground: true });
+export const scenarios = (project) =>
+  commonScenarios(tools(project), { interruptKeys: ['Escape', 'Escape'], hasBackground: true });
 
 export function prepare({ home, project, env }) {
   const configDir = env.COPILOT_HOME ?? path.join(home, '.copilot');

@@ -1,8 +1,8 @@
 // Grok Build, with a model of its own in config.toml.
 import path from 'node:path';
 import { writeFile } from '../files.mjs';
-import { say, turn, use } from '../steps.mjs';
-import { MCP_FILE, someScenarios } from './some-scenarios.mjs';
+import { say, turn, untilMark, use } from '../steps.mjs';
+import { MCP_FILE, someScenarios } from './common-scenarios.mjs';
 
 export const terminal = { quit: '/quit' };
 
@@ -24,14 +24,32 @@ export const tools = (project) => ({
 
 const mcp = (tool_name, outcome) => ({ name: 'use_tool', input: { tool_name, tool_input: { text: 'hi' } }, outcome });
 
+function inBackground({ shell }) {
+  const call = shell(`${untilMark('answered')}; sleep 2; exit 3`, 'failed');
+  const begun = use({ ...call, input: { ...call.input, background: true } });
+  return [
+    turn('Search, then run it in the background.', [
+      use({ name: 'grep', input: { pattern: 'absent text' } }),
+      use({ name: 'grep', input: { pattern: 'hello' } }),
+      begun,
+      { text: 'Started.', creates: 'answered' },
+    ]),
+    turn('Background task "', [say('It failed.')], { automatic: true }),
+  ];
+}
+
+// The hook of a refused call does not say that it is a subagent's, and here it is the first to name that one's file.
+function refusedInSubagent({ shell, subagent }) {
+  const steps = [use(shell('echo refused', 'denied')), say('It was refused.')];
+  return turn('Delegate what a rule forbids.', [use(subagent('Child task: try it.', steps)), say('Nothing was done.')]);
+}
+
 export const scenarios = (project) => ({
-  ...someScenarios(tools(project), 'basic', 'failing', 'invalid', 'resume', 'api-error', 'subagent'),
-  denied: {
-    args: ['--deny', 'Bash(echo*)'],
-    turns: [
-      turn('Try what a rule forbids.', [use(tools(project).shell('echo refused', 'denied')), say('It was refused.')]),
-    ],
-  },
+  ...someScenarios(tools(project), 'basic failing invalid resume api-error subagent interactive interrupt', {
+    interruptKeys: ['C-c'],
+  }),
+  denied: { args: ['--deny', 'Bash(echo*)'], turns: [refusedInSubagent(tools(project))] },
+  background: { interactive: true, turns: inBackground(tools(project)) },
   mcp: {
     files: { '.mcp.json': MCP_FILE },
     args: ['--trust'],

@@ -1,11 +1,14 @@
 // Kilo, which is OpenCode under other names.
 import * as opencode from './opencode.mjs';
-import { someScenarios } from './some-scenarios.mjs';
+import { someScenarios } from './common-scenarios.mjs';
 
 export { terminal, tools } from './opencode.mjs';
 
 // What differs from OpenCode: the plugin's folders, and a subagent's cost.
-export const scenarios = (project) => someScenarios(opencode.tools(project), 'basic', 'subagent');
+export const scenarios = (project) =>
+  someScenarios(opencode.tools(project), 'basic subagent interactive interrupt', {
+    interruptKeys: ['Escape', 'Escape'],
+  });
 
 export function launch(how) {
   const { env, args } = opencode.launch({ ...how, extraArgs: ['--auto', ...how.extraArgs] }, 'KILO');

@@ -24,7 +24,7 @@ export const tools = (project) => ({
   }),
 });
 
-export const scenarios = (project) => commonScenarios(tools(project), { escapesToInterrupt: 2 });
+export const scenarios = (project) => commonScenarios(tools(project), { interruptKeys: ['Escape', 'Escape'] });
 
 const config = (modelUrl, apiKey) => ({
   model: 'mock/mock-model',

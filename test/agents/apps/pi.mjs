@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { writeFile } from '../files.mjs';
 import { say, turn, use } from '../steps.mjs';
-import { MCP_FILE, someScenarios } from './some-scenarios.mjs';
+import { MCP_FILE, someScenarios } from './common-scenarios.mjs';
 
 export const terminal = { quit: '/quit' };
 
@@ -28,7 +28,7 @@ const script = {
 };
 
 export const scenarios = (project) => ({
-  ...someScenarios(tools(project), 'basic', 'failing', 'invalid', 'resume', 'api-error', 'api-retry', 'interrupt'),
+  ...someScenarios(tools(project), 'basic failing invalid resume api-error api-retry interrupt interactive'),
   mcp: {
     files: { '.pi/mcp.json': MCP_FILE },
     args: ['--approve'],
