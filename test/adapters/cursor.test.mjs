@@ -26,26 +26,22 @@ const { hooks } = cursor.setup({}, '');
 const isRegistered = ({ event, payload }) =>
   event in hooks && new RegExp(hooks[event].matcher ?? '').test(payload.tool_name);
 const DELIVERIES = {
-  'registered hooks': (t, rows) => traceOf(t, rows.filter(isRegistered)),
-  'all hooks': (t, rows) => replayOf(t, rows),
-  'each hook twice': (t, rows) =>
-    replayOf(
-      t,
-      rows.flatMap((row) => [row, row]),
-    ),
+  'registered hooks': (rows) => rows.filter(isRegistered),
+  'all hooks': (rows) => rows,
+  'each hook twice': (rows) => rows.flatMap((row) => [row, row]),
 };
 
-async function traceOf(t, rows, settings) {
-  const { machine, receiver } = await tracedMachine(t, settings);
+async function playHooks(t, rows) {
+  const { machine, receiver } = await tracedMachine(t);
   await machine.play('cursor', rows);
   await machine.flush(['--all']);
   assertSentOnce(receiver.received());
   return receiver.spans();
 }
 
-/** The same in one process, which costs far less than one for each hook. */
-async function replayOf(t, rows) {
-  const { machine, receiver } = await tracedMachine(t);
+/** The same in one process, which costs far less than one for each hook. Open work stays open. */
+async function traceOf(t, rows, settings) {
+  const { machine, receiver } = await tracedMachine(t, settings);
   const lines = rows.map((row, index) => JSON.stringify({ ...row, t_ms: index * 50 }));
   const file = write(`${machine.home}/hooks.jsonl`, lines.join('\n'));
   const { code, stderr } = await machine.run(['replay', '--app', 'cursor', '--send', file]);
@@ -109,10 +105,11 @@ function assertMatchesTruth(spans, { detail, ...truth }) {
 
 describe('recordings match their truth', { concurrency: 3 }, () => {
   for (const scenario of scenariosOf('cursor')) {
-    for (const [delivery, deliver] of Object.entries(DELIVERIES)) {
+    for (const [delivery, select] of Object.entries(DELIVERIES)) {
       test(`${scenario}, ${delivery}`, async (t) => {
         const { rows, truth } = recording('cursor', scenario);
-        assertMatchesTruth(await deliver(t, rows), truth);
+        const trace = scenario.startsWith('subagent') && delivery === 'registered hooks' ? playHooks : traceOf;
+        assertMatchesTruth(await trace(t, select(rows)), truth);
       });
     }
   }
@@ -237,7 +234,7 @@ describe('spans', { concurrency: 3 }, () => {
       afterShellExecution: 0,
       sessionStart: 0,
     })) {
-      const spans = await traceOf(
+      const spans = await playHooks(
         t,
         rows.filter((row) => row.event === event),
       );
@@ -302,7 +299,7 @@ describe('spans', { concurrency: 3 }, () => {
     const start = (session, id) => session.row('subagentStart', undefined, { subagent_id: id, subagent_type: id });
     const child = cursorSession('child', { transcript_path: null, parent_tool_call_id: 'outer' });
     const grandchild = cursorSession('grandchild', { transcript_path: null, parent_tool_call_id: 'inner' });
-    const spans = await traceOf(t, [
+    const spans = await playHooks(t, [
       chat.prompt('one'),
       start(chat, 'outer'),
       start(child, 'inner'),
@@ -362,6 +359,6 @@ describe('spans', { concurrency: 3 }, () => {
   });
 
   test('a session with no activity is not exported', async (t) => {
-    assert.deepEqual(await traceOf(t, [chat.row('sessionStart', ''), chat.end()]), []);
+    assert.deepEqual(await playHooks(t, [chat.row('sessionStart', ''), chat.end()]), []);
   });
 });

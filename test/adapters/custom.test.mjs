@@ -137,7 +137,10 @@ test('a wrong event is logged with its field and without its value, and nothing 
     ['events[1]', { session: 's', events: [good, 'SECRET'] }],
     ['events[1].status', { session: 's', events: [good, { ...good, status: 'SECRET' }] }],
   ];
-  for (const [, payload] of cases) await machine.hook('custom', undefined, payload);
+  // All but the first go through one process.
+  const [alone, ...streamed] = cases.map(([, payload]) => payload);
+  await machine.hook('custom', undefined, alone);
+  await machine.hook('custom', '--stream', streamed.map((payload) => JSON.stringify({ payload })).join('\n'));
   await machine.flush();
   assert.deepEqual(
     log().match(/(?<=error=")\S+/g),

@@ -3,26 +3,22 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { testContentKinds, withMarkers } from '../support/content-kinds.mjs';
-import { newRepository, read, succeed } from '../support/installed.mjs';
-import { newMachine, readIfThere, ROOT, tracedMachine, write } from '../support/machine.mjs';
+import { hooksHaveEnded, newRepository, read, succeed } from '../support/installed.mjs';
+import { newMachine, ROOT, tracedMachine, write } from '../support/machine.mjs';
 import { assertMatchesOpenCode } from '../support/opencode.mjs';
-import { until } from '../support/receiver.mjs';
 import { assertPrivate, replayed, valuesOf } from '../support/recorded.mjs';
+import { replayRows } from '../support/replays.mjs';
 import { assertSentOnce, ofScope, parentOf, recording, scenariosOf } from '../support/traces.mjs';
 import { outcomeOf } from '../support/truth.mjs';
 
 const APP = 'opencode';
 const SENDING = { FI_HOOK_DESTINATION: 'futureagi' };
+const BY_TURN = { FI_HOOK_TRACE_SCOPE: 'turn' };
 const userPlugin = ({ home }) => path.join(home, '.config/opencode/plugins/hook-to-otlp.js');
 const projectPlugin = (root) => path.join(root, '.opencode/plugins/hook-to-otlp.js');
 const rowsOf = (scenario) => recording(APP, scenario).rows;
 const propertiesOf = ({ payload }) => payload.event?.properties ?? {};
 const isIdle = ({ payload }) => payload.event?.type === 'session.idle';
-
-function isStreaming({ folder }) {
-  const has = (pid, file, text) => readIfThere(`/proc/${pid}/${file}`).includes(text);
-  return fs.readdirSync('/proc').some((pid) => has(pid, 'cmdline', '--stream') && has(pid, 'environ', folder));
-}
 
 /** Plays rows to installed plugins as if they had just happened, and waits until the script has read them. */
 async function host(machine, rows, { plugins = [userPlugin(machine)], signal, env } = {}) {
@@ -35,7 +31,7 @@ async function host(machine, rows, { plugins = [userPlugin(machine)], signal, en
   const script = path.join(ROOT, 'test/support/opencode-host.mjs');
   const result = await machine.exec(process.execPath, [script, ...plugins], { input, env });
   assert.deepEqual(result, { code: signal ? null : 0, stdout: '', stderr: '' });
-  await until('the end of the stream', () => !isStreaming(machine));
+  await hooksHaveEnded(machine);
 }
 
 async function traceRows(t, rows, { settings, ...how } = {}) {
@@ -58,7 +54,7 @@ describe('recordings match their truth', { concurrency: 3 }, () => {
     });
 
     test(`${scenario}: replay, a trace for each turn`, async (t) => {
-      assertMatchesOpenCode(await replayed(t, APP, scenario, { FI_HOOK_TRACE_SCOPE: 'turn' }), truth);
+      assertMatchesOpenCode(await replayed(t, APP, scenario, BY_TURN), truth);
     });
   }
 });
@@ -204,7 +200,7 @@ describe('events that no recording has', { concurrency: 3 }, () => {
     const during = rows.findIndex((row) => propertiesOf(row).part?.state?.status === 'running');
     queued.payload.output.message.time.created = propertiesOf(rows[during]).time + 1;
     rows.splice(during + 1, 0, queued);
-    assertMatchesOpenCode((await traceRows(t, rows)).spans, truth);
+    assertMatchesOpenCode(await replayRows(t, APP, rows, BY_TURN), truth);
   });
 
   test('messages that a fork copies, and parts that are pruned, are not counted again', async (t) => {
@@ -213,7 +209,7 @@ describe('events that no recording has', { concurrency: 3 }, () => {
       (row) => propertiesOf(row).info?.time.completed || propertiesOf(row).part?.state?.output,
     );
     const copies = JSON.parse(JSON.stringify(finished).replace(/"(msg|prt)_/g, '$&copy'));
-    assertMatchesOpenCode((await traceRows(t, [...rows, ...copies])).spans, truth);
+    assertMatchesOpenCode(await replayRows(t, APP, [...rows, ...copies], BY_TURN), truth);
   });
 
   test('a child session that is given a second task is a second subagent', async (t) => {
@@ -221,7 +217,7 @@ describe('events that no recording has', { concurrency: 3 }, () => {
     const later = JSON.stringify(rows.slice(1).map((row) => ({ ...row, t_ms: row.t_ms + 10_000 })))
       .replace(/"(msg|prt|call)_/g, '$&again')
       .replace(/\b179\d{10}\b/g, (time) => Number(time) + 10_000);
-    const { spans } = await traceRows(t, [...rows, ...JSON.parse(later)]);
+    const spans = await replayRows(t, APP, [...rows, ...JSON.parse(later)]);
     const subagents = ofScope(spans, 'subagent');
     const spawners = subagents.map((span) => parentOf(spans, span));
     assert.deepEqual(valuesOf(spawners, 'gen_ai.tool.call.id'), ['call_1', 'call_again1']);
