@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findApp } from '../../adapters/index.ts';
 import { cursorSession } from '../support/cursor.mjs';
-import { EMIT, KEYS, newMachine, readIfThere, ROOT, write } from '../support/machine.mjs';
+import { EMIT, filesIn, KEYS, newMachine, readIfThere, ROOT, write } from '../support/machine.mjs';
 import { installedBy, loadRecording, playRecording } from '../support/playback.mjs';
 import { startReceiver, until } from '../support/receiver.mjs';
 import { recording } from '../support/traces.mjs';
@@ -12,6 +12,7 @@ import { childrenCpuMs, cpuMsOf, emptyScript, guarded, ratios, timeCommand, with
 
 const RECORDED_HOME = '/home/dev';
 const HOOK_GAP_MS = 60;
+const EARLIER_HOOKS = 5000;
 const ROUNDS = { hook: 151, fleet: 601, wait: 15, cpu: 5 };
 
 /** A machine set up by its env file, as a user's is. */
@@ -245,10 +246,16 @@ export async function longSession() {
       if (collector === 'down') await old.receiver.stop();
       const call = ({ machine, ours }, session, id) =>
         timeCommand(machine, ours('cursor'), JSON.stringify(cursorSession(session).tool('turn', id).payload));
-      for (let index = 0; index < 5000; index++) {
-        call(old, 'old', `earlier-${index}`);
-        await new Promise(setImmediate);
+      // One process stores the earlier calls, as 5,000 hooks would. It stays open, or the session would end.
+      const log = path.join(old.machine.folder, 'earlier.log');
+      const { child } = old.machine.run(['cursor', '--stream'], { input: null, env: { FI_HOOK_LOG_FILE: log } });
+      t.after(() => child.kill('SIGKILL'));
+      for (let index = 0; index < EARLIER_HOOKS; index++) {
+        child.stdin.write(`${JSON.stringify(cursorSession('old').tool('turn', `earlier-${index}`))}\n`);
       }
+      await until('the earlier calls', () => readIfThere(log).match(/ hook /g)?.length === EARLIER_HOOKS);
+      const inboxes = () => filesIn(old.machine.state).filter((file) => file.includes('/inbox/'));
+      await until('the sender to catch up', () => inboxes().length === 0);
       return ratios(ROUNDS.hook, [
         (round) => call(young, `young-${Math.floor(round / 5)}`, `${round}`),
         (round) => call(old, 'old', `${round}`),
