@@ -1,9 +1,9 @@
 // Applies one event, from a hook or a transcript, to its session.
 import type { StoredEvent } from '../privacy/content.ts';
-import { findWork, inRuns, isRepeat, place, type Arrival } from './find-work.ts';
+import { findWork, inRuns, isRepeat, placeInTree, type Arrival } from './find-work.ts';
 import { abandon, closeEarlierWork, endWork, reopen, resume, runsInBackground } from './lifecycle.ts';
 import { mergeFacts, mergeTimes } from './merge.ts';
-import { notePrompt, noteResult, takeInput } from './model-input.ts';
+import { keepPrompt, keepResult, takeInput } from './model-input.ts';
 import {
   ancestorsOf,
   find,
@@ -76,7 +76,7 @@ function applyToSession(session: Session, event: StoredEvent, at: number, clock:
 }
 
 /** Hooks show when tracing was on, and so which transcript rows may be read. */
-function noteHook(session: Session, work: Work | undefined, { phase }: StoredEvent, at: number): void {
+function markHeard(session: Session, work: Work | undefined, { phase }: StoredEvent, at: number): void {
   for (const each of new Set([session.root, ...(work ? [work, ...ancestorsOf(session, work).filter(isParent)] : [])])) {
     const heard = (each.heard ??= { first: at, last: at });
     heard.first = Math.min(heard.first, at);
@@ -113,8 +113,8 @@ function followBackground(work: Work, event: StoredEvent, at: number, hook: stri
 function passOn(session: Session, owner: Work, work: Work, before: Partial<Work>, event: StoredEvent): void {
   if (event.windowTokens) owner.windowTokens = event.windowTokens;
   const prompt = work === owner && work.content?.prompt !== before.content?.prompt && event.content?.prompt;
-  if (prompt) notePrompt(owner, prompt);
-  if (work.type === 'tool' && work.state !== 'running') noteResult(owner, work, before);
+  if (prompt) keepPrompt(owner, prompt);
+  if (work.type === 'tool' && work.state !== 'running') keepResult(owner, work, before);
   if (work.type === 'llm' && !before.transcribed && !before.heard) takeInput(owner, work, session.options.maxChars);
 }
 
@@ -136,7 +136,7 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
   if (session.notes.length > 0) takeNotes(session, work);
   // Claude Code repeats rows of the main conversation in some subagents' files.
   const isPlaced = !hook && before.transcribed && !isParent(work);
-  if (work.type !== 'turn') place(session, work, isPlaced && event.agent !== work.agent ? { ...event, agent: undefined } : event, at);
+  if (work.type !== 'turn') placeInTree(session, work, isPlaced && event.agent !== work.agent ? { ...event, agent: undefined } : event, at);
   else if (event.phase === 'start') closeEarlierWork(session, work, clock);
   if (work.state !== 'abandoned') cutOff(session, work, clock);
   const ancestors = ancestorsOf(session, work);
@@ -165,5 +165,5 @@ export function applyEvent(session: Session, given: StoredEvent, arrival: Arriva
   if (work && hook && !isNamed) work.hook = hook;
   if (work === session.root) applyToSession(session, event, at, clock);
   else if (work) applyToWork(session, work, event, at, arrival);
-  if (hook) noteHook(session, work, event, at);
+  if (hook) markHeard(session, work, event, at);
 }

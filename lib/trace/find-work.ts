@@ -145,11 +145,11 @@ function joinLinked(session: Session, work: Work): void {
     if (call && subagent.link === work.link && mayHangOn(session, subagent, call)) subagent.spawnedBy ??= call.id;
 }
 
-export function place(session: Session, work: Work, event: StoredEvent, at: number): void {
+export function placeInTree(session: Session, work: Work, event: StoredEvent, at: number): void {
   // A parent may be reported only when it ends, which is after its children.
   const parent = (type: WorkType, id: string, known: Partial<StoredEvent>): string | undefined => {
     if (!find(session, type, id))
-      place(session, addWork(session, type, id, at), { ...event, spawnedBy: undefined, link: undefined, ...known }, at);
+      placeInTree(session, addWork(session, type, id, at), { ...event, spawnedBy: undefined, link: undefined, ...known }, at);
     return mayHangOn(session, work, find(session, type, id) as Work) ? id : undefined;
   };
   if (event.spawnedBy !== undefined)

@@ -4,7 +4,7 @@ import { hasOwnId, type ToolResult, type Work } from './session.ts';
 
 const MAX_RESULTS = 50;
 
-export function notePrompt(owner: Work, prompt: string): void {
+export function keepPrompt(owner: Work, prompt: string): void {
   owner.unanswered = { prompt, results: owner.unanswered?.results ?? [] };
 }
 
@@ -12,7 +12,7 @@ const responseOf = ({ content }: Partial<Work>): string | undefined =>
   content?.fileOutput ?? content?.toolError ?? content?.toolOutput;
 
 /** A later report of the call replaces the result, unless a model call has had it. `before` is the call as it was. */
-export function noteResult(owner: Work, call: Work, before: Partial<Work>): void {
+export function keepResult(owner: Work, call: Work, before: Partial<Work>): void {
   const { id, name, start, content } = call;
   const isNew = before.state !== 'ended' || responseOf(before) === undefined;
   const { prompt, results: all = [] } = owner.unanswered ?? {};

@@ -293,7 +293,7 @@ export function parentOf(session: Session, { spawnedBy, agent, turn }: Work): Wo
 export function ancestorsOf(session: Session, work: Work): Work[] {
   const chain: Work[] = [];
   let parent = parentOf(session, work);
-  // `place` makes no cycle, but a damaged state file may hold one.
+  // `placeInTree` makes no cycle, but a damaged state file may hold one.
   for (; parent && parent !== work && !chain.includes(parent); parent = parentOf(session, parent)) chain.push(parent);
   return chain;
 }

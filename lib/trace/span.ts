@@ -36,8 +36,11 @@ export interface Batch {
   spans: Span[];
 }
 
+let crypto: typeof import('node:crypto') | undefined;
+
 export function hashOf(...parts: string[]): string {
-  return process.getBuiltinModule('node:crypto').hash('sha256', parts.join('\x1f'));
+  crypto ??= process.getBuiltinModule('node:crypto');
+  return crypto.hash('sha256', parts.join('\x1f'));
 }
 
 export function spanIdOf(app: string, session: string, type: WorkType, id: string): string {

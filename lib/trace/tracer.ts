@@ -13,7 +13,7 @@ import { assignKnown } from './merge.ts';
 import type { HookRecord } from './record.ts';
 import { newSession, openOf, type Session, type Work } from './session.ts';
 import type { Batch } from './span.ts';
-import { noteWidening } from './transcripts/consent.ts';
+import { markWidening } from './transcripts/consent.ts';
 import { Finder, type Format } from './transcripts/files.ts';
 import { catchUp, forgetLimits, hasTranscript } from './transcripts/follow.ts';
 import { hasUnsettledCalls } from './transcripts/ledger.ts';
@@ -219,7 +219,7 @@ export class Tracer {
     const session = home === 'own' ? newSession({ app, id: id ?? '', scope, workspace, options }, at) : home;
     // These decide the trace's id, which must not change under a running session.
     const { parent, seed } = session.scope === 'session' || session.open.size > 0 ? session.options : options;
-    noteWidening(session, options, at);
+    markWidening(session, options, at);
     session.options = { ...options, parent, seed };
     assignKnown(session.resource, record.resource);
     const adapter = findApp(app);

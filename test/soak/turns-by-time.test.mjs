@@ -95,7 +95,7 @@ for (const adapter of [copilot, gemini, qwen]) {
         async deliver({ event }, payload, index) {
           if (index === second) {
             await machine.flush();
-            machine.killSenders();
+            await machine.stopSenders();
             fs.rmSync(machine.state, { recursive: true, maxRetries: 5 });
           }
           await machine.hook(app, event, payload);

@@ -27,13 +27,14 @@ export async function traceRecording(t, recorded, { settings = {}, prepare, flus
   return { machine, receiver, spans: receiver.spans() };
 }
 
-/** The spans that `replay` prints for a recording, in the order of their ends. */
+const replays = new Map();
+
+/** The spans that `replay` prints for a recording, in the order of their ends. Tests share each run. */
 export async function replayed(t, app, scenario, settings) {
-  const { stdout, stderr } = await newMachine(t, settings).run([
-    'replay',
-    '--json',
-    recordingFile(app, `${scenario}.jsonl`),
-  ]);
+  const key = JSON.stringify([app, scenario, settings]);
+  const args = ['replay', '--json', recordingFile(app, `${scenario}.jsonl`)];
+  if (!replays.has(key)) replays.set(key, newMachine(t, settings).run(args));
+  const { stdout, stderr } = await replays.get(key);
   assert.equal(stderr, '');
   return current(spansIn(stdout)).sort((a, b) => a.end - b.end);
 }
@@ -92,8 +93,11 @@ export async function traceAsInstalled(t, adapter, recorded, how) {
   return traced;
 }
 
-/** `hasVersion` is whether the transcript has one. The soak tests play every recording as hooks; these play one. */
-export function testRecordings(adapter, { hasVersion = true } = {}) {
+/**
+ * The soak tests play every recording as hooks; these play one, and give its spans to `checkInstalled`.
+ * `hasVersion` is whether the transcript has one.
+ */
+export function testRecordings(adapter, { hasVersion = true, checkInstalled } = {}) {
   const app = adapter.name;
 
   describe('recordings match their truth', { concurrency: 4 }, () => {
@@ -102,6 +106,7 @@ export function testRecordings(adapter, { hasVersion = true } = {}) {
       const { spans } = await traceAsInstalled(t, adapter, recorded);
       const version = hasVersion ? recorded.truth.version : undefined;
       assert.ok(spans.every(({ resource }) => resource['coding_agent.app.version'] === version));
+      checkInstalled?.(spans);
     });
 
     for (const scenario of scenariosOf(app)) {

@@ -1,5 +1,5 @@
 // Finds an app's past sessions, reading only the first rows of each file that has changed.
-import type { History, PastFile } from '../../../adapters/contract.ts';
+import type { Adapter, History, PastFile } from '../../../adapters/contract.ts';
 import { errorCode, errorMessage, fs, path } from '../../system/node.ts';
 import { filesIn, openingOf, rowsOf, withFile, type Format, type Opening } from '../../trace/transcripts/files.ts';
 import type { Memo } from './memo.ts';
@@ -8,14 +8,17 @@ const TAIL_BYTES = 64 * 1024;
 
 /** One app's transcripts. */
 export interface Archive extends Format {
+  app: Adapter;
   folder: string;
   history: History;
-  warn(problem: string): void;
 }
+
+export type Warn = (problem: string) => void;
 
 export interface Found extends Omit<PastFile, 'session'>, Opening {
   /** Differs once the file has changed. */
   stamp: string;
+  bytes: number;
   createdAt: number;
 }
 
@@ -27,11 +30,11 @@ export interface PastSession {
 }
 
 /** Undefined if the file cannot be read, in which case it is named. */
-function tryFile<T>(archive: Archive, file: string, read: () => T): T | undefined {
+function tryFile<T>(warn: Warn, file: string, read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    archive.warn(`skipped ${file}: ${errorCode(error) ?? errorMessage(error)}`);
+    warn(`skipped ${file}: ${errorCode(error) ?? errorMessage(error)}`);
     return undefined;
   }
 }
@@ -44,7 +47,7 @@ function inspect(archive: Archive, past: PastFile, memo: Memo): Found | undefine
   const opening = memo.opening(stamp, () =>
     withFile(archive, archive.folder, file, (descriptor) => openingOf(archive, past, descriptor)),
   );
-  return opening && { ...past, ...opening, stamp, createdAt: stats.birthtimeMs };
+  return opening && { ...past, ...opening, stamp, bytes: stats.size, createdAt: stats.birthtimeMs };
 }
 
 /** Steps back from the end in growing strides, to the last row that has a time. */
@@ -58,23 +61,23 @@ function lastTimeIn(descriptor: number, { reader }: Archive): number {
   }
 }
 
-export function isActiveSince(archive: Archive, { files }: PastSession, since: number): boolean {
+export function isActiveSince(archive: Archive, { files }: PastSession, since: number, warn: Warn): boolean {
   const lastTimeOf = (file: string): number =>
-    tryFile(archive, file, () =>
+    tryFile(warn, file, () =>
       withFile(archive, archive.folder, file, (descriptor) => lastTimeIn(descriptor, archive)),
     ) ?? 0;
   return files.some(({ firstAt, file }) => firstAt >= since || lastTimeOf(file.path) >= since);
 }
 
 /** The oldest first. */
-export function findSessions(archive: Archive, memo: Memo): PastSession[] {
-  const { folder, history, warn } = archive;
+export function findSessions(archive: Archive, memo: Memo, warn: Warn): PastSession[] {
+  const { folder, history } = archive;
   const unlisted = (below: string, error: unknown): void => warn(`skipped ${below}: ${errorCode(error)}`);
   const found = history.folders
     .flatMap((name) => [...filesIn(path.join(folder, name), Infinity, unlisted)])
     .flatMap((file) => {
       const past = history.identify(file);
-      return (past && tryFile(archive, file, () => inspect(archive, past, memo))) ?? [];
+      return (past && tryFile(warn, file, () => inspect(archive, past, memo))) ?? [];
     });
 
   const sessions = new Map<string, PastSession>();

@@ -8,10 +8,10 @@ export const importCommand: Command = {
   flags: {
     since: { value: 'WHEN', help: 'Only sessions active since a date (2026-03-01), today, or a time ago (12h, 7d)' },
   },
-  run(named, flags) {
+  async run(named, flags) {
     const since = flags.since === undefined ? 0 : parseTime(String(flags.since), 'since');
     const apps = named.map((name) => name.toLowerCase());
-    runImport(apps, since);
+    await runImport(apps, since);
     return 0;
   },
 };

@@ -1,10 +1,11 @@
 // What the last import saw, so that the next does only what is new. It names no path, and may be deleted at any time.
 import type { Settings } from '../../settings/settings.ts';
-import { cacheFolder, storeFolder } from '../../store/layout.ts';
+import { cacheFolder, describeFile, sessionFile, storeFolder } from '../../store/layout.ts';
 import { makeFolder, modifiedAt, readJson, replaceFile } from '../../system/files.ts';
 import { attempt, fs, path } from '../../system/node.ts';
 import { hashOf } from '../../trace/span.ts';
 import type { Opening } from '../../trace/transcripts/files.ts';
+import type { PastSession } from './find.ts';
 
 interface Done {
   /** The size of its file in the store, which only an import makes smaller. */
@@ -22,6 +23,11 @@ interface Entries {
 
 const keyOf = (stamps: string[]): string => hashOf(...stamps).slice(0, 24);
 
+/** A fork's spans depend on the files of its whole family. */
+function sessionKey({ id, family }: PastSession): string {
+  return keyOf([id, ...family.flatMap(({ files }) => files.map(({ stamp }) => stamp))]);
+}
+
 function editionOf({ options, home }: Settings): string {
   const named = [options.pricesFile ?? [], options.redactFiles ?? []]
     .flat()
@@ -32,13 +38,15 @@ function editionOf({ options, home }: Settings): string {
 }
 
 export class Memo {
+  private readonly store: string;
   private readonly file: string;
   private readonly earlier?: Entries;
   /** Only what this import has met, so that deleted files are forgotten. */
   private readonly entries: Entries;
 
-  constructor(settings: Settings, app: string) {
-    this.file = path.join(cacheFolder(storeFolder(settings)), `imported-${app}.json`);
+  constructor(settings: Settings, private readonly app: string) {
+    this.store = storeFolder(settings);
+    this.file = path.join(cacheFolder(this.store), `imported-${app}.json`);
     this.entries = { edition: editionOf(settings), openings: {}, sessions: {} };
     const earlier = attempt(() => readJson<Entries>(this.file));
     if (!(earlier instanceof Error) && earlier?.edition === this.entries.edition) this.earlier = earlier;
@@ -51,16 +59,16 @@ export class Memo {
     return opening;
   }
 
-  /** `stamps` are those of all the files that decide a session's spans. */
-  isDone(stamps: string[], storedBytes: number): boolean {
-    const done = this.earlier?.sessions?.[keyOf(stamps)];
-    if (!done || storedBytes < done.storedBytes || Date.now() > (done.staleAt ?? Infinity)) return false;
-    this.markDone(stamps, done);
+  isDone(session: PastSession): boolean {
+    const key = sessionKey(session);
+    const done = this.earlier?.sessions?.[key];
+    if (!done || this.storedBytes(session) < done.storedBytes || Date.now() > (done.staleAt ?? Infinity)) return false;
+    this.entries.sessions[key] = done;
     return true;
   }
 
-  markDone(stamps: string[], done: Done): void {
-    this.entries.sessions[keyOf(stamps)] = done;
+  markDone(session: PastSession, staleAt: number | undefined): void {
+    this.entries.sessions[sessionKey(session)] = { storedBytes: this.storedBytes(session), staleAt };
   }
 
   save(): void {
@@ -68,5 +76,9 @@ export class Memo {
     if (Object.keys(this.entries.sessions).length === 0 || text === JSON.stringify(this.earlier)) return;
     makeFolder(path.dirname(this.file));
     replaceFile(this.file, text);
+  }
+
+  private storedBytes({ id }: PastSession): number {
+    return describeFile(sessionFile(this.store, this.app, id))?.bytes ?? 0;
   }
 }

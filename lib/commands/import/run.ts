@@ -3,16 +3,38 @@ import { APPS } from '../../../adapters/index.ts';
 import { loadSettings, type Settings } from '../../settings/settings.ts';
 import { sourceName } from '../../settings/sources.ts';
 import { routesOf, type Route } from '../../state/routes.ts';
-import { sessionFile, storeFolder } from '../../store/layout.ts';
-import { addToCache, type CacheEntries } from '../../store/summaries.ts';
-import { fs } from '../../system/node.ts';
-import { print, printable, showProgress, warn } from '../ui/terminal.ts';
+import { storeFolder } from '../../store/layout.ts';
+import { addToCache } from '../../store/summaries.ts';
+import { print, say, showProgress, warn } from '../ui/terminal.ts';
 import { plural } from '../view/format.ts';
-import { findSessions, isActiveSince, type PastSession } from './find.ts';
+import { findSessions, isActiveSince, type Archive, type PastSession, type Warn } from './find.ts';
 import { Memo } from './memo.ts';
-import { importSession, type Job } from './session.ts';
+import { importFamily, type Imported } from './session.ts';
+import { Stored } from './stored.ts';
+import { help, isHelper, runTasks, type Runner } from './threads.ts';
 
-const REDRAW_BYTES = 4 * 1024 * 1024;
+const REDRAW_BYTES = 4_000_000;
+/** Less is done before a second thread is up to speed. */
+const LARGE_IMPORT_BYTES = 16_000_000;
+/** Two heaps have to fit in 200 MB. Inlining doubles the time spent compiling, and makes this code no faster. */
+const LARGE_IMPORT_FLAGS = '--heap-growing-percent=25 --semi-space-growth-factor=1 --no-turbo-inlining';
+
+/** A session and its forks, of which those in `toDo` have changed. */
+interface Task {
+  app: string;
+  family: PastSession[];
+  toDo: string[];
+}
+
+interface Plan {
+  archive: Archive;
+  memo: Memo;
+  /** By id. */
+  sessions: Map<string, PastSession>;
+  /** How many of them `--since` takes. */
+  wanted: number;
+  tasks: Task[];
+}
 
 function whyNot({ disabledBy, dryRun, options, policy, sources }: Settings, routes: Route[]): string | undefined {
   const place = (name: string): string => sourceName(sources.sourceOf(name));
@@ -23,61 +45,75 @@ function whyNot({ disabledBy, dryRun, options, policy, sources }: Settings, rout
   return isBarred ? `local is not among the destinations in ${policy.file}` : undefined;
 }
 
-function stampsOf({ id, family }: PastSession): string[] {
-  return [id, ...family.flatMap(({ files }) => files.map(({ stamp }) => stamp))];
+function archivesOf({ env, home }: Settings): Archive[] {
+  return APPS.flatMap((app) => {
+    const { history, reader, folder } = app.transcript ?? {};
+    return history && reader && folder ? { app, history, reader, folder: folder(env, home) } : [];
+  });
 }
 
-/** Returns what to tell the user. */
-function importApp(given: Omit<Job, 'progress'>, since: number): string {
-  const { app, settings } = given;
+function planImport(archive: Archive, settings: Settings, since: number, warn: Warn): Plan {
+  const { app } = archive;
   showProgress(`${app.title}: looking for sessions`);
   const memo = new Memo(settings, app.name);
-  const all = findSessions(given, memo);
-  const wanted = new Set(all.filter((session) => isActiveSince(given, session, since)));
-  if (wanted.size === 0) return `${app.title}: no sessions${all[0] ? ' since then' : ''} in ${given.folder}`;
-
-  const storedBytes = ({ id }: PastSession): number =>
-    fs.statSync(sessionFile(storeFolder(settings), app.name, id), { throwIfNoEntry: false })?.size ?? 0;
-  const toDo = new Set(
-    all.filter((session) => !memo.isDone(stampsOf(session), storedBytes(session)) && wanted.has(session)),
-  );
-  let [done, grown, spans, leftOut, read, drawnAt] = [0, 0, 0, 0, 0, -Infinity];
-  const progress = (bytes: number): void => {
-    if ((read += bytes) - drawnAt < REDRAW_BYTES) return;
-    showProgress(
-      `${app.title}: session ${Math.min(done + 1, toDo.size)} of ${toDo.size}, ${Math.round((drawnAt = read) / 1e6)} MB read`,
-    );
-  };
-  const summaries: CacheEntries = {};
-  for (const family of new Set([...toDo].map((session) => session.family))) {
-    const rowIds = family.flatMap(({ files }) => files).length > 1 ? new Set<string>() : undefined;
-    for (const session of family) {
-      const imported = importSession({ ...given, progress }, session, rowIds, toDo.has(session));
-      if (!toDo.has(session)) continue;
-      if (!imported.mayGrow)
-        memo.markDone(stampsOf(session), { storedBytes: storedBytes(session), staleAt: imported.staleAt });
-      Object.assign(summaries, imported.summary);
-      done++;
-      spans += imported.spans;
-      if (imported.spans > 0) grown++;
-      if (imported.isLeftOut) leftOut++;
-    }
-  }
-  memo.save();
-  addToCache(storeFolder(settings), summaries);
-  const ruledOut = leftOut > 0 ? `; ${leftOut} left out by your settings, in whole or in part` : '';
-  return `${app.title}: ${plural(wanted.size, 'session')} found, ${grown} with new work, ${plural(spans, 'span')} stored${ruledOut}`;
+  const all = findSessions(archive, memo, warn);
+  const wanted = new Set(all.filter((session) => isActiveSince(archive, session, since, warn)));
+  const tasks = [...new Set(all.map(({ family }) => family))].flatMap((family) => {
+    const toDo = family.filter((session) => !memo.isDone(session) && wanted.has(session)).map(({ id }) => id);
+    return toDo.length > 0 ? { app: app.name, family, toDo } : [];
+  });
+  return { archive, memo, sessions: new Map(all.map((session) => [session.id, session])), wanted: wanted.size, tasks };
 }
 
-export function runImport(named: string[], since: number): void {
-  const importable = APPS.filter(({ transcript }) => transcript?.history).map(({ name }) => name);
-  const unknown = named.find((name) => !importable.includes(name));
-  if (unknown !== undefined) throw new Error(`"${unknown}" cannot be imported. Name any of: ${importable.join(', ')}`);
+function taskRunner(settings: Settings, routes: Route[]): Runner<Task, Imported[]> {
+  const archives = archivesOf(settings);
+  return ({ app, family, toDo }, progress) => {
+    const archive = archives.find((each) => each.app.name === app) as Archive;
+    return importFamily({ archive, settings, routes, progress }, family, toDo);
+  };
+}
+
+/** Notes what one app's import has done, and returns what to tell the user. */
+function conclude({ archive, memo, sessions, wanted }: Plan, imported: Imported[], settings: Settings): string {
+  const { app, folder } = archive;
+  if (wanted === 0) return `${app.title}: no sessions${sessions.size > 0 ? ' since then' : ''} in ${folder}`;
+  for (const { id, mayGrow, staleAt, subagents } of imported) {
+    if (!mayGrow) memo.markDone(sessions.get(id) as PastSession, staleAt);
+    // An earlier release took some subagents' transcripts for sessions.
+    for (const agent of subagents)
+      if (!sessions.has(agent)) new Stored(settings, app.name, agent).removeIfImported();
+  }
+  memo.save();
+  const grown = imported.filter(({ spans }) => spans > 0).length;
+  const spans = imported.reduce((sum, { spans }) => sum + spans, 0);
+  const leftOut = imported.filter(({ isLeftOut }) => isLeftOut).length;
+  const ruledOut = leftOut > 0 ? `; ${leftOut} left out by your settings, in whole or in part` : '';
+  return `${app.title}: ${plural(wanted, 'session')} found, ${grown} with new work, ${plural(spans, 'span')} stored${ruledOut}`;
+}
+
+function progressTo(totalBytes: number): (bytes: number) => void {
+  let drawnAt = -Infinity;
+  return (bytes) => {
+    if (bytes - drawnAt < REDRAW_BYTES) return;
+    drawnAt = bytes;
+    showProgress(`${Math.floor(bytes / 1e6)} of ${Math.ceil(totalBytes / 1e6)} MB read`);
+  };
+}
+
+export async function runImport(named: string[], since: number): Promise<void> {
   const settings = loadSettings();
   const routes = routesOf(settings);
+  const run = taskRunner(settings, routes);
+  if (isHelper()) return help(run);
+
+  const archives = archivesOf(settings);
+  const importable = archives.map(({ app }) => app.name);
+  const unknown = named.find((name) => !importable.includes(name));
+  if (unknown !== undefined) throw new Error(`"${unknown}" cannot be imported. Name any of: ${importable.join(', ')}`);
   const warned = new Set<string>();
   const warnOnce = (problem: string): void => {
-    if (warned.size === warned.add(problem).size) return;
+    if (warned.has(problem)) return;
+    warned.add(problem);
     showProgress('');
     warn(problem);
   };
@@ -85,13 +121,21 @@ export function runImport(named: string[], since: number): void {
   const reason = whyNot(settings, routes);
   if (reason) throw new Error(`nothing was imported, because ${reason}`);
 
-  for (const app of APPS.filter(({ name }) => named.length === 0 || named.includes(name))) {
-    if (!app.transcript?.history) continue;
-    const { history, reader } = app.transcript;
-    const folder = app.transcript.folder(settings.env, settings.home);
-    const outcome = importApp({ app, settings, routes, folder, history, reader, warn: warnOnce }, since);
-    showProgress('');
-    print(printable(outcome));
+  const chosen = archives.filter(({ app }) => named.length === 0 || named.includes(app.name));
+  const plans = chosen.map((archive) => planImport(archive, settings, since, warnOnce));
+  const tasks = plans.flatMap((plan) => plan.tasks);
+  const files = tasks.flatMap(({ family }) => family).flatMap((session) => session.files);
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  const isLarge = bytes >= LARGE_IMPORT_BYTES;
+  if (isLarge) process.getBuiltinModule('node:v8').setFlagsFromString(LARGE_IMPORT_FLAGS);
+  const imported = (await runTasks(tasks, run, progressTo(bytes), isLarge)).flat();
+
+  showProgress('');
+  for (const { problems } of imported) problems.forEach(warnOnce);
+  addToCache(storeFolder(settings), Object.fromEntries(imported.flatMap(({ summary = {} }) => Object.entries(summary))));
+  for (const plan of plans) {
+    const own = imported.filter(({ app }) => app === plan.archive.app.name);
+    say(conclude(plan, own, settings));
   }
   print('Run show or report to see what is stored.');
 }

@@ -1,5 +1,6 @@
 // Traces one past session, and stores what is new.
-import type { Adapter, Event, Report } from '../../../adapters/contract.ts';
+import type { Event, Report } from '../../../adapters/contract.ts';
+import { texts } from '../../../adapters/values.ts';
 import local from '../../destinations/local.ts';
 import { pricer } from '../../prices/pricer.ts';
 import { toStored, type Privacy } from '../../privacy/content.ts';
@@ -11,10 +12,8 @@ import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { privacyRules } from '../../state/privacy-rules.ts';
 import type { Route } from '../../state/routes.ts';
 import { folderAttributes } from '../../store/folders.ts';
-import { sessionFile, storeFolder } from '../../store/layout.ts';
-import { spansIn, type StoredSpan } from '../../store/read.ts';
-import { damageIn, summariseWritten, type CacheEntries } from '../../store/summaries.ts';
-import { appendBatch } from '../../store/write.ts';
+import { damageIn, type CacheEntries } from '../../store/summaries.ts';
+import { entryOf } from '../../store/totals.ts';
 import { finish } from '../../trace/finish.ts';
 import { abandon, stopWaiting } from '../../trace/lifecycle.ts';
 import { assignKnown } from '../../trace/merge.ts';
@@ -29,25 +28,27 @@ import { IMPORTED, Stored } from './stored.ts';
 
 /** Ended work is written out this often, which bounds memory. */
 const EVENTS_PER_WRITE = 200;
-/** A session that takes more of the store is not kept in memory, and is left for `show` to summarise. */
-const MAX_SUMMARISED_BYTES = 8 * 1024 * 1024;
 
-export interface Job extends Archive {
-  app: Adapter;
+export interface Job {
+  archive: Archive;
   settings: Settings;
   routes: Route[];
   progress(bytes: number): void;
 }
 
 export interface Imported {
+  app: string;
+  id: string;
   spans: number;
+  /** The ids of its subagents. */
+  subagents: string[];
+  problems: string[];
   /** A setting left out all of it, or a part. */
   isLeftOut: boolean;
   /** Another import may find more in the same files, since a folder's settings or a file's trouble may change. */
   mayGrow: boolean;
   /** When the work that was left open will count as abandoned. */
   staleAt?: number;
-  /** It spares the next `show` reading the session back. */
   summary?: CacheEntries;
 }
 
@@ -55,14 +56,12 @@ class Importer {
   private readonly session: Session;
   private readonly stored: Stored;
   private readonly reading: Reading;
-  private readonly outcome: Imported = { spans: 0, isLeftOut: false, mayGrow: false };
+  private readonly outcome: Imported;
   /** The ids that live tracing gave to turns, by the transcript's. */
   private readonly turnIds = new Map<string | undefined, string>();
   private readonly damaged = new Map<Followed, number[]>();
   private home?: { folder: string; isLeftOut: boolean };
   private repo?: Report['repo'];
-  /** All that the session's file holds, if this import made the file and it is small. */
-  private written?: { spans: Map<string, StoredSpan>; bytes: number };
   private promptTimes?: number[];
   private hasPrompt = false;
   private hasWork = false;
@@ -74,22 +73,21 @@ class Importer {
     private readonly rowIds: Set<string> | undefined,
     private readonly isWanted: boolean,
   ) {
-    const { app, settings } = job;
-    this.stored = new Stored(sessionFile(storeFolder(settings), app.name, id));
-    if (this.stored.isNew) this.written = { spans: new Map(), bytes: 0 };
+    const { archive, settings } = job;
+    const app = archive.app.name;
+    this.outcome = { app, id, spans: 0, subagents: [], problems: [], isLeftOut: false, mayGrow: false };
+    this.stored = new Stored(settings, app, id);
     const scope = this.stored.scope ?? settings.options.scope ?? local.scope;
     // The first work moves the start back to its own.
-    const session = (this.session = newSession(
-      { app: app.name, id, scope, workspace: '', options: settings.options },
-      Infinity,
-    ));
+    const session = newSession({ app, id, scope, workspace: '', options: settings.options }, Infinity);
+    this.session = session;
     session.root.end = 0;
     session.resource[IMPORTED] = true;
     const allowed = optionsIn(settings, settings.options, []) ? undefined : 'nothing';
-    session.transcripts = files.map((file) => ({ ...toFollow(file, job.folder, file.firstAt), allowed }));
+    session.transcripts = files.map((file) => ({ ...toFollow(file, archive.folder, file.firstAt), allowed }));
     this.reading = {
       session,
-      format: job,
+      format: archive,
       settings,
       now: Infinity,
       privacy: this.use(settings.options),
@@ -110,9 +108,9 @@ class Importer {
       unwritten = 0;
       this.write(row.at);
     }
-    for (const [file, lines] of this.damaged) damageIn(file.path, lines).forEach((problem) => job.warn(problem));
+    for (const [file, lines] of this.damaged) outcome.problems.push(...damageIn(file.path, lines));
     for (const { path, error } of session.transcripts.filter((file) => file.error)) {
-      job.warn(`skipped ${path}: ${error}`);
+      outcome.problems.push(`skipped ${path}: ${error}`);
       outcome.mayGrow = true;
     }
     if (session.root.end > 0) this.end();
@@ -130,9 +128,9 @@ class Importer {
   private enter(folders: string[]): void {
     const [folder] = folders;
     if (this.home || folder === undefined) return;
-    const { settings, warn } = this.job;
+    const { settings } = this.job;
     const { options, disabledBy, problems } = narrowToWorkspace(settings, folders);
-    problems.forEach((problem) => warn(problem));
+    this.outcome.problems.push(...problems);
     this.home = { folder, isLeftOut: !!disabledBy || !options.transcripts };
     this.outcome.mayGrow ||=
       options.content.length < settings.options.content.length || options.maxChars < settings.options.maxChars;
@@ -146,11 +144,7 @@ class Importer {
 
   private noteRow({ repo, file, damagedLine, events }: Row): void {
     const { outcome, session } = this;
-    if (damagedLine)
-      this.damaged
-        .set(file, this.damaged.get(file) ?? [])
-        .get(file)
-        ?.push(damagedLine);
+    if (damagedLine) entryOf(this.damaged, file, () => []).push(damagedLine);
     if (this.home?.isLeftOut || (file.allowed === 'nothing' && events.length > 0))
       outcome.isLeftOut = outcome.mayGrow = true;
     else if (typeof file.allowed === 'object' && file.allowed.denied.length > 0) outcome.mayGrow = true;
@@ -165,14 +159,16 @@ class Importer {
 
   private judge({ rowId, events, at }: Row): Verdict {
     const { rowIds, turnIds } = this;
-    if (rowId && rowIds && rowIds.size === rowIds.add(rowId).size) return 'copied';
+    if (rowId && rowIds?.has(rowId)) return 'copied';
+    if (rowId) rowIds?.add(rowId);
     if (this.home?.isLeftOut || !this.isWanted) return 'untraced';
-    const lagMs = this.job.app.turnsByTime ? 0 : SETTLE_MS;
+    const lagMs = this.job.archive.app.turnsByTime ? 0 : SETTLE_MS;
     for (const event of events) {
       const liveId = isPrompt(event) && this.stored.liveTurnAt(at, lagMs, () => this.promptAfter(at));
       if (liveId) turnIds.set(event.id, liveId);
       const key = event.type === 'turn' ? 'id' : 'turn';
-      event[key] = turnIds.get(event[key]) ?? event[key];
+      if (turnIds.has(event[key])) event[key] = turnIds.get(event[key]);
+      if (event.standIn && event.allSince) this.stored.standIns.set(event.allSince, event.name);
       this.hasPrompt ||= isPrompt(event);
     }
     return 'traced';
@@ -183,7 +179,7 @@ class Importer {
     if (!this.promptTimes) {
       const files = this.session.transcripts.map(({ path, agent, folder }) => ({ path, agent, folder, memory: {} }));
       this.promptTimes = [];
-      for (const { events, at } of mergedRows(this.job, files, Infinity))
+      for (const { events, at } of mergedRows(this.job.archive, files, Infinity))
         if (events.some(isPrompt)) this.promptTimes.push(at);
     }
     return this.promptTimes.find((at) => at > time) ?? Infinity;
@@ -196,50 +192,35 @@ class Importer {
     if (Math.abs(Date.now() - end) > IDLE_MS) abandon(session, end);
     stopWaiting(session, end);
     this.write(end + CONFIRM_MS);
-    if (this.hasWork && session.scope === 'session') this.store([toSpan(session, session.root, this.job.app)]);
+    if (this.hasWork && session.scope === 'session') this.store([toSpan(session, session.root, this.job.archive.app)]);
     if (session.open.size > 0) outcome.staleAt = end + IDLE_MS;
     if (this.hasPrompt && !outcome.isLeftOut && !session.transcripts.some(({ error }) => error))
       this.stored.removeWrongSpans();
-    if (this.written) {
-      const { app, id } = session;
-      const { spans, bytes } = this.written;
-      outcome.summary = summariseWritten(this.stored.file, bytes, { app, id, spans: [...spans.values()] }, this.job.settings);
-    }
+    outcome.summary = this.stored.summary();
   }
 
   private write(now: number): void {
     const { job, session } = this;
-    const spans = finish(session, { app: job.app, price: pricer(session.options.pricesFile, job.warn) }, now);
+    const price = pricer(session.options.pricesFile, (problem) => this.outcome.problems.push(problem));
+    const spans = finish(session, { app: job.archive.app, price }, now);
     // The session's span is written once, at the end, so its start can still move.
     session.rootSent = false;
     this.hasWork ||= spans.length > 0;
     this.store(spans.filter(({ type }) => type !== 'session'));
   }
 
-  private store(finished: Span[]): void {
+  private store(spans: Span[]): void {
     const { app, id, scope, options, resource } = this.session;
-    const folder = storeFolder(this.job.settings);
-    const batch = { app, session: id, scope, options, resource, spans: finished };
-    const spans = this.stored.news(batch);
-    for (const { line, request } of spans.length > 0 ? appendBatch(folder, { ...batch, spans }, local) : []) {
-      if (!this.written) break;
-      for (const span of spansIn(request)) this.written.spans.set(span.spanId, span);
-      if ((this.written.bytes += Buffer.byteLength(line) + 1) > MAX_SUMMARISED_BYTES) this.written = undefined;
-    }
-    this.outcome.spans += spans.length;
-    for (const { attributes } of finished) {
-      const agent = attributes['gen_ai.agent.id'];
-      if (typeof agent === 'string' && agent !== id) new Stored(sessionFile(folder, app, agent)).removeIfImported();
-    }
+    this.outcome.spans += this.stored.add({ app, session: id, scope, options, resource, spans });
+    for (const { type, attributes } of spans)
+      if (type === 'subagent') this.outcome.subagents.push(...texts(attributes['gen_ai.agent.id']));
   }
 }
 
-/** A session that is not wanted is only read, so that its forks do not take its rows for their own. */
-export function importSession(
-  job: Job,
-  past: PastSession,
-  rowIds: Set<string> | undefined,
-  isWanted: boolean,
-): Imported {
-  return new Importer(job, past, rowIds, isWanted).run();
+/** Imports the sessions with these ids. The others are only read, so that a fork does not take their rows for its own. */
+export function importFamily(job: Job, family: PastSession[], ids: string[]): Imported[] {
+  const rowIds = family.flatMap(({ files }) => files).length > 1 ? new Set<string>() : undefined;
+  return family
+    .map((past) => new Importer(job, past, rowIds, ids.includes(past.id)).run())
+    .filter(({ id }) => ids.includes(id));
 }

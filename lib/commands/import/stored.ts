@@ -2,10 +2,14 @@
 import { otlpRequest, type OtlpRequest } from '../../delivery/otlp.ts';
 import local from '../../destinations/local.ts';
 import type { TraceScope } from '../../settings/options.ts';
+import type { Settings } from '../../settings/settings.ts';
 import { FOLDERS } from '../../store/folders.ts';
+import { sessionFile, storeFolder } from '../../store/layout.ts';
 import { scopeOf, spansIn, spansInFile, type StoredSpan } from '../../store/read.ts';
+import { summariseWritten, type CacheEntries } from '../../store/summaries.ts';
 import { entryOf } from '../../store/totals.ts';
 import { usageOf } from '../../store/usage.ts';
+import { appendBatch } from '../../store/write.ts';
 import { PRIVATE_FILE, randomName, remove } from '../../system/files.ts';
 import { fingerprint } from '../../system/fingerprint.ts';
 import { linesOf } from '../../system/lines.ts';
@@ -15,11 +19,13 @@ import { hashOf, type Batch, type Span } from '../../trace/span.ts';
 
 /** The resource attribute of imported spans. */
 export const IMPORTED = 'coding_agent.imported';
+/** A session that takes more of the store is not kept in memory, and is left for `show` to summarise. */
+const MAX_SUMMARISED_BYTES = 8_000_000;
 const CALL_ID = 'gen_ai.tool.call.id';
 const RESPONSE_ID = 'gen_ai.response.id';
 
 /** Live work that a transcript may know under another id, or none. */
-interface Twin extends Pick<Span, 'spanId' | 'name' | 'start' | 'end' | 'turnId'> {
+interface Twin extends Pick<Span, 'spanId' | 'parentSpanId' | 'name' | 'start' | 'end' | 'turnId'> {
   type: string;
   callId: unknown;
 }
@@ -74,7 +80,12 @@ function mayBeTwins(twin: Twin, { type, name, start, end, attributes }: Span): b
 export class Stored {
   /** The scope in which it was stored, if it was. */
   scope?: TraceScope;
-  readonly isNew: boolean;
+  /** By their starts, the calls that stand for those of this name which only hooks report. */
+  readonly standIns = new Map<number, string | undefined>();
+  private readonly file: string;
+  private readonly isNew: boolean;
+  /** All that the file holds, if this import made it and it is small. */
+  private written?: { spans: Map<string, StoredSpan>; bytes: number };
   private readonly live = new Set<string>();
   private readonly twins = new Map<string, Twin>();
   /** By span id, and those with a response id also by `signatureOf`. */
@@ -87,16 +98,22 @@ export class Stored {
   /** Trace ids by turn id, and under no turn the session's. A seed or a parent may have chosen them. */
   private readonly traces = new Map<unknown, string>();
 
-  constructor(readonly file: string) {
+  constructor(private readonly settings: Settings, private readonly app: string, private readonly id: string) {
+    this.file = sessionFile(storeFolder(settings), app, id);
+    this.isNew = !fs.existsSync(this.file);
+    if (this.isNew) this.written = { spans: new Map(), bytes: 0 };
+    else this.readFile();
+  }
+
+  private readFile(): void {
     const subagents = new Map<string, number>();
     const callers = new Set<string | undefined>();
-    this.isNew = !fs.existsSync(file);
-    for (const span of this.isNew ? [] : spansInFile(file)) {
-      const { spanId, name, start, end, attributes, resource } = span;
+    for (const span of spansInFile(this.file)) {
+      const { spanId, parentSpanId, name, start, end, attributes, resource } = span;
       const [type, turnId] = [scopeOf(span), attributes['coding_agent.turn.id'] as string | undefined];
       if (type === 'session') this.scope = 'session';
       if (type === 'subagent') subagents.set(spanId, end);
-      if (type === 'llm') callers.add(span.parentSpanId);
+      if (type === 'llm') callers.add(parentSpanId);
       // What is unaccounted depends on which calls were found, so it stands no more than an imported span does.
       if (resource[IMPORTED] || attributes[UNACCOUNTED]) {
         if (this.calls.delete(spanId)) this.live.delete(spanId);
@@ -108,7 +125,7 @@ export class Stored {
       if (turnId !== undefined || type === 'session') this.traces.set(turnId, span.traceId);
       const { inputTokens: input, outputTokens: output } = usageOf(span);
       if (type === 'llm') this.calls.set(spanId, { responseId: attributes[RESPONSE_ID], input, output });
-      else this.twins.set(spanId, { type, name, start, end, spanId, turnId, callId: attributes[CALL_ID] });
+      else this.twins.set(spanId, { type, name, start, end, spanId, parentSpanId, turnId, callId: attributes[CALL_ID] });
     }
     for (const call of this.calls.values())
       if (call.responseId) entryOf(this.alikeCalls, signatureOf(call), () => []).push(call);
@@ -128,9 +145,27 @@ export class Stored {
     )?.turnId;
   }
 
+  /** Stores the spans that are news, and returns how many those are. */
+  add(batch: Batch): number {
+    const spans = this.isNew ? batch.spans : this.news(batch);
+    if (spans.length === 0) return 0;
+    for (const { line, request } of appendBatch(storeFolder(this.settings), { ...batch, spans }, local)) {
+      if (!this.written) break;
+      for (const span of spansIn(request)) this.written.spans.set(span.spanId, span);
+      this.written.bytes += Buffer.byteLength(line) + 1;
+      if (this.written.bytes > MAX_SUMMARISED_BYTES) this.written = undefined;
+    }
+    return spans.length;
+  }
+
+  /** It spares the next `show` reading the file back. */
+  summary(): CacheEntries | undefined {
+    const { file, written, app, id, settings } = this;
+    return written && summariseWritten(file, written.bytes, { app, id, spans: [...written.spans.values()] }, settings);
+  }
+
   /** The spans that are not stored, or whose imported copy is wrong or tells less. */
-  news(batch: Batch): Span[] {
-    if (this.isNew) return batch.spans;
+  private news(batch: Batch): Span[] {
     for (const { spanId, parentSpanId, type } of batch.spans) {
       this.twins.delete(spanId);
       if (type === 'llm') this.unreadSubagents.delete(parentSpanId);
@@ -160,13 +195,17 @@ export class Stored {
     if (wrong.size > 0) rewriteWithout(this.file, wrong);
   }
 
-  /** An earlier import may have taken a subagent's transcript for a session's. */
   removeIfImported(): void {
     if (this.live.size === 0 && this.copies.size > 0) remove(this.file);
   }
 
   private isLive(span: Span): boolean {
-    return this.live.has(span.spanId) || !!this.claim(span.start, (twin) => mayBeTwins(twin, span));
+    if (this.live.has(span.spanId) || this.claim(span.start, (twin) => mayBeTwins(twin, span))) return true;
+    // Version 0.1 stored the commands of a Codex 0.145 script, where the transcript has only the script.
+    const inner = span.type === 'tool' && this.standIns.get(span.start);
+    const ranInside = ({ name, parentSpanId, start }: Twin): boolean =>
+      name === inner && parentSpanId === span.parentSpanId && start >= span.start && start <= span.end;
+    return !!inner && !!this.claim(span.start, ranInside);
   }
 
   /**

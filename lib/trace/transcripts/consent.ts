@@ -7,7 +7,7 @@ import { HOOK_LAG_MS, SETTLE_MS, turnOf, type Session, type Work } from '../sess
 import { isPrompt, type Verdict } from './read.ts';
 import type { Row, TimedEvent } from './rows.ts';
 
-export function noteWidening(session: Session, options: Options, at: number): void {
+export function markWidening(session: Session, options: Options, at: number): void {
   for (const kind of options.content) if (!session.options.content.includes(kind)) session.allowedSince[kind] = at;
   if (options.transcripts && !session.options.transcripts) session.allowedSince.transcripts = at;
 }

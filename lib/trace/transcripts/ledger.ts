@@ -28,12 +28,14 @@ function byModel({ models }: Totals): Record<string, Usage> {
 }
 
 export function countCall(ledger: Ledger, { id, phase, model, usage }: Event): void {
-  const earlier = ledger.recent.find((call) => call.id === id && id !== undefined);
-  if (earlier && (usage || phase === 'start')) ledger.recent = ledger.recent.filter((call) => call !== earlier);
+  const { recent, fresh } = ledger;
+  if (!usage && phase !== 'start') return;
+  const index = id === undefined ? -1 : recent.findLastIndex((call) => call.id === id);
+  const [earlier] = index < 0 ? [] : recent.splice(index, 1);
   if (!usage) return;
-  const added = earlier && phase !== 'start' ? addUsage(usage, earlier.usage, -1) : usage;
-  ledger.fresh[keyFor(model)] = addUsage(ledger.fresh[keyFor(model)], added);
-  ledger.recent = [...ledger.recent.slice(-MAX_RECENT), { id, usage }];
+  const key = keyFor(model);
+  fresh[key] = addUsage(fresh[key], earlier && phase !== 'start' ? addUsage(usage, earlier.usage, -1) : usage);
+  if (recent.push({ id, usage }) > MAX_RECENT) recent.shift();
 }
 
 export function hasUnsettledCalls({ fresh }: Ledger): boolean {
@@ -61,25 +63,13 @@ export function settle(ledger: Ledger, totals: Totals): Event[] {
     excess(usage, settled[keyFor(model)]).input ?? 0;
   return totals.models
     .toSorted((a, b) => gapOf(a) - gapOf(b))
-    .flatMap(({ model, usage: stated }): Event[] => {
+    .flatMap(({ model, usage: stated }): Event | [] => {
       const usage = excess(stated, settled[keyFor(model)], missing);
       if (!usage.input && !usage.output) return [];
       missing = addUsage(missing, usage, -1);
       settled[keyFor(model)] = addUsage(settled[keyFor(model)], usage);
       const id = `unaccounted ${settlements} ${keyFor(model)}`;
       const attributes = { [UNACCOUNTED]: true };
-      return [
-        {
-          type: 'llm',
-          phase: 'end',
-          id,
-          callId: '',
-          name: 'Unaccounted usage',
-          model,
-          status: 'ok',
-          usage,
-          attributes,
-        },
-      ];
+      return { type: 'llm', phase: 'end', id, callId: '', name: 'Unaccounted usage', model, status: 'ok', usage, attributes };
     });
 }

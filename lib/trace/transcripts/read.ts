@@ -45,7 +45,8 @@ export function isPrompt({ type, phase }: Event): boolean {
   return type === 'turn' && phase === 'start';
 }
 
-class Driver {
+/** Takes one session's rows in order, and decides for each what becomes of its events and its content. */
+class RowTracer {
   private readonly allowedIn = new Map<string, Followed['allowed']>();
   /** Claude Code 2.1.12 stamps a session's first prompt with the id of the session before. */
   private foreignPrompt?: Row;
@@ -70,7 +71,7 @@ class Driver {
     // History that is written again keeps its times, and can carry a new turn's id.
     const isRepeated = at < (file.promptAt ?? 0) - HOOK_LAG_MS;
     const isForeign = !file.isOwn && (row.session ?? session.id) !== session.id;
-    if (isForeign) this.noteCopy(row);
+    if (isForeign) this.skipCopy(row);
     if (isForeign && events.some(isPrompt)) this.foreignPrompt = row;
     if (!isTracedBefore && !isRepeated && !isForeign) {
       if (events.length > 0 && !this.takeEvents(row)) return false;
@@ -105,11 +106,11 @@ class Driver {
     }
     // Side calls that were made with tracing off are not ours to count.
     if (file.allowed === 'nothing' || this.isUntraced) ledger.hasGap = true;
-    for (const event of settle(ledger, totals)) this.apply({ ...event, at }, file, false);
+    for (const event of settle(ledger, totals)) this.traceEvent({ ...event, at }, file, false);
   }
 
   /** A copied reply makes the prompt before it a copy too. Nothing says whether the totals began with these calls. */
-  private noteCopy({ file, events }: Row): void {
+  private skipCopy({ file, events }: Row): void {
     if (!events.some(({ usage }) => usage)) return;
     this.foreignPrompt = undefined;
     if (!file.agent) this.reading.session.ledger.hasGap = true;
@@ -139,7 +140,7 @@ class Driver {
       if (!row.events.some(isPrompt)) this.takeEvents(prompt);
     }
     const verdict = this.reading.judge(row);
-    if (verdict === 'copied') this.noteCopy(row);
+    if (verdict === 'copied') this.skipCopy(row);
     if (verdict === 'wait' || verdict === 'copied') return verdict === 'copied';
 
     if (row.events.some(({ type }) => type !== 'session')) this.isUntraced = verdict === 'untraced';
@@ -152,13 +153,13 @@ class Driver {
       if (isLeftOut || verdict === 'untraced') session.ledger.hasGap ||= !!event.usage;
       else {
         if (event.type === 'llm') countCall(session.ledger, event);
-        this.apply(event, file, verdict === 'traced');
+        this.traceEvent(event, file, verdict === 'traced');
       }
     }
     return true;
   }
 
-  private apply(event: TimedEvent, { allowed }: Followed, withContent: boolean): void {
+  private traceEvent(event: TimedEvent, { allowed }: Followed, withContent: boolean): void {
     const { session, privacy, now } = this.reading;
     const { denied = [], folders } = typeof allowed === 'object' ? allowed : {};
     const kinds = privacy.kinds.filter(
@@ -177,11 +178,11 @@ class Driver {
 
 /** Traces the unread rows of these files, and yields each once it is taken. */
 export function* traceRows(reading: Reading, files: Followed[]): Generator<Row> {
-  const driver = new Driver(reading);
+  const tracer = new RowTracer(reading);
   for (const row of mergedRows(reading.format, files, reading.now)) {
-    if (!driver.take(row)) return;
+    if (!tracer.take(row)) return;
     yield row;
   }
   const { transcripts, ledger } = reading.session;
-  if (!transcripts.some(({ path, isAhead }) => isAhead && path !== ledger.pending?.path)) driver.settleTotals();
+  if (!transcripts.some(({ path, isAhead }) => isAhead && path !== ledger.pending?.path)) tracer.settleTotals();
 }

@@ -37,6 +37,15 @@ async function importedAlone(t, recorded, how) {
   return machine;
 }
 
+const countsAlone = new Map();
+
+/** The counts of a recording as it is, imported by itself. Tests share each run. */
+function wholeCounts(t, app, scenario) {
+  const key = `${app} ${scenario}`;
+  if (!countsAlone.has(key)) countsAlone.set(key, importedAlone(t, loadRecording(app, scenario)).then(countsOf));
+  return countsAlone.get(key);
+}
+
 // The soak tests import every recording.
 describe('every agent', { concurrency: 4 }, () => {
   for (const app of ALL_APPS) {
@@ -52,6 +61,56 @@ describe('every agent', { concurrency: 4 }, () => {
       fs.rmSync(`${storeOf(machine.data)}-cache`, { recursive: true });
       assert.match(await imported(machine, [app]), /0 with new work, 0 spans stored/);
       assert.deepEqual(storedCopies(machine), copies);
+    });
+  }
+
+  test('leaves the summaries that show would make', async (t) => {
+    const machine = newMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
+    for (const app of ALL_APPS) leaveTranscripts(machine, loadRecording(app, 'subagent'));
+    await imported(machine);
+    const cache = `${storeOf(machine.data)}-cache/summaries.json`;
+    const left = JSON.parse(fs.readFileSync(cache));
+    fs.rmSync(cache);
+    await shownJson(machine);
+    assert.deepEqual(left, JSON.parse(fs.readFileSync(cache)));
+  });
+});
+
+describe('a large import', { concurrency: 2 }, () => {
+  const SCENARIOS = ['basic', 'parallel', 'resume', 'subagent'];
+  /** The main thread begins only when the helper has taken two sessions. The helper then runs `thirdTask`. */
+  const helperFirst = (thirdTask) => `
+    require('node:os').availableParallelism = () => 2;
+    const { isMainThread } = require('node:worker_threads');
+    const { add } = Atomics;
+    let calls = 0;
+    Atomics.add = (taken, index, value) => {
+      if (isMainThread) while (taken[0] < 2) Atomics.wait(taken, 0, taken[0], 10);
+      else if (++calls === 3) { ${thirdTask} }
+      return add(taken, index, value);
+    };`;
+
+  for (const [title, script, thirdTask] of [
+    ['is shared by two threads', 'emit.mjs', ''],
+    ['is shared by two threads, as CommonJS', 'emit.cjs', ''],
+    ['is finished by the main thread if the other dies', 'emit.mjs', 'process.exit(1);'],
+  ]) {
+    test(title, { timeout: 120_000 }, async (t) => {
+      const machine = newMachine(t);
+      const files = APPS.flatMap((app) =>
+        SCENARIOS.flatMap((name) => leaveTranscripts(machine, loadRecording(app, name))),
+      );
+      const small = { data: path.join(machine.folder, 'small') };
+      await imported(machine, [], { FI_HOOK_DATA_DIR: small.data });
+      const transcripts = files.filter((file) => file.endsWith('.jsonl'));
+      for (const file of transcripts) fs.appendFileSync(file, `${' '.repeat(2e6)}\ntorn\n`);
+
+      const copy = write(path.join(machine.folder, script), fs.readFileSync(EMIT));
+      const env = machine.preload('threads', helperFirst(thirdTask));
+      const { code, stderr } = await machine.exec(process.execPath, [copy, 'import'], { env, signal: t.signal });
+      assert.equal(code, 0, stderr);
+      assert.deepEqual(stderr.replace(/: skipped damaged line \d+/g, '').trim().split('\n').sort(), transcripts.sort());
+      assert.deepEqual(storedCopies(machine), storedCopies(small));
     });
   }
 });
@@ -139,7 +198,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
         assert.equal(ofScope(current(live), 'turn').length, 1);
         await imported(machine);
         const all = storedCopies(machine);
-        assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+        assert.deepEqual(await countsOf(machine), await wholeCounts(t, app, 'resume'));
         assert.equal(current(all).length - current(live).length, all.length - live.length);
         assert.equal(new Set(all.map(({ traceId }) => traceId)).size, scope === 'turn' ? 2 : 1);
       });
@@ -150,7 +209,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
       await playRecording(machine, recorded);
       await machine.flush(['--all']);
       await imported(machine, [], { FI_HOOK_TRANSCRIPTS: '1' });
-      assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+      assert.deepEqual(await countsOf(machine), await wholeCounts(t, app, 'resume'));
     });
 
     for (const [age, agoMs] of Object.entries({ running: 60_000, abandoned: WEEK_MS })) {
@@ -205,9 +264,20 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
     });
   }
 
+  test("a Codex 0.145 script is not added beside the commands that an earlier release stored for it", async (t) => {
+    const { transcripts, store } = JSON.parse(fs.readFileSync(path.join(ROOT, 'test/released/live-codex-v1.json')));
+    const machine = newMachine(t);
+    for (const [name, text] of Object.entries(store)) write(path.join(storeOf(machine.data), name), text);
+    for (const [file, text] of Object.entries(transcripts)) write(path.join(machine.home, file), text);
+    const live = ofScope(current(storedCopies(machine)), 'tool');
+    assert.ok(live.some(({ name }) => name === 'Bash'));
+    assert.match(await imported(machine), /Codex: 1 session found/);
+    assert.deepEqual(ofScope(current(storedCopies(machine)), 'tool'), live);
+  });
+
   test('a session of more work than the tracer remembers loses and repeats none', async (t) => {
     const recorded = loadRecording('claude-code', 'basic');
-    const one = await countsOf(await importedAlone(t, recorded));
+    const one = await wholeCounts(t, 'claude-code', 'basic');
     const repeated = (line, turn) =>
       line
         .replace(/(?<="(?:promptId|turnPromptId|uuid)":"|"(?:msg|toolu)_)/g, `${turn}-`)
@@ -246,7 +316,7 @@ describe('a fork counts only its own work', { concurrency: 4 }, () => {
   for (const [name, copy] of Object.entries(forks)) {
     test(`claude-code, ${name}`, async (t) => {
       const recorded = loadRecording('claude-code', 'resume');
-      const whole = await countsOf(await importedAlone(t, recorded));
+      const whole = await wholeCounts(t, 'claude-code', 'resume');
       const [[file, lines]] = Object.entries(recorded.files);
       const cut = lines.findLastIndex((line) => line.includes('"operation":"enqueue"'));
       const own = asRows(lines.slice(cut), forks['unmarked rows']);
@@ -260,7 +330,7 @@ describe('a fork counts only its own work', { concurrency: 4 }, () => {
 
   test('codex', async (t) => {
     const recorded = loadRecording('codex', 'resume');
-    const whole = await countsOf(await importedAlone(t, recorded));
+    const whole = await wholeCounts(t, 'codex', 'resume');
     const [[file, lines]] = Object.entries(recorded.files);
     const cut = lines.findLastIndex((line) => line.includes('"type":"task_started"'));
     const { timestamp, payload } = JSON.parse(lines[cut]);
@@ -389,13 +459,13 @@ describe('settings', { concurrency: 4 }, () => {
       `skipped ${binary}: it is not a transcript in a known format`,
       `skipped ${link}: it is not a regular file inside the agent's own folder`,
     ]);
-    assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+    assert.deepEqual(await countsOf(machine), await wholeCounts(t, 'codex', 'basic'));
   });
 
   test('a terminal gets a progress line', async (t) => {
     const machine = newMachine(t);
     leaveBoth(machine);
     const { stdout } = await machine.exec('script', ['-qec', `node '${EMIT}' import`, '/dev/null']);
-    assert.match(stdout, /Codex: session 1 of 1, 0 MB read\r/);
+    assert.match(stdout, /0 of 1 MB read\r/);
   });
 });
