@@ -11,6 +11,8 @@ import { missingFolders, readText, realFile, removeIfEmpty, unusable, writeThrou
 /** An absent text is a file that does not exist. */
 export interface Change {
   site: Site;
+  /** Absent for an uninstall. */
+  form?: Form;
   before?: string;
   after?: string;
   /** The text that the file would have without our hooks. */
@@ -45,13 +47,16 @@ export function planChange(site: Site, form?: Form): Change {
     const kept = form && choseGuarded(before ?? '', site, last) ? false : undefined;
     const after = form ? withHooks(before ?? '', site, { ...form, handoff: form.handoff ?? kept }) : original;
     const madeFolders = before === undefined ? missingFolders(site.file) : last?.madeFolders;
-    return { site, before, after, original, madeFolders };
+    return { site, form, before, after, original, madeFolders };
   } catch (error) {
     throw new Error(`${unusable(site.file, error)} Nothing was changed.`, { cause: error });
   }
 }
 
-export function applyChange({ site, before, after, original, madeFolders }: Change): void {
+export function applyChange(planned: Change): void {
+  // The agent may have saved the file while we waited for the user or the backend.
+  const isCurrent = readText(planned.site.file) === planned.before;
+  const { site, before, after, original, madeFolders } = isCurrent ? planned : planChange(planned.site, planned.form);
   const backup = backupOf(site);
   makeFolder(path.dirname(backup));
   if (before !== after) {

@@ -67,6 +67,16 @@ describe('the config file', { concurrency: 3 }, () => {
     assert.equal(read(file), edit(THEIRS));
   });
 
+  test('keeps what the agent saves while the keys are being checked', async (t) => {
+    const machine = newMachine(t);
+    const file = write(hooksFile(machine.home), '{}');
+    const { url } = await startReceiver(t, () => (write(file, THEIRS), 200));
+    await succeed(machine, ['install', '--to', 'otlp'], { env: { OTEL_EXPORTER_OTLP_ENDPOINT: url } });
+    assert.match(read(file), /audit\.sh[^]*cursor stop/);
+    await succeed(machine, ['uninstall']);
+    assert.equal(read(file), THEIRS);
+  });
+
   test('a file that install made is removed, even without the record of it', async (t) => {
     const machine = newMachine(t);
     await succeed(machine, ['install', 'Cursor']);
