@@ -107,6 +107,8 @@ function estimate(call: Call, prices: Prices | undefined): number | undefined {
   return ownCost(prices?.get(name), billed) ?? listCost(listed.row, billed);
 }
 
+export const listPricer: Pricer = (call) => estimate(call, undefined);
+
 /** Differs once any price may have changed. */
 export function pricesStamp(file: string | undefined): string {
   const stats = file && fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : undefined;
@@ -115,7 +117,7 @@ export function pricesStamp(file: string | undefined): string {
 
 /** The file is read when a call first needs it, and again once it has changed. `complain` hears of each bad version. */
 export function pricer(file?: string, complain?: (problem: string) => void): Pricer {
-  if (!file) return (call) => estimate(call, undefined);
+  if (!file) return listPricer;
   let prices: Prices | string | undefined;
   const current = (): Prices | string => {
     const stamp = pricesStamp(file);

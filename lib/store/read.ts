@@ -1,6 +1,6 @@
 // Reads OTLP JSON back: the local store, a dump file, or a replay's output.
 import type { Attributes } from '../../adapters/contract.ts';
-import { STATUS, type AnyValue, type KeyValue, type OtlpRequest } from '../delivery/otlp.ts';
+import { STATUS, type AnyValue, type KeyValue, type OtlpRequest, type OtlpSpan } from '../delivery/otlp.ts';
 import { lastLineOf, linesOf } from '../system/lines.ts';
 import { attempt, fs } from '../system/node.ts';
 import { usageOf } from './usage.ts';
@@ -53,28 +53,33 @@ function milliseconds(nanoseconds: string): number {
   return ms;
 }
 
+function storedSpan(span: OtlpSpan, resource: Attributes): StoredSpan {
+  const attributes = plainAttributes(span.attributes);
+  const start = milliseconds(span.startTimeUnixNano);
+  return {
+    traceId: span.traceId.toLowerCase(),
+    spanId: span.spanId.toLowerCase(),
+    parentSpanId: span.parentSpanId?.toLowerCase(),
+    // Some dialects rename a span, and keep our name for it here.
+    name: String(attributes['coding_agent.name'] ?? span.name),
+    start,
+    end: Math.max(start, milliseconds(span.endTimeUnixNano)),
+    failed: span.status?.code === STATUS.error,
+    succeeded: span.status?.code === STATUS.ok,
+    link: span.links?.[0],
+    attributes,
+    resource,
+  };
+}
+
 /** Throws if the request is not OTLP. */
 export function spansIn(request: OtlpRequest): StoredSpan[] {
-  return request.resourceSpans.flatMap(({ resource, scopeSpans }) => {
+  const found: StoredSpan[] = [];
+  for (const { resource, scopeSpans } of request.resourceSpans) {
     const shared = plainAttributes(resource?.attributes);
-    return scopeSpans
-      .flatMap(({ spans }) => spans)
-      .map((span) => ({ span, attributes: plainAttributes(span.attributes) }))
-      .map(({ span, attributes }) => ({
-        traceId: span.traceId.toLowerCase(),
-        spanId: span.spanId.toLowerCase(),
-        parentSpanId: span.parentSpanId?.toLowerCase(),
-        // Some dialects rename a span, and keep our name for it here.
-        name: String(attributes['coding_agent.name'] ?? span.name),
-        start: milliseconds(span.startTimeUnixNano),
-        end: Math.max(milliseconds(span.startTimeUnixNano), milliseconds(span.endTimeUnixNano)),
-        failed: span.status?.code === STATUS.error,
-        succeeded: span.status?.code === STATUS.ok,
-        link: span.links?.[0],
-        attributes,
-        resource: shared,
-      }));
-  });
+    for (const { spans } of scopeSpans) for (const span of spans) found.push(storedSpan(span, shared));
+  }
+  return found;
 }
 
 export function scopeOf(span: StoredSpan): string {

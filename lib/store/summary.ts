@@ -45,7 +45,7 @@ export function summaryOf(session: Pick<Summary, 'app' | 'id'>, rows: WorkRow[],
       repo: labels.repo === repo ? undefined : labels.repo,
       branch: labels.branch === branch ? undefined : labels.branch,
     };
-    const slice = [Math.floor(at / SLICE_MS), cuts.filter((time) => at >= time).length];
+    const slice = Math.floor(at / SLICE_MS) + cuts.filter((time) => at >= time).length;
     const key = [slice, place.repo, place.branch, model, tool, mcp, skill, subagent, failed].join('\x1f');
     const fact = entryOf(facts, key, () => ({ ...labels, ...place, at, totals: {} }));
     fact.at = Math.max(fact.at, at);

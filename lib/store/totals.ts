@@ -100,6 +100,7 @@ export function add(sum: Totals, part: Totals): Totals {
 
 /** The map's value for a key, which is made if there is none. */
 export function entryOf<K, V>(map: Map<K, V>, key: K, make: () => V): V {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as V;
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
 }

@@ -2,9 +2,9 @@
 import { COMPACTION } from '../../adapters/common.ts';
 import type { Attributes } from '../../adapters/contract.ts';
 import { amount, text } from '../../adapters/values.ts';
-import { pricer, SUMMED, type Call, type Pricer } from '../prices/pricer.ts';
+import { listPricer, SUMMED, type Call, type Pricer } from '../prices/pricer.ts';
 import { scopeOf, type StoredSession, type StoredSpan } from './read.ts';
-import { add, type Labels, type Totals } from './totals.ts';
+import { add, entryOf, type Labels, type Totals } from './totals.ts';
 import { OPEN, treeRows, withOpenWork, type TreeRow } from './tree.ts';
 import { hasTokens, modelOf, usageOf } from './usage.ts';
 
@@ -32,10 +32,9 @@ function withMarks(attributes: Attributes): Attributes {
 }
 
 /** Undefined in a dump whose dialect has keys of its own, which may leave out the cached tokens. */
-export function callOf(span: StoredSpan): Call | undefined {
+export function callOf(span: StoredSpan, figures = usageOf(span)): Call | undefined {
   const { attributes, end } = span;
   if (attributes['gen_ai.usage.input_tokens'] === undefined) return undefined;
-  const figures = usageOf(span);
   const usage = {
     input: figures.inputTokens,
     output: figures.outputTokens,
@@ -66,11 +65,10 @@ function lostCacheUsd(call: Call, lastInputTokens: number, price: Pricer): numbe
 function modelCallTotals(span: StoredSpan, thread: Thread, price: Pricer): Totals {
   const { attributes } = span;
   const own: Totals = usageOf(span);
-  const call = callOf(span);
+  const call = callOf(span, own);
   // A stored cost stands, unless it is only the list price, which the user's own prices outrank.
-  if (call && (own.costUsd === undefined || (own.estimatedUsd && own.estimatedUsd === pricer()(call)))) {
-    own.costUsd = own.estimatedUsd = price(call) ?? own.costUsd;
-  }
+  const isOutranked = call && price !== listPricer && own.estimatedUsd && own.estimatedUsd === listPricer(call);
+  if (call && (own.costUsd === undefined || isOutranked)) own.costUsd = own.estimatedUsd = price(call) ?? own.costUsd;
   own.modelCalls = one(!attributes['coding_agent.unaccounted']);
   own.retries = amount(attributes['coding_agent.retry.count']);
   own.retryWaitMs = amount(attributes['coding_agent.retry.wait_ms']);
@@ -102,32 +100,39 @@ function otherTotals(span: StoredSpan): Totals {
 }
 
 /** The models of each span's own calls, in order. */
-function modelsByParent(rows: TreeRow[]): Map<string | undefined, Set<string>> {
-  const models = new Map<string | undefined, Set<string>>();
+function modelsByParent(rows: TreeRow[]): Map<string | undefined, string[]> {
+  const byParent = new Map<string | undefined, string[]>();
   for (const { span } of rows) {
     const model = scopeOf(span) === 'llm' && modelOf(span);
-    if (model) models.set(span.parentSpanId, (models.get(span.parentSpanId) ?? new Set<string>()).add(model));
+    if (!model) continue;
+    const models = entryOf(byParent, span.parentSpanId, () => []);
+    if (!models.includes(model)) models.push(model);
   }
-  return models;
+  return byParent;
 }
 
-function labelsOf(span: StoredSpan, above: Labels, [firstModel, secondModel]: Iterable<string> = []): Labels {
+function modelLabelOf(span: StoredSpan, above: Labels, models: string[]): string | undefined {
+  const scope = scopeOf(span);
+  if (scope === 'llm') return modelOf(span);
+  // In a dump, a dialect may have moved the tokens of several models to their turn.
+  if (models.length > 1 && hasTokens(usageOf(span))) return '(several)';
+  return scope === 'tool' ? (above.model ?? modelOf(span)) : (models[0] ?? modelOf(span) ?? above.model);
+}
+
+function labelsOf(span: StoredSpan, above: Labels, models: string[] = []): Labels {
   const { attributes, resource } = span;
   const scope = scopeOf(span);
-  const isMixed = secondModel && hasTokens(usageOf(span));
-  const named = (key: string): string | undefined => text(attributes[key] ?? resource[key]);
   // A turn that makes a branch counts for it as a whole.
-  const place = (own?: string, outer?: string): string | undefined =>
-    scope === 'turn' ? (own ?? outer) : (outer ?? own);
-  const model = scope === 'tool' ? (above.model ?? modelOf(span)) : (firstModel ?? modelOf(span) ?? above.model);
+  const place = (key: string, outer?: string): string | undefined =>
+    (scope !== 'turn' && outer) || (text(attributes[key] ?? resource[key]) ?? outer);
   return {
-    repo: place(named('vcs.repository.name'), above.repo),
-    branch: place(named('vcs.ref.head.name'), above.branch),
-    model: scope === 'llm' ? modelOf(span) : isMixed ? '(several)' : model,
-    tool: scope === 'tool' ? (named('gen_ai.tool.name') ?? span.name) : undefined,
-    mcp: named('coding_agent.mcp.server'),
-    skill: named('coding_agent.skill') ?? above.skill,
-    subagent: scope === 'subagent' ? (named('gen_ai.agent.name') ?? '(unnamed)') : above.subagent,
+    repo: place('vcs.repository.name', above.repo),
+    branch: place('vcs.ref.head.name', above.branch),
+    model: modelLabelOf(span, above, models),
+    tool: scope === 'tool' ? (text(attributes['gen_ai.tool.name']) ?? span.name) : undefined,
+    mcp: text(attributes['coding_agent.mcp.server']),
+    skill: text(attributes['coding_agent.skill']) ?? above.skill,
+    subagent: scope === 'subagent' ? (text(attributes['gen_ai.agent.name']) ?? '(unnamed)') : above.subagent,
     failed: span.failed || undefined,
   };
 }
@@ -149,14 +154,15 @@ export function workOf(session: StoredSession, price: Pricer): WorkRow[] {
     if (scope === 'llm') above.model = labels.model ?? above.model;
     if (scope === 'tool' && span.attributes['coding_agent.turn.id'] !== undefined) above.skill = labels.skill;
     threads[depth] = { ...labels };
-    return { span, depth, isLast, labels, own, total: {} };
+    return { span, depth, isLast, labels, own, total: own };
   });
 
-  const beneath: Totals[] = [];
+  const beneath: (Totals | undefined)[] = [];
   for (const row of rows.toReversed()) {
     const { depth, own } = row;
-    row.total = add(beneath[depth + 1] ?? {}, own);
-    beneath[depth + 1] = {};
+    const children = beneath[depth + 1];
+    if (children) row.total = add(children, own);
+    beneath[depth + 1] = undefined;
     if (own.turns) {
       own.turnsWithoutUsage = row.total.turnsWithoutUsage = one(!hasTokens(row.total));
       own.turnsWithoutPrice = row.total.turnsWithoutPrice = one(row.total.callsWithoutPrice);

@@ -41,8 +41,9 @@ export function inventSessions(data, { sessions, spansEach, days, until }) {
     const repo = pick(['storefront', 'billing', 'infra']);
     const branch = pick(['main', 'fix-checkout', 'paging']);
     const day = new Date(until - Math.floor(random() ** 1.3 * days) * DAY_MS);
-    if (day.getDay() % 6 === 0 && days > 7 && random() < 0.8) day.setDate(day.getDate() - 2 - Math.floor(random() * 3));
-    let now = day.setHours(8, random() * 660);
+    if (day.getUTCDay() % 6 === 0 && days > 7 && random() < 0.8)
+      day.setUTCDate(day.getUTCDate() - 2 - Math.floor(random() * 3));
+    let now = day.setUTCHours(8, random() * 660);
     const turns = [];
     for (let left = spansEach - 1, context = 14_000; left > 0; now += around(45_000)) {
       const attributes = {

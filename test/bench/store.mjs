@@ -1,109 +1,154 @@
 // `show`, `report` and `export` on a year's store: 2,000 sessions and 500,000 spans, laid out as live tracing leaves them.
+/* global document, location, requestAnimationFrame, MutationObserver */
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { sessionFile } from '../../lib/store/layout.ts';
+import { CHROMIUM, startBrowser } from '../support/browser.mjs';
 import { cursorSession } from '../support/cursor.mjs';
-import { EMIT, filesIn, newMachine, write } from '../support/machine.mjs';
+import { EMIT, newMachine, write } from '../support/machine.mjs';
 import { startReceiver } from '../support/receiver.mjs';
-import { storeOf } from '../support/store.mjs';
-import { emptyScript, median, withCleanup } from './measure.mjs';
+import { shownJson, storeOf } from '../support/store.mjs';
+import { emptyScript, median, ratios, withCleanup } from './measure.mjs';
 import { inventSessions } from './sessions.mjs';
 
 const SESSIONS = 2000;
-const RUNS = 9;
+const ROUNDS = 9;
+const PEAK = "process.on('exit', () => console.error(process.resourceUsage().maxRSS));";
+const ONLY_PARSE = `const fs = require('node:fs');
+process.chdir(process.argv[2]);
+for (const name of fs.readdirSync('.')) fs.readFileSync(name).toString().trim().split('\\n').forEach((line) => JSON.parse(line));`;
+const FILTERS = [
+  'app=claude-code',
+  'repo=billing',
+  'search=flaky',
+  'tool=Bash&failed=1&list=tools',
+  'list=sessions',
+  '',
+];
+const SORTS = [
+  'models&sort=Cost',
+  'models&sort=Cached',
+  'tools&sort=-Time',
+  'tools&sort=Name',
+  'tools&sort=Time&tool=Read',
+];
 
-async function measure(t) {
-  // The machine's environment is its own, so NODE_EXTRA_CA_CERTS does not slow the empty script.
-  const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local' });
-  const spans = inventSessions(machine.data, {
-    sessions: SESSIONS,
-    spansEach: 250,
-    days: 365,
-    until: Date.now() - 864e5,
+async function timed(action) {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
+
+async function succeeded(running, output = /(?:)/) {
+  const result = await running;
+  assert.equal(result.code, 0, result.stderr);
+  assert.match(result.stdout, output);
+  return result;
+}
+
+/** In the page: the milliseconds from a change of address until the new view is painted. */
+function timeToShow(hash) {
+  const start = performance.now();
+  return new Promise((resolve) => {
+    const painted = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+    new MutationObserver(painted).observe(document.querySelector('main'), { childList: true });
+    location.hash = hash;
   });
-  assert.equal(spans, 500_000);
-  const empty = emptyScript(machine);
-  const peak = write(
-    path.join(machine.folder, 'peak.cjs'),
-    "process.on('exit', () => console.error(process.resourceUsage().maxRSS));",
-  );
-  async function timed(...args) {
-    const start = performance.now();
-    const result = await machine.exec(process.execPath, args);
-    assert.equal(result.code, 0, result.stderr);
-    return { ...result, ms: performance.now() - start };
-  }
-  async function starts(args, before) {
-    const [ours, bare] = [[], []];
-    for (let run = 0; run < RUNS; run++) {
-      await before?.(run);
-      bare.push((await timed(empty)).ms);
-      const { ms, stdout } = await timed(EMIT, ...args);
-      assert.match(stdout, /Total +2,00\d sessions/);
-      ours.push(ms);
-    }
-    return `${(median(ours) / median(bare)).toFixed(1)} empty starts`;
-  }
+}
 
-  /** Its time on the whole store, over that on a tenth of it that has the newest sessions. */
-  async function growth(action) {
-    const times = { [machine.data]: [], [tenth]: [] };
-    for (let run = 0; run <= RUNS; run++) {
-      for (const FI_HOOK_DATA_DIR in times) {
-        const start = performance.now();
-        await action({ FI_HOOK_DATA_DIR, FI_HOOK_STATE_DIR: fs.mkdtempSync(path.join(machine.folder, 'state-')) });
-        // The first run makes the summaries.
-        if (run > 0) times[FI_HOOK_DATA_DIR].push(performance.now() - start);
-      }
+async function pageRows(t, file) {
+  if (!CHROMIUM) return [{ measure: "The report's page", value: 'not run', target: 'needs Chromium' }];
+  const { open, evaluate } = await startBrowser(t);
+  await open(file);
+  const openMs = await evaluate(() => performance.now());
+  async function slowest(hashes) {
+    const times = hashes.map(() => []);
+    for (let round = 0; round < 3; round++) {
+      for (const [index, hash] of hashes.entries()) times[index].push(await evaluate(timeToShow, hash));
     }
-    return `${(median(times[machine.data]) / median(times[tenth])).toFixed(1)} times`;
+    return Math.max(...times.map(median));
   }
-  const tenth = path.join(machine.folder, 'tenth');
-  fs.mkdirSync(storeOf(tenth), { recursive: true });
-  const { url } = await startReceiver(t);
-  const exportDays = async (env) => {
-    const args = ['export', '--to', 'otlp', '--since', '3d', '--yes'];
-    assert.match((await machine.run(args, { env: { ...env, OTEL_EXPORTER_OTLP_ENDPOINT: url } })).stdout, /^Sent/m);
-  };
-
-  const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
-  const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
-  const storeBytes = filesIn(storeOf(machine.data)).reduce((sum, file) => sum + fs.statSync(file).size, 0);
-  const cold = await timed('--require', peak, EMIT, 'report');
-  const page = cold.stdout.trim();
-  for (const { app, id } of JSON.parse((await timed(EMIT, 'show', '--json')).stdout).sessions.slice(0, SESSIONS / 10)) {
-    fs.copyFileSync(sessionFile(storeOf(machine.data), app, id), sessionFile(storeOf(tenth), app, id));
-  }
-  const firstFrame = async (env) => {
-    await machine.play('cursor', [cursorSession().prompt('t')], env);
-    const following = machine.run(['show', '--follow'], { env });
-    following.child.stdout.on('data', (text) => text.includes('open') && following.child.kill());
-    await following;
-    await machine.stopSenders();
-  };
-  const traceLive = async (run) => {
-    await machine.play('cursor', cursorSession(`live-${run}`).turn('t1'));
-    await machine.flush();
-  };
   return [
-    ['store size', megabytes(storeBytes)],
-    ['show', await starts(['show']), 'under 10'],
-    ['show --all', await starts(['show', '--all']), 'under 10'],
-    ['show --by tool', await starts(['show', '--by', 'tool'])],
-    ['first show after live tracing', await starts(['show'], traceLive), 'under 10'],
-    ['export of three days, against a tenth of the store', await growth(exportDays)],
-    ['show --follow to its first frame, against a tenth', await growth(firstFrame)],
-    ['report, no summaries: peak memory', megabytes(Number(cold.stderr) * 1024), 'under 300 MB'],
-    ['report, no summaries: time', seconds(cold.ms)],
-    ['report: time', seconds((await timed(EMIT, 'report')).ms)],
-    ['report: page size', megabytes(fs.statSync(page).size)],
+    { measure: 'Opening its page in Chromium, ms', value: openMs, target: 2000 },
+    { measure: 'The slowest of six filters there, ms', value: await slowest(FILTERS), target: 200 },
+    {
+      measure: 'The slowest of five sorts of all calls, ms',
+      value: await slowest(SORTS.map((sort) => `list=${sort}`)),
+      target: 500,
+    },
   ];
 }
 
-export async function benchStore() {
-  return (await withCleanup(measure)).map(([measure, value, target = '']) => ({ measure, value, target }));
-}
+export const benchStore = () =>
+  withCleanup(async (t) => {
+    const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local' });
+    const year = { sessions: SESSIONS, spansEach: 250, days: 365, until: Date.now() - 864e5 };
+    assert.equal(inventSessions(machine.data, year), 500_000);
+    const cold = await succeeded(machine.run(['report'], { env: machine.preload('peak', PEAK) }));
 
-if (import.meta.url === pathToFileURL(process.argv[1]).href) console.table(await benchStore());
+    const tenth = path.join(machine.folder, 'tenth');
+    fs.mkdirSync(storeOf(tenth), { recursive: true });
+    for (const { app, id } of (await shownJson(machine)).sessions.slice(0, SESSIONS / 10)) {
+      fs.copyFileSync(sessionFile(storeOf(machine.data), app, id), sessionFile(storeOf(tenth), app, id));
+    }
+    await shownJson(machine, [], { FI_HOOK_DATA_DIR: tenth });
+
+    const node = (...args) => timed(() => succeeded(machine.exec(process.execPath, args)));
+    const show = (args, env) => timed(() => succeeded(machine.run(['show', ...args], { env }), /^Total/m));
+    async function traceTurn(round, env) {
+      await machine.play('cursor', cursorSession(`live-${round}`).turn('t1'), env);
+      await machine.flush([], env);
+    }
+    const { url } = await startReceiver(t);
+    function exportDays(env) {
+      const args = ['export', '--to', 'otlp', '--since', '3d', '--yes'];
+      return timed(() => succeeded(machine.run(args, { env: { ...env, OTEL_EXPORTER_OTLP_ENDPOINT: url } }), /^Sent/m));
+    }
+    async function firstFrame(env) {
+      await machine.play('cursor', [cursorSession().prompt('t')], env);
+      await machine.flush([], env);
+      await machine.stopSenders();
+      return timed(() => {
+        const following = machine.run(['show', '--follow'], { env });
+        following.child.stdout.on('data', (text) => text.includes('open') && following.child.kill());
+        return following;
+      });
+    }
+    /** Its time on the whole store, over that on the newest tenth of it. */
+    async function growth(timeIn, rounds = ROUNDS) {
+      const inStore = (FI_HOOK_DATA_DIR) => (round) =>
+        timeIn({ FI_HOOK_DATA_DIR, FI_HOOK_STATE_DIR: fs.mkdtempSync(path.join(machine.folder, 'state-')) }, round);
+      const [ratio] = await ratios(rounds, [tenth, machine.data].map(inStore));
+      await machine.stopSenders();
+      return ratio;
+    }
+
+    const [exporting, showing] = [await growth(exportDays, 5), await growth((env) => show([], env))];
+    const [reporting] = await ratios(1, [
+      () => node(write(path.join(machine.folder, 'parse.cjs'), ONLY_PARSE), storeOf(machine.data)),
+      () => node(EMIT, 'report'),
+    ]);
+    const empty = emptyScript(machine);
+    const [plain, all, byTool, afterTracing] = await ratios(ROUNDS, [
+      () => node(empty),
+      ...[[], ['--all'], ['--by', 'tool']].map((args) => () => show(args)),
+      (round) => traceTurn(round).then(() => show([])),
+    ]);
+    const tracing = await growth((env, round) => timed(() => traceTurn(`again-${round}`, env)), 5);
+    const page = cold.stdout.trim();
+    return [
+      { measure: 'show on 500,000 spans, in empty starts', value: plain, target: 10 },
+      { measure: 'The same with --all', value: all, target: 10 },
+      { measure: 'The same with --by tool', value: byTool, target: 10 },
+      { measure: 'The same, just after a turn was traced', value: afterTracing, target: 10 },
+      { measure: 'show, against a tenth of the store', value: showing, target: 10 },
+      { measure: 'Tracing a turn into it, against a tenth', value: tracing, target: 1.5 },
+      { measure: 'export of its last three days, against a tenth', value: exporting, target: 1.5 },
+      { measure: 'show --follow to its first frame, against a tenth', value: await growth(firstFrame), target: 1.5 },
+      { measure: "report of it, against only parsing the store's JSON", value: reporting, target: 3 },
+      { measure: 'Its peak memory with no summaries, MB', value: (Number(cold.stderr) * 1024) / 1e6, target: 300 },
+      { measure: 'Its size, MB', value: fs.statSync(page).size / 1e6, target: 100 },
+      ...(await pageRows(t, page)),
+    ];
+  });

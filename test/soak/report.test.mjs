@@ -1,37 +1,13 @@
 // The report in Firefox, and with a year's store in both browsers.
-/* global document, location, requestAnimationFrame, MutationObserver */
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import fs from 'node:fs';
 import { test } from 'node:test';
 import { cost, count } from '../../lib/commands/view/format.ts';
 import { inventSessions } from '../bench/sessions.mjs';
 import { CHROMIUM, FIREFOX, needs, startBrowser } from '../support/browser.mjs';
 import { newMachine } from '../support/machine.mjs';
-import { checkPage, reportOf } from '../support/report-page.mjs';
+import { checkPage, countUnpacked, reportOf } from '../support/report-page.mjs';
 import { shownJson, storeSession } from '../support/store.mjs';
-
-/** The aims are 2 s and 200 ms. The limits leave room for a busy machine, and the log has the figures. */
-const LIMITS = { openMs: 10_000, filterMs: 1000 };
-const FILTERS = [
-  'app=claude-code',
-  'repo=billing',
-  'search=flaky',
-  'tool=Bash&failed=1&list=tools',
-  'list=models&sort=Cost',
-  'list=sessions',
-  '',
-];
-
-/** In the page: the milliseconds from a change of address until the new view is painted. */
-function timeToShow(hash) {
-  const start = performance.now();
-  return new Promise((resolve) => {
-    const painted = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-    new MutationObserver(painted).observe(document.querySelector('main'), { childList: true });
-    location.hash = hash;
-  });
-}
 
 test('the page, in Firefox', needs(FIREFOX), (t) => checkPage(t, FIREFOX));
 
@@ -59,39 +35,42 @@ test(
       ),
     ]);
     storeSession(machine.data, 'codex', 'older', [turn(9e11, ['small'])]);
-    const { open, texts, evaluate } = await startBrowser(t);
+    const { open, texts, visit } = await startBrowser(t);
     await open(await reportOf(machine), '#search=older&list=tools');
     assert.deepEqual(await texts('#list-tools, .note'), [
       'Tool calls 1',
       'The calls of 1 older session are left out to keep this page small.',
     ]);
-    await evaluate(timeToShow, 'session=codex:older');
+    await visit('#session=codex:older');
     assert.match((await texts('.note'))[0], /steps are left out.* report older/);
   },
 );
 
+// The benchmark times the same page.
 test('2,000 sessions and 500,000 spans', needs(CHROMIUM && FIREFOX), async (t) => {
   const machine = newMachine(t);
-  assert.equal(inventSessions(machine.data, { sessions: 2000, spansEach: 250, days: 365, until: Date.now() }), 500_000);
+  assert.equal(
+    inventSessions(machine.data, { sessions: 2000, spansEach: 250, days: 365, until: Date.UTC(2026, 2) }),
+    500_000,
+  );
   const file = await reportOf(machine);
   const { totals, sessions } = await shownJson(machine);
-  t.diagnostic(`the page has ${Math.round(fs.statSync(file).size / 1e6)} MB`);
 
   for (const program of [CHROMIUM, FIREFOX]) {
     await t.test(program, async (t) => {
-      const { open, texts, evaluate } = await startBrowser(t, { program });
+      const browser = await startBrowser(t, { program });
+      const { open, texts, visit } = browser;
       await open(file);
-      const openMs = Math.round(await evaluate(() => performance.now()));
       const [paid, , , tools] = await texts('.tiles b');
       assert.deepEqual([paid, tools], [cost(totals), count(totals.tools)]);
-      const times = [];
-      for (const filter of FILTERS) times.push(Math.round(await evaluate(timeToShow, filter)));
-      t.diagnostic(`opens in ${openMs} ms; filters take ${times.join(', ')} ms`);
-      const medianMs = times.toSorted((a, b) => a - b)[times.length >> 1];
-      assert.ok(openMs < LIMITS.openMs && medianMs < LIMITS.filterMs);
+      for (const order of ['tools&sort=-Time&tool=Bash', 'tools&sort=Name', 'models&sort=Cached']) {
+        const unpacked = await countUnpacked(browser, () => visit(`#list=${order}`));
+        assert.equal((await texts('tbody tr')).length, 50);
+        assert.ok(unpacked > 0 && unpacked <= 56, `${order} unpacked ${unpacked} sessions`);
+      }
 
       const { app, id, turns } = sessions.at(-1);
-      await evaluate(timeToShow, `session=${app}:${id}`);
+      await visit(`#session=${app}:${id}`);
       assert.equal((await texts('.prompt')).length, turns);
       assert.match((await texts('.note'))[0], new RegExp(`attributes are left out.* report ${id}`));
     });

@@ -1,5 +1,5 @@
 // Chromium and Firefox, each driven over its own protocol with no package, and kept off the network.
-/* global document, location */
+/* global document, history, location */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -239,6 +239,12 @@ export async function startBrowser(t, { program = CHROMIUM, zone = 'UTC' } = {})
       60_000,
     );
   const drawn = () => waitFor('the page', async () => (await texts('main[aria-busy=false]')).length > 0);
+  /** Calls a function in the page that changes its address. */
+  async function afterMove(move, ...args) {
+    const code = `(...args) => new Promise((moved) => (addEventListener('popstate', () => moved()), (${move})(...args)))`;
+    await evaluate(code, ...args);
+    await drawn();
+  }
   await driver.resize(1280, 900);
   return {
     ...seen,
@@ -247,6 +253,8 @@ export async function startBrowser(t, { program = CHROMIUM, zone = 'UTC' } = {})
     texts,
     waitFor,
     drawn,
+    afterMove,
+    visit: (hash) => afterMove((to) => (history.replaceState(null, '', '#elsewhere'), (location.hash = to)), hash),
     async open(file, hash = '') {
       await driver.navigate('about:blank');
       await waitFor('an empty page', () => evaluate(() => location.href === 'about:blank'));

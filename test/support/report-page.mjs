@@ -11,6 +11,8 @@ import { shownJson, storeSession, usage } from './store.mjs';
 /** Half an hour off the hour, and not the zone that the report is made in. */
 const ZONE = 'Asia/Kolkata';
 const DAY_MS = 24 * 60 * 60 * 1000;
+/** What the page takes for the present, so that every run has the same sessions on the same days. */
+const NOW = Date.parse('2026-03-20T06:00Z');
 const MARKUP = '</script><!--<script><img src=x onerror="document.title=1"><b id=injected>';
 const STORY = '#session=claude-code:story';
 
@@ -18,6 +20,19 @@ export async function reportOf(machine, ...args) {
   const { code, stdout, stderr } = await machine.run(['report', ...args]);
   assert.deepEqual({ code, stderr }, { code: 0, stderr: '' });
   return stdout.trim();
+}
+
+/** How many sessions' steps the page unpacks during `action`. */
+export async function countUnpacked({ evaluate }, action) {
+  await evaluate(() => {
+    globalThis.unpacked = 0;
+    document.getElementById = (id) => {
+      if (id.startsWith('steps-')) globalThis.unpacked++;
+      return Object.getPrototypeOf(document).getElementById.call(document, id);
+    };
+  });
+  await action();
+  return evaluate(() => globalThis.unpacked);
 }
 
 /** One session with one of everything. It starts at 23:45 in UTC, which is the next day in ZONE. */
@@ -66,22 +81,15 @@ function storeStory(data, day) {
 
 export async function checkPage(t, program) {
   const machine = newMachine(t, { TZ: 'UTC' });
-  const dayAgo = (days) => new Date(Date.now() - days * DAY_MS).toISOString().slice(0, 10);
-  inventSessions(machine.data, { sessions: 30, spansEach: 40, days: 14, until: Date.now() - DAY_MS });
+  const dayAgo = (days) => new Date(NOW - days * DAY_MS).toISOString().slice(0, 10);
+  inventSessions(machine.data, { sessions: 30, spansEach: 40, days: 14, until: NOW - DAY_MS });
   storeStory(machine.data, dayAgo(30));
   const [file, browser] = await Promise.all([reportOf(machine), startBrowser(t, { program, zone: ZONE })]);
-  const { texts, evaluate, click, press, drawn, waitFor } = browser;
+  const { texts, evaluate, click, press, drawn, waitFor, afterMove, visit } = browser;
   await browser.open(file);
+  await evaluate((now) => void (Date.now = () => now), NOW);
 
   const address = async () => Object.fromEntries(new URLSearchParams(await evaluate(() => location.hash.slice(1))));
-  const afterMove = async (move, ...args) => {
-    await evaluate(
-      `(...args) => new Promise((moved) => (addEventListener('popstate', () => moved()), (${move})(...args)))`,
-      ...args,
-    );
-    await drawn();
-  };
-  const visit = (hash) => afterMove((to) => (history.replaceState(null, '', '#elsewhere'), (location.hash = to)), hash);
   const box = () => evaluate(() => document.querySelector('[type=search]').value);
   async function search(words) {
     await click('[type=search]');
@@ -174,7 +182,7 @@ export async function checkPage(t, program) {
     await drawn();
     const options = await address();
     assert.deepEqual([Object.keys(options).sort(), await box()], [['app', 'since'], '']);
-    assert.ok(Math.abs(Date.parse(`${options.since}+05:30`) + 9 * DAY_MS - Date.now()) < 20 * 60_000);
+    assert.equal(options.since, `${dayAgo(9)}T11:30`);
     await assertAsShow(options);
   });
 
@@ -198,21 +206,34 @@ export async function checkPage(t, program) {
 
     await visit('#list=models&sort=Input');
     assert.equal((await column(4))[0], '700.0k');
-    for (const order of ['tools&sort=Time', 'tools&sort=Result', 'tools', 'turns&sort=Tokens', 'models&sort=Cost']) {
-      await visit(`#list=${order}&rows=9999`);
-      const all = await column(1);
-      assert.equal(` ${all.length}`, (await texts('.tabs [aria-current=true] .dim'))[0]);
-      const sorted = () =>
-        evaluate(() => {
-          const index = document.querySelector('[aria-sort]').cellIndex;
-          return [...document.querySelectorAll('tbody tr')].map((row) => row.cells[index].textContent);
-        });
-      const expected = (await sorted()).slice(0, 5);
-      await visit(`#list=${order}&rows=5`);
-      assert.deepEqual(await sorted(), expected);
-    }
+    await visit('#list=tools&rows=5');
     await click('.list .more');
     assert.equal((await column(1)).length, 105);
+  });
+
+  await t.test('the first rows of a sorted list are those of the whole, and need few sessions unpacked', async () => {
+    const sorted = () =>
+      evaluate(() => {
+        const index = document.querySelector('[aria-sort]').cellIndex;
+        return [...document.querySelectorAll('tbody tr')].map(
+          (row) => row.cells[index].firstChild.firstChild.textContent,
+        );
+      });
+    for (const order of [
+      'tools&sort=Time&tool=Edit',
+      'tools&sort=-Result&tool=Bash',
+      'tools&sort=Name&failed=1',
+      `tools&tool=Read&until=${dayAgo(4)}`,
+      'turns&sort=Tokens',
+      'models&sort=Cached&repo=storefront',
+    ]) {
+      await visit(`#list=${order}&rows=9999`);
+      const all = await sorted();
+      assert.equal(` ${all.length}`, (await texts('.tabs [aria-current=true] .dim'))[0]);
+      const unpacked = await countUnpacked(browser, () => visit(`#list=${order}&rows=5`));
+      assert.deepEqual(await sorted(), all.slice(0, 5), order);
+      assert.equal(unpacked, 8, order);
+    }
   });
 
   await t.test('a rare tool that always fails is in view, and leads to its error', async () => {
@@ -339,8 +360,10 @@ export async function checkPage(t, program) {
   await t.test('it follows the light or dark setting', async () => {
     for (const scheme of browser.scheme ? ['dark', 'light'] : ['dark']) {
       await browser.scheme?.(scheme);
-      const [red] = (await evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/);
-      assert.equal(red > 128 ? 'light' : 'dark', scheme);
+      await waitFor(`a ${scheme} page`, async () => {
+        const [red] = (await evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/);
+        return scheme === (red > 128 ? 'light' : 'dark');
+      });
     }
   });
 

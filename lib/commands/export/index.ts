@@ -1,12 +1,10 @@
 // Sends stored sessions to a backend that came later, through its usual queue.
 import { destinationNames, findDestination } from '../../destinations/index.ts';
-import { readLabels } from '../../settings/options.ts';
 import { loadSettings, type Settings } from '../../settings/settings.ts';
 import { openState } from '../../state/folders.ts';
 import { Lock } from '../../state/lock.ts';
 import { enqueue } from '../../state/outbox.ts';
-import { privacyRules } from '../../state/privacy-rules.ts';
-import type { Route } from '../../state/routes.ts';
+import { whyNotFor, type Route } from '../../state/routes.ts';
 import { summarise } from '../../state/summary.ts';
 import type { Summary } from '../../store/totals.ts';
 import { path } from '../../system/node.ts';
@@ -17,8 +15,9 @@ import { ask, say, showProgress, warn } from '../ui/terminal.ts';
 import { namesOf } from '../view/filter.ts';
 import { count, plural, time } from '../view/format.ts';
 import { FILTER_FLAGS, select } from '../view/selection.ts';
-import { planner, REASONS, type LeftOut, type Plan } from './plan.ts';
-import { rootBatch, treeBatch, type Target } from './spans.ts';
+import { planner, type LeftOut, type Plan } from './plan.ts';
+import { REASONS } from './rules.ts';
+import { rootBatch, treeBatch } from './spans.ts';
 
 /** Queued and delivered at a time, so that the queue never nears its limit. */
 const SLICE_SPANS = 2000;
@@ -26,6 +25,8 @@ const SLICE_SPANS = 2000;
 interface Survey {
   sessions: Summary[];
   spans: number;
+  /** Of content that any of them may have. */
+  kinds: Set<string>;
   leftOut: LeftOut;
 }
 
@@ -38,15 +39,18 @@ function routeTo(name: string): { route: Route; settings: Settings } {
   return { route, settings };
 }
 
-const sendsRoot = ({ root, trees }: Plan, { scope }: Target): boolean => !!root && !!trees[0] && scope === 'session';
+const sendsRoot = ({ root, trees, target }: Plan): boolean => !!root && !!trees[0] && target.scope === 'session';
 
-function survey(sessions: Summary[], planOf: (summary: Summary) => Plan, target: Target): Survey {
-  const found: Survey = { sessions: [], spans: 0, leftOut: {} };
+function survey(sessions: Summary[], planOf: (summary: Summary) => Plan): Survey {
+  const found: Survey = { sessions: [], spans: 0, kinds: new Set(), leftOut: {} };
   for (const [index, summary] of sessions.entries()) {
     showProgress(`Reading session ${index + 1} of ${sessions.length}`);
     const plan = planOf(summary);
-    if (plan.trees.length > 0) found.sessions.push(summary);
-    found.spans += plan.trees.reduce((sum, { missing }) => sum + missing.length, Number(sendsRoot(plan, target)));
+    if (plan.trees.length > 0) {
+      found.sessions.push(summary);
+      for (const kind of plan.target.privacy.kinds) found.kinds.add(kind);
+    }
+    found.spans += plan.trees.reduce((sum, { missing }) => sum + missing.length, Number(sendsRoot(plan)));
     for (const [reason, spans] of Object.entries(plan.leftOut) as [keyof LeftOut, number][]) {
       found.leftOut[reason] = (found.leftOut[reason] ?? 0) + spans;
     }
@@ -55,11 +59,7 @@ function survey(sessions: Summary[], planOf: (summary: Summary) => Plan, target:
   return found;
 }
 
-function surveyLines(
-  { sessions, spans, leftOut }: Survey,
-  { destination, target }: Route,
-  { privacy }: Target,
-): string[] {
+function surveyLines({ sessions, spans, kinds, leftOut }: Survey, { destination, target }: Route): string[] {
   const reasons = Object.entries(leftOut).map(
     ([reason, amount]) => `Left out: ${plural(amount, 'span')} ${REASONS[reason as keyof LeftOut]}.`,
   );
@@ -70,18 +70,18 @@ function surveyLines(
   );
   return [
     `To send to ${destination.name}${host ? ` at ${host}` : ''}: ${plural(spans, 'span')} of ${plural(sessions.length, 'session')}, ${[...new Set(days)].join(' to ')}.`,
-    `Content: ${privacy.kinds.join(', ') || 'none'}.`,
+    `Content: ${[...kinds].join(', ') || 'none'}.`,
     `From these repositories: ${[...namesOf('repo', sessions)].sort().join(', ')}.`,
     ...reasons,
   ];
 }
 
-function* batchesOf(sessions: Summary[], planOf: (summary: Summary) => Plan, target: Target): Generator<Batch> {
+function* batchesOf(sessions: Summary[], planOf: (summary: Summary) => Plan): Generator<Batch> {
   for (const summary of sessions) {
     const plan = planOf(summary);
     // First, because a later run sends it only beside other new spans.
-    if (plan.root && sendsRoot(plan, target)) yield rootBatch(plan, plan.root, plan.isWhole, target);
-    for (const tree of plan.trees) yield treeBatch(plan, tree, target);
+    if (plan.root && sendsRoot(plan)) yield rootBatch(plan, plan.root, plan.isWhole);
+    for (const tree of plan.trees) yield treeBatch(plan, tree);
   }
 }
 
@@ -98,25 +98,15 @@ async function exportTo(route: Route, settings: Settings, named: string[], flags
   const selection = select(named, flags, settings, { storedOnly: true });
   selection.problems.forEach(warn);
   if (selection.sessions.length === 0) throw new Error(selection.whyEmpty);
-  const options = { ...settings.options, parent: undefined, link: undefined, seed: undefined };
-  const privacy = privacyRules(settings, options, [route]);
-  const target = {
-    options,
-    privacy,
-    fixedLabels: readLabels(settings.sources.only((source) => source === settings.policy)),
-    scope: options.scope ?? route.destination.scope,
-    resource: route.target.resource,
-  };
+  const refusals = selection.sessions.flatMap(({ app }) => whyNotFor(app, route) ?? []);
+  for (const refusal of new Set(refusals)) say(`Left out: ${refusal}.`);
+  const sessions = selection.sessions.filter(({ app }) => !whyNotFor(app, route)).sort((a, b) => a.start - b.start);
 
   const drainedAt = Date.now();
   await emptyQueue(route, settings, flags);
   const planOf = planner(selection, route, settings, flags, drainedAt);
-  const found = survey(
-    selection.sessions.toSorted((a, b) => a.start - b.start),
-    planOf,
-    target,
-  );
-  say(...surveyLines(found, route, target));
+  const found = survey(sessions, planOf);
+  say(...surveyLines(found, route));
   if (found.spans === 0) return 0;
   const answer = flags.yes ? 'yes' : await ask('Send them? [y/N] ');
   if (answer === undefined) throw new Error('nothing was sent. There is no terminal to ask on, so add --yes.');
@@ -130,7 +120,7 @@ async function exportTo(route: Route, settings: Settings, named: string[], flags
     [slice, sent] = [[], queued];
     return emptyQueue(route, settings, flags);
   };
-  for (const batch of batchesOf(found.sessions, planOf, target)) {
+  for (const batch of batchesOf(found.sessions, planOf)) {
     slice.push(batch);
     queued += batch.spans.length;
     if (queued - sent >= SLICE_SPANS) await sendSlice();

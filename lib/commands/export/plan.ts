@@ -3,7 +3,6 @@ import type { Settings } from '../../settings/settings.ts';
 import type { Route } from '../../state/routes.ts';
 import { alreadySent } from '../../state/sent.ts';
 import { openWorkIn } from '../../state/sessions.ts';
-import { leavesOutStored, storedFolders } from '../../store/folders.ts';
 import { scopeOf } from '../../store/read.ts';
 import { extentOf } from '../../store/time.ts';
 import type { Summary } from '../../store/totals.ts';
@@ -13,18 +12,9 @@ import { IDLE_MS } from '../../trace/session.ts';
 import type { Flags } from '../ui/command.ts';
 import { matcherOf } from '../view/filter.ts';
 import type { Selection } from '../view/selection.ts';
+import { sessionRules, type Reason } from './rules.ts';
 import type { ExportedSession, Tree } from './spans.ts';
 
-export const REASONS = {
-  sent: 'already sent',
-  imported: 'from import, when tracing may have been off (--imported sends them)',
-  running: 'in turns that are still running',
-  folder: 'in folders that a folder list leaves out',
-  unknownFolder: 'in unknown folders, which your folder list may leave out (--unknown-folders sends them)',
-  policy: "in unknown folders, which the policy's folder list may leave out",
-};
-
-type Reason = keyof typeof REASONS;
 export type LeftOut = Partial<Record<Reason, number>>;
 
 export interface Plan extends ExportedSession {
@@ -47,18 +37,6 @@ function splitIntoTrees(rows: WorkRow[]): [WorkRow, ...WorkRow[]][] {
   return trees;
 }
 
-/** Why today's folder lists keep a session here, if they do. One folder that is left out keeps all of it. */
-function folderRule({ options, policy }: Settings, flags: Flags): (rows: WorkRow[]) => Reason | undefined {
-  const tests = (options.folderLists ?? []).map(leavesOutStored);
-  const isPolicy = policy?.values.FI_HOOK_ONLY_PATHS || policy?.values.FI_HOOK_EXCLUDE_PATHS;
-  return (rows) => {
-    if (tests.length === 0) return undefined;
-    const folders = storedFolders(rows.map(({ span }) => span));
-    if (folders.length > 0) return tests.some((isLeftOut) => folders.some(isLeftOut)) ? 'folder' : undefined;
-    return isPolicy ? 'policy' : flags['unknown-folders'] ? undefined : 'unknownFolder';
-  };
-}
-
 /** `drainedAt` is a time before which the route has taken in every hook. Later work may be on its way there. */
 export function planner(
   { filter, all, workOf }: Selection,
@@ -70,29 +48,25 @@ export function planner(
   const matches = matcherOf(filter, all);
   const live = new Set(openWorkIn(route.workFolder).flatMap(({ spans }) => spans.map(({ spanId }) => spanId)));
   const sentOf = alreadySent(route);
-  const judgeFolders = folderRule(settings, flags);
+  const rulesFor = sessionRules(route, settings, flags);
 
   return (summary) => {
     const { app, id } = summary;
     const rows = workOf(summary);
     const root = rows.find(({ span }) => scopeOf(span) === 'session');
-    const plan: Plan = { app, id, root, trees: [], isWhole: true, leftOut: {} };
+    const { target, keepsAll, keepsImported } = rulesFor(rows.map(({ span }) => span));
+    const plan: Plan = { app, id, root, target, trees: [], isWhole: true, leftOut: {} };
     const isSent = sentOf(app, id);
-    const keptForFolder = judgeFolders(rows);
     for (const tree of splitIntoTrees(rows)) {
       const [{ span: top }] = tree;
       const { end } = extentOf(tree.map(({ span }) => span));
       const mayGoOn = drainedAt - end < IDLE_MS && tree.some(({ span }) => span.attributes[OPEN]);
       const isRunning = mayGoOn || live.has(top.spanId) || (end > drainedAt && end <= Date.now());
-      const isChosen = tree.some(({ span, labels }) => matches(summary, { ...labels, at: span.end }));
+      const isChosen = tree.some(({ span, labels }) => matches(summary, labels, span.end));
       const [allowed, missing]: [WorkRow[], WorkRow[]] = [[], []];
-      const reasonToKeep = ({ span }: WorkRow): Reason | undefined => {
-        if (keptForFolder) return keptForFolder;
-        if (span.resource['coding_agent.imported'] && !flags.imported) return 'imported';
-        return isRunning ? 'running' : undefined;
-      };
       for (const row of isChosen ? tree.filter(({ span }) => !span.attributes[OPEN]) : []) {
-        const kept = reasonToKeep(row);
+        const asImported = row.span.resource['coding_agent.imported'] ? keepsImported : undefined;
+        const kept = keepsAll ?? asImported ?? (isRunning ? 'running' : undefined);
         const reason = isSent(row.span) ? 'sent' : kept;
         if (!kept) allowed.push(row);
         if (reason) plan.leftOut[reason] = (plan.leftOut[reason] ?? 0) + 1;

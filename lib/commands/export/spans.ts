@@ -14,6 +14,8 @@ import { hashOf, type Batch, type Span } from '../../trace/span.ts';
 export interface Target {
   options: Options;
   privacy: Privacy;
+  /** The folders that the session ran in, where they were found. */
+  workspace: string[];
   /** The policy's, which replace those that were stored. */
   fixedLabels: Labels;
   scope: TraceScope;
@@ -52,23 +54,23 @@ function labelsOf({ attributes, resource }: StoredSpan, app: string, today: Labe
   };
 }
 
-/** Without what reaches into a folder that is left out today. Only whole paths can tell, as no folder is known. */
-function allowedContent(span: StoredSpan, { kinds, namesHiddenPath }: Privacy): Content | undefined {
-  const content = storedContent(span, kinds);
+/** Without what reaches into a folder that is left out today. */
+function allowedContent(span: StoredSpan, { privacy, workspace }: Target): Content | undefined {
+  const content = storedContent(span, privacy.kinds);
   if (!content) return undefined;
   const isHidden = (input: unknown, shown?: string[]): boolean =>
-    namesHiddenPath({ workspace: [], asked: unwrap(input), shown });
+    privacy.namesHiddenPath({ workspace, asked: unwrap(input), shown });
   const { toolInput = span.attributes['input.value'], ...bodies } = content;
   if (scopeOf(span) === 'tool' && isHidden(toolInput, Object.values(bodies))) return undefined;
   if (content.toolCalls && isHidden(content.toolCalls)) delete content.toolCalls;
   return content;
 }
 
-function contentOf({ span, labels }: WorkRow, privacy: Privacy): Content | undefined {
-  const { kinds, redact } = privacy;
+function contentOf({ span, labels }: WorkRow, target: Target): Content | undefined {
+  const { kinds, redact } = target.privacy;
   const isDescribed = scopeOf(span) === 'turn' || scopeOf(span) === 'session';
   const repo = isDescribed ? { repoName: labels.repo, repoBranch: labels.branch } : {};
-  const content = keepKinds({ ...repo, ...allowedContent(span, privacy) }, kinds);
+  const content = keepKinds({ ...repo, ...allowedContent(span, target) }, kinds);
   return content && Object.fromEntries(Object.entries(content).map(([slot, value]) => [slot, redact(value)]));
 }
 
@@ -77,7 +79,7 @@ function usageIn({ span, own }: WorkRow): Usage | undefined {
   return usage && own.callsWithPartialOutput ? { ...usage, output: undefined } : usage;
 }
 
-function spanOf(row: WorkRow, batch: Batch, privacy: Privacy): Span {
+function spanOf(row: WorkRow, batch: Batch, target: Target): Span {
   const { traceId, spanId, parentSpanId, link, name, start, end, failed, succeeded, attributes } = row.span;
   const span: Span = {
     ...{ traceId, spanId, parentSpanId, link, name, start, end },
@@ -90,7 +92,7 @@ function spanOf(row: WorkRow, batch: Batch, privacy: Privacy): Span {
     usage: usageIn(row),
     costUsd: row.own.costUsd,
     attributes: {},
-    content: contentOf(row, privacy),
+    content: contentOf(row, target),
   };
   const dialectKeys = local.dialect.attributes(span, batch);
   span.attributes = without(attributes, (key) => Object.hasOwn(dialectKeys, key) || isContentKey(key));
@@ -127,9 +129,10 @@ export interface ExportedSession {
   id: string;
   /** Absent if it was stored with a trace for each turn, and then it goes that way. */
   root?: WorkRow;
+  target: Target;
 }
 
-function emptyBatch({ app, id, root }: ExportedSession, first: StoredSpan, target: Target): Batch {
+function emptyBatch({ app, id, root, target }: ExportedSession, first: StoredSpan): Batch {
   const { options, scope, fixedLabels } = target;
   return {
     app,
@@ -141,9 +144,9 @@ function emptyBatch({ app, id, root }: ExportedSession, first: StoredSpan, targe
   };
 }
 
-export function treeBatch(session: ExportedSession, { top, allowed, missing }: Tree, target: Target): Batch {
-  const batch = emptyBatch(session, missing[0]?.span ?? top, target);
-  batch.spans = missing.map((row) => spanOf(row, batch, target.privacy));
+export function treeBatch(session: ExportedSession, { top, allowed, missing }: Tree): Batch {
+  const batch = emptyBatch(session, missing[0]?.span ?? top);
+  batch.spans = missing.map((row) => spanOf(row, batch, session.target));
   const turn = batch.spans.find(({ type }) => type === 'turn');
   if (turn) addTotals(turn, allowed);
   for (const span of batch.spans) if (turn && span.type === 'llm') span.inTurnTotal = true;
@@ -152,8 +155,8 @@ export function treeBatch(session: ExportedSession, { top, allowed, missing }: T
 }
 
 /** The session's span repeats text from its turns, so it has that only if all of them may go. */
-export function rootBatch(session: ExportedSession, root: WorkRow, isWhole: boolean, target: Target): Batch {
-  const batch = emptyBatch(session, root.span, target);
-  const span = spanOf(root, batch, target.privacy);
+export function rootBatch(session: ExportedSession, root: WorkRow, isWhole: boolean): Batch {
+  const batch = emptyBatch(session, root.span);
+  const span = spanOf(root, batch, session.target);
   return { ...batch, spans: [isWhole ? span : { ...span, content: keepKinds(span.content, ['repo']) }] };
 }

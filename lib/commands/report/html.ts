@@ -3,14 +3,11 @@ import type { Selection } from '../view/selection.ts';
 import { packedData } from './page-data.ts';
 import { pageSource } from './page-source.ts';
 
-export function pageOf(selection: Selection, opensSession: boolean): string {
+export function pageOf(selection: Selection, opensSession: boolean): Buffer {
   const { createHash } = process.getBuiltinModule('node:crypto');
   const allow = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   const { script, style } = pageSource();
-  const { report, blocks } = packedData(selection, opensSession);
-  // All data is base64, so nothing that was captured can end its element.
-  const block = (id: string, packed: string): string => `<script type="text/plain" id="${id}">${packed}</script>`;
-  return `<!doctype html>
+  const start = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${allow(script)}; style-src ${allow(style)}">
@@ -19,9 +16,14 @@ export function pageOf(selection: Selection, opensSession: boolean): string {
 <style>${style}</style>
 <body>
 <noscript>This report needs JavaScript.</noscript>
-${block('report', report)}
-${blocks.map((packed, index) => block(`steps-${index}`, packed)).join('\n')}
-<script type="module">${script}</script>
-</html>
 `;
+  // All data is base64, so nothing that was captured can end its element.
+  const blocks = Array.from(packedData(selection, opensSession), ([id, packed]) =>
+    Buffer.from(`<script type="text/plain" id="${id}">${packed}</script>\n`),
+  );
+  return Buffer.concat([
+    Buffer.from(start),
+    ...blocks,
+    Buffer.from(`<script type="module">${script}</script>\n</html>\n`),
+  ]);
 }

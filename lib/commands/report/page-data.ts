@@ -10,6 +10,7 @@ import type { WorkRow } from '../../store/work.ts';
 import { matcherOf, type Filter } from '../view/filter.ts';
 import { remarkOf } from '../view/remarks.ts';
 import type { Selection } from '../view/selection.ts';
+import { CALL_LISTS, CALL_VALUES, compareValues, rangesId, type Range, type Value } from './page/calls.ts';
 import { CONTENT, gistOf, spokenPart } from './page/content.ts';
 
 /** Newest first, sessions are whole until the page has this many bytes, and then outlines until it has that many. */
@@ -39,14 +40,10 @@ export interface Step {
   attributes: Attributes;
 }
 
-export type Peak = Pick<Step, 'end' | 'ms' | 'waitMs' | 'own'>;
-
 export interface PageSession extends Summary {
   /** Which block of the page has its steps, if one does. */
   block?: number;
   isOutline?: true;
-  /** For each scope, the largest of each figure. They tell a sorted list which sessions it need not unpack. */
-  peaks?: Record<string, Peak>;
 }
 
 export interface Report {
@@ -55,7 +52,7 @@ export interface Report {
   filter: Filter;
   opensSession: boolean;
   sessions: PageSession[];
-  notes: string[];
+  caveats: string[];
 }
 
 function stepOf(row: WorkRow, isWhole: boolean, isCounted: boolean): Step {
@@ -64,8 +61,6 @@ function stepOf(row: WorkRow, isWhole: boolean, isCounted: boolean): Step {
   const scope = scopeOf(span);
   const said = scope === 'llm' ? spokenPart(text(attributes[CONTENT.output])) : text(attributes[CONTENT.input]);
   const error = span.failed ? text(attributes[CONTENT.error] ?? attributes[CONTENT.output]) : undefined;
-  // The page has columns for tokens and cost.
-  const remark = remarkOf({ ...row, own: { ...own, inputTokens: undefined, outputTokens: undefined }, total: {} });
   return {
     name,
     scope,
@@ -79,44 +74,60 @@ function stepOf(row: WorkRow, isWhole: boolean, isCounted: boolean): Step {
     total: scope === 'llm' || (scope === 'tool' && !total.subagents) ? undefined : total,
     gist: said ? gistOf(said) : undefined,
     error: error && gistOf(error),
-    remark: remark || undefined,
+    remark: remarkOf(row) || undefined,
     uncounted: !isCounted || undefined,
-    attributes: isWhole ? { ...(depth === 0 && resource), [FOLDERS]: undefined, ...attributes } : {},
+    attributes: !isWhole ? {} : depth > 0 ? attributes : { ...resource, [FOLDERS]: undefined, ...attributes },
   };
 }
 
-function peaksOf(steps: Step[]): Record<string, Peak> {
-  const peaks = new Map<string, Peak>();
-  const raise = <K extends string>(most: Partial<Record<K, number>>, key: K, value?: number): void => {
-    if (value !== undefined) most[key] = Math.max(most[key] ?? 0, value);
-  };
-  for (const step of steps) {
-    const peak = entryOf(peaks, step.scope, (): Peak => ({ end: 0, own: {} }));
-    const figures = step.total ?? step.own;
-    for (const key of ['end', 'ms', 'waitMs'] as const) raise(peak, key, step[key]);
-    for (const key in figures) raise(peak.own, key as keyof Totals, figures[key as keyof Totals]);
+function endsOf(values: Value[]): Pick<Range, 'first' | 'last'> {
+  let [first, last] = [values[0], values[0]];
+  for (const value of values) {
+    if (compareValues(value, first) < 0) first = value;
+    if (compareValues(value, last, true) < 0) last = value;
   }
-  return Object.fromEntries(peaks);
+  return { first, last };
 }
 
-/** Each as gzipped JSON in base64. */
-export function packedData(selection: Selection, opensSession: boolean): { report: string; blocks: string[] } {
+/** Adds a session's ranges to those of each column of each list. */
+function addRanges(ranges: Map<string, Range[]>, block: number, steps: Step[]): void {
+  for (const list of Object.values(CALL_LISTS)) {
+    const alike = new Map<string, Step[]>();
+    for (const step of steps.filter(({ own, uncounted }) => own[list.counted] && !uncounted)) {
+      entryOf(alike, Object.values(step.labels).join('\x1f'), () => []).push(step);
+    }
+    for (const column of list.columns) {
+      const found = entryOf(ranges, rangesId(list, column), () => []);
+      for (const calls of alike.values()) {
+        found.push({ block, labels: calls[0]?.labels ?? {}, ...endsOf(calls.map<Value>(CALL_VALUES[column])) });
+      }
+    }
+  }
+}
+
+/** The page's blocks of data, each as its id and gzipped JSON in base64. */
+export function* packedData(selection: Selection, opensSession: boolean): Generator<[id: string, packed: string]> {
   const { gzipSync } = process.getBuiltinModule('node:zlib');
-  const pack = (value: Report | Step[]): string => gzipSync(JSON.stringify(value)).toString('base64');
+  const pack = (value: Report | Step[] | Range[]): string => gzipSync(JSON.stringify(value)).toString('base64');
   const { filter, all, damage } = selection;
   const matches = matcherOf(filter, all);
-  const blocks: string[] = [];
+  const sessions: PageSession[] = [];
+  const ranges = new Map<string, Range[]>();
   let bytes = 0;
-  const sessions = selection.sessions.map((summary): PageSession => {
+  for (const [block, summary] of selection.sessions.entries()) {
     const rows = selection.workOf(summary);
-    const session = { ...summary, text: searchTextOf(rows) };
-    if (bytes >= OUTLINE_BYTES) return session;
+    const session: PageSession = { ...summary, text: searchTextOf(rows) };
+    sessions.push(session);
+    if (bytes >= OUTLINE_BYTES) continue;
     const isWhole = bytes < WHOLE_BYTES;
-    const steps = rows.map((row) => stepOf(row, isWhole, matches(summary, { ...row.labels, at: row.span.end })));
+    Object.assign(session, { block, isOutline: !isWhole || undefined });
+    const steps = rows.map((row) => stepOf(row, isWhole, matches(summary, row.labels, row.span.end)));
+    addRanges(ranges, block, steps);
     const packed = pack(steps);
     bytes += packed.length;
-    return { ...session, block: blocks.push(packed) - 1, peaks: peaksOf(steps), isOutline: !isWhole || undefined };
-  });
-  const notes = [...selection.notes, ...damage.map((problem) => problem.replace(/^.*[\\/]/, ''))];
-  return { report: pack({ madeAt: Date.now(), filter, opensSession, sessions, notes }), blocks };
+    yield [`steps-${block}`, packed];
+  }
+  for (const [id, ofColumn] of ranges) yield [id, pack(ofColumn)];
+  const caveats = [...selection.caveats, ...damage.map((problem) => problem.replace(/^.*[\\/]/, ''))];
+  yield ['report', pack({ madeAt: Date.now(), filter, opensSession, sessions, caveats })];
 }

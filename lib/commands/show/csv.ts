@@ -1,9 +1,7 @@
 // Rows of `show` for a spreadsheet.
 import { printable } from '../ui/terminal.ts';
 import { time } from '../view/format.ts';
-import { isOfTools, type Group, type Grouping, type SessionRow } from '../view/groups.ts';
-
-type Row = Partial<Group & SessionRow>;
+import { isOfTools, type Grouping, type Row } from '../view/groups.ts';
 
 const FIGURES = [
   'turns',

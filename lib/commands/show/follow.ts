@@ -2,6 +2,7 @@
 import { pricer } from '../../prices/pricer.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { splitList } from '../../settings/sources.ts';
+import { parcelsIn } from '../../state/outbox.ts';
 import { sessionFile, storeFolder } from '../../store/layout.ts';
 import { followFile, type StoredSession, type StoredSpan } from '../../store/read.ts';
 import { summaryOf } from '../../store/summary.ts';
@@ -97,8 +98,9 @@ export async function follow(named: string[], flags: Flags, settings: Settings):
     const session = { ...followed, spans: withLiveSpans(followed.stored(), live) };
     const work = workOf(session, pricer(settings.options.pricesFile));
     draw(frameOf(session, work), `${followed.id} ${work.length} ${work[0]?.total.unfinished}`);
-    // Its last spans reach the store a moment after its state has gone.
-    ticksSinceEnd = selection && !live ? ticksSinceEnd + 1 : 0;
+    // Its last spans pass through the queue after its state has gone.
+    const hasEnded = selection && !live && parcelsIn(route.workFolder, 'outbox').length === 0;
+    ticksSinceEnd = hasEnded ? ticksSinceEnd + 1 : 0;
   }
   return 0;
 }

@@ -37,7 +37,7 @@ export const show: Command = {
     const by = choiceOf(flags, 'by', GROUPINGS);
     const sort = choiceOf(flags, 'sort', SORTS);
     if (flags.json && flags.csv) throw new Error('give --json or --csv, not both');
-    const { sessions, all, problems, notes, whyEmpty, workOf } = select(named, flags, loadSettings());
+    const { sessions, all, problems, caveats, whyEmpty, workOf } = select(named, flags, loadSettings());
     problems.forEach(warn);
     const [first] = sessions;
     if (named.length > 0 && !first) throw new Error(whyEmpty);
@@ -68,7 +68,7 @@ export const show: Command = {
         print(sessionTable(rows, all).join('\n'));
         if (rows.length < sessions.length) print(`and ${count(sessions.length - rows.length)} more (--all)`);
       }
-      print(...footer(sessions, all, notes));
+      print(...footer(sessions, all, caveats));
     }
     return 0;
   },

@@ -114,13 +114,13 @@ export function totalLines(totals: Totals): string[] {
 }
 
 /** The totals, what they leave out, and the findings. */
-export function footer(sessions: Summary[], all: Summary[], notes: string[]): string[] {
+export function footer(sessions: Summary[], all: Summary[], caveats: string[]): string[] {
   const totals = totalOf(sessions);
   const shortId = shortener(all);
   const findings = findingsOf(sessions, totals).map(({ text, session }) => `  ${text} See: show ${shortId(session)}`);
   return [
     ...totalLines(totals),
-    ...[...gapsOf(sessions, totals), ...notes].map((note) => paint('dim', printable(note))),
+    ...[...gapsOf(sessions, totals), ...caveats].map((gap) => paint('dim', printable(gap))),
     ...(findings[0] ? ['', paint('bold', 'Findings'), ...findings.map(printable)] : []),
   ];
 }

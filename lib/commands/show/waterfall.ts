@@ -4,7 +4,7 @@ import { workOf, type WorkRow } from '../../store/work.ts';
 import { fit, terminalWidth, widest } from '../ui/columns.ts';
 import { paint, printable, type Colour } from '../ui/terminal.ts';
 import { duration } from '../view/format.ts';
-import { remarkOf } from '../view/remarks.ts';
+import { remarkOf, usageRemarks } from '../view/remarks.ts';
 
 const COLOUR_OF_SCOPE = new Map<string, Colour>([
   ['tool', 'cyan'],
@@ -23,7 +23,7 @@ export function drawWork(work: WorkRow[], below: (span: StoredSpan) => string[] 
     const { span, depth, isLast } = row;
     const branch = depth === 0 ? '' : trunks.slice(1, Math.min(depth, MAX_INDENTS)).join('') + (isLast ? '└─ ' : '├─ ');
     trunks[depth] = isLast ? '   ' : '│  ';
-    return { span, label: branch + printable(span.name), remark: printable(remarkOf(row)) };
+    return { span, label: branch + printable(span.name), remark: printable(remarkOf(row, usageRemarks(row))) };
   });
   const { start, end } = extentOf(work.map(({ span }) => span));
   const length = Math.max(end - start, 1);

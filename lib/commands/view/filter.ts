@@ -72,22 +72,21 @@ function namesMeant(value: string, known: Set<string>): Set<string> {
   return new Set(asked.flatMap((name) => (known.has(name) ? name : alike(name))));
 }
 
-/** Tests one fact, or one span's labels and end, against all of the filter but its search. */
-export function matcherOf(
-  filter: Filter,
-  all: Summary[],
-): (summary: Summary, work: Labels & { at: number }) => boolean {
+/** Tests a fact or a span against all of the filter but its search. */
+export function matcherOf(filter: Filter, all: Summary[]): (summary: Summary, work: Labels, end: number) => boolean {
   const { since = 0, until = Infinity, failed } = filter;
   const wanted = (Object.keys(LABELS) as Label[]).flatMap((label) => {
     const value = filter[label];
     return value ? { label, names: namesMeant(value, namesOf(label, all)) } : [];
   });
-  return (summary, work) =>
-    work.at >= since &&
-    work.at < until &&
+  return (summary, work, end) =>
+    end >= since &&
+    end < until &&
     (!failed || work.failed === true) &&
     wanted.every(({ label, names }) => names.has(nameOf(label, summary, work)));
 }
+
+export const wordsOf = (search = ''): string[] => search.toLowerCase().match(/\S+/g) ?? [];
 
 function hasWords(summary: Summary, words: string[]): boolean {
   const { app, id, repo, branch, title, text, facts } = summary;
@@ -100,10 +99,11 @@ function hasWords(summary: Summary, words: string[]): boolean {
 
 /** The sessions with any matching work, each with only that work. */
 export function applyFilter(all: Summary[], filter: Filter): Summary[] {
+  if (Object.keys(filter).length === 0) return all;
   const matches = matcherOf(filter, all);
-  const words = filter.search?.toLowerCase().match(/\S+/g);
+  const words = wordsOf(filter.search);
   return all.flatMap((summary) => {
-    const facts = summary.facts.filter((fact) => matches(summary, fact));
-    return facts.length > 0 && (!words || hasWords(summary, words)) ? { ...summary, facts } : [];
+    const facts = summary.facts.filter((fact) => matches(summary, fact, fact.at));
+    return facts.length > 0 && (words.length === 0 || hasWords(summary, words)) ? { ...summary, facts } : [];
   });
 }

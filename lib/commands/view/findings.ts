@@ -92,11 +92,12 @@ export function findingsOf(
   totals: Totals,
   tools = groupBy(summaries, 'tool', { withTimings: false }),
 ): Finding[] {
-  return [lostCache(totals), failingTool(tools), largeResult(tools), approvalWait(totals, tools)].flatMap((lead) => {
-    if (!lead) return [];
-    const { weigh, ...finding } = lead;
-    const { app, id } = largest(summaries, weigh) as Summary;
-    return { ...finding, app, session: id };
+  const all = [lostCache(totals), failingTool(tools), largeResult(tools), approvalWait(totals, tools)];
+  const leads = all.filter((lead) => lead !== undefined);
+  const weighed = summaries.map((summary) => ({ summary, weights: leads.map(({ weigh }) => weigh(summary)) }));
+  return leads.map(({ kind, text, figure, filter }, index) => {
+    const { app, id } = largest(weighed, ({ weights }) => weights[index])?.summary as Summary;
+    return { kind, text, figure, filter, app, session: id };
   });
 }
 

@@ -1,5 +1,5 @@
 // Adds up sessions, and puts the sums in order. The page bundles this file.
-import { add, entryOf, noTotals, SLICE_MS, type Fact, type Summary, type Totals } from '../../store/totals.ts';
+import { add, entryOf, noTotals, SLICE_MS, type Summary, type Totals } from '../../store/totals.ts';
 import { LABELS, nameOf, type Label } from './filter.ts';
 import { time } from './format.ts';
 
@@ -23,9 +23,17 @@ export const PERIODS = {
   month: (at: number) => time(at).slice(0, 7),
 };
 
-export type Grouping = Label | keyof typeof PERIODS;
+export type Period = keyof typeof PERIODS;
+export type Grouping = Label | Period;
 
-type Row = Partial<Group & SessionRow>;
+export type Row = Partial<Group & SessionRow>;
+
+export function tokensOf({ inputTokens, outputTokens }: Totals): number | undefined {
+  return (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
+}
+
+export const cachedShare = ({ cacheReadTokens, cacheKnownTokens }: Totals): number | undefined =>
+  cacheKnownTokens ? Number(cacheReadTokens) / cacheKnownTokens : undefined;
 
 /** The largest comes first, and what is unknown last. */
 export const SORTS = {
@@ -39,7 +47,7 @@ export const SORTS = {
   time: (row) => (row.modelMs ?? 0) + (row.toolMs ?? 0) + (row.unattributedMs ?? 0),
 } satisfies Record<string, (row: Row) => number | undefined>;
 
-export type Sort = keyof typeof SORTS;
+type Sort = keyof typeof SORTS;
 
 /** Later keys settle ties, and after them the order that the rows came in. */
 export function sortRows<R extends Row>(rows: R[], ...keys: Sort[]): R[] {
@@ -70,19 +78,20 @@ const isLabel = (by: Grouping): by is Label => Object.hasOwn(LABELS, by);
 
 export const isOfTools = (by: Grouping | undefined): boolean => by === 'tool' || by === 'mcp';
 
-function namer(by: Grouping): (summary: Summary, fact: Fact) => string {
-  if (isLabel(by)) return (summary, fact) => nameOf(by, summary, fact);
-  const periods = new Map<number, string>();
-  return (_, { at }) => entryOf(periods, Math.floor(at / SLICE_MS), () => PERIODS[by](at));
+/** Naming a period is the slow part of grouping a large store, so each slice's name is kept. */
+const periodNames = new Map<Period, Map<number, string>>();
+
+export function periodOf(period: Period, at: number): string {
+  const names = entryOf(periodNames, period, () => new Map<number, string>());
+  return entryOf(names, Math.floor(at / SLICE_MS), () => PERIODS[period](at));
 }
 
 /** Every fact goes to one group, so groups add up to the total. Periods come in order, and the rest largest first. */
 export function groupBy(summaries: Summary[], by: Grouping, { withTimings = isOfTools(by) } = {}): Group[] {
-  const groupNameOf = namer(by);
   const found = new Map<string, { group: Group; durations: number[]; sessions: Set<Summary> }>();
   for (const summary of summaries) {
     for (const fact of summary.facts) {
-      const name = groupNameOf(summary, fact);
+      const name = isLabel(by) ? nameOf(by, summary, fact) : periodOf(by, fact.at);
       const repo = by === 'branch' ? nameOf('repo', summary, fact) : undefined;
       const { group, durations, sessions } = entryOf(found, repo ? `${repo}\x1f${name}` : name, () => ({
         group: { name, repo, ...noTotals() } as Group,

@@ -1,5 +1,5 @@
 // Work that is under way. A span is stored when it ends, so until then only the sender's state knows of it.
-import { encodeJson } from '../../delivery/otlp.ts';
+import { otlpRequest } from '../../delivery/otlp.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { routesOf, type Route } from '../../state/routes.ts';
 import { openWorkIn } from '../../state/sessions.ts';
@@ -17,7 +17,7 @@ export const localRoute = (settings: Settings): Route | undefined =>
 /** The sessions that have not ended, the most recently active first, each with its own span and its unstored work. */
 export function liveSessions(route: Route): LiveSession[] {
   const sessions = openWorkIn(route.workFolder).map((batch) => {
-    const spans = spansIn(JSON.parse(encodeJson([batch], route.destination)));
+    const spans = spansIn(otlpRequest([batch], route.destination));
     const activeAt = extentOf(spans).end;
     // After a long silence the agent may have been killed, so the clock is not left running.
     if (spans.length > 1 && Date.now() - activeAt < AWAY_MS) {

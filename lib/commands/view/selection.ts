@@ -38,7 +38,8 @@ export interface Selection extends Omit<Source, 'read'> {
   sessions: Summary[];
   /** For the terminal: what is wrong with the settings, and `damage`. */
   problems: string[];
-  notes: string[];
+  /** What the figures leave out. */
+  caveats: string[];
   /** Reads one session's file. */
   workOf(summary: Summary): WorkRow[];
 }
@@ -103,7 +104,7 @@ export function select(
     ],
     damage: source.damage,
     whyEmpty: all[0] && !sessions[0] ? whyNoMatch(all, filter) : source.whyEmpty,
-    notes: partial
+    caveats: partial
       ? [`Of ${plural(partial, 'session')} that ran outside this period, only the work in it is counted.`]
       : [],
     workOf: work,

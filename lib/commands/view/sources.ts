@@ -5,10 +5,8 @@ import { sourceName } from '../../settings/sources.ts';
 import { routesOf } from '../../state/routes.ts';
 import { keepDays, storeFolder } from '../../store/layout.ts';
 import { readSessions, type StoredSession } from '../../store/read.ts';
-import { damageIn, readSummaries, storedSpans } from '../../store/summaries.ts';
-import { summaryOf } from '../../store/summary.ts';
+import { damageIn, readSummaries, storedSpans, summarise } from '../../store/summaries.ts';
 import type { Summary } from '../../store/totals.ts';
-import { workOf } from '../../store/work.ts';
 import { fs } from '../../system/node.ts';
 import { readNamed } from '../ui/command.ts';
 import { liveSessions, localRoute, withLiveSpans, type LiveSession } from './open-work.ts';
@@ -35,7 +33,7 @@ export function fromFile(file: string, settings: Settings): Source {
   }
   const price = pricer(settings.options.pricesFile);
   return {
-    all: sessions.map((session) => summaryOf(session, workOf(session, price))),
+    all: sessions.map((session) => summarise(session, price)),
     damage: damageIn(file, damaged),
     whyEmpty: `${file} holds no spans.`,
     read: ({ app, id }) => sessions.find((session) => session.app === app && session.id === id) as StoredSession,
@@ -79,6 +77,6 @@ export function withRunningWork(source: Source, settings: Settings): Source {
     ...named,
     spans: withLiveSpans(source.read(named).spans, liveOf(named)),
   });
-  const current = running.map(read).map((session) => summaryOf(session, workOf(session, price)));
+  const current = running.map(read).map((session) => summarise(session, price));
   return { ...source, read, all: [...current, ...source.all.filter((summary) => !liveOf(summary))] };
 }

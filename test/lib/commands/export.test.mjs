@@ -9,7 +9,7 @@ import { imported, leaveTranscripts } from '../../support/history.mjs';
 import { newMachine, write } from '../../support/machine.mjs';
 import { loadRecording } from '../../support/playback.mjs';
 import { managedMachine, writePolicy } from '../../support/policy.mjs';
-import { current, startReceiver } from '../../support/receiver.mjs';
+import { current, startReceiver, until } from '../../support/receiver.mjs';
 import { snowflakeMachine } from '../../support/snowflake.mjs';
 import { storeSession, usage } from '../../support/store.mjs';
 import { assertTrees, ofScope, sumOf } from '../../support/traces.mjs';
@@ -121,6 +121,9 @@ describe('export', { concurrency: 4 }, () => {
     const { code, stdout, stderr } = await machine.run(['export', '--to', 'OTLP', '--imported']);
     assert.match(stderr, /nothing was sent.*add --yes/);
     assert.deepEqual([code, receiver.requests], [1, []]);
+    const barring = write(path.join(machine.home, '.fi-hook.env'), 'FI_HOOK_TRANSCRIPTS=0');
+    assert.match(await exported(machine, 'otlp', ['--imported']), /\.fi-hook\.env leaves out\.\nNothing to send/);
+    fs.rmSync(barring);
     await exported(machine, 'otlp', ['--imported']);
     assert.match(stdout, new RegExp(`: ${receiver.received().length} spans of 1 session.*\nContent: none`));
     assertTrees(receiver.received());
@@ -161,9 +164,13 @@ describe('export', { concurrency: 4 }, () => {
       'large',
       [1, 2, 3, 4].map((n) => turn(T0 + n * 1000, calls(T0 + n * 1000))),
     );
-    const { code, stderr } = await machine.run(['export', '--to', 'otlp', '--yes', '--timeout', '1']);
-    assert.equal(code, 1);
-    assert.match(stderr, /still queued.*503[^]*Run export again/);
+    // A slow machine may run out of time before it meets the outage.
+    await until('the outage', async () => {
+      const { code, stderr } = await machine.run(['export', '--to', 'otlp', '--yes', '--timeout', '1']);
+      assert.equal(code, 1);
+      assert.match(stderr, /still queued[^]*Run export again/);
+      return stderr.includes('503');
+    });
     receiver.answer = 200;
     await exported(machine, 'otlp');
     assertTrees(receiver.received(), 4);
@@ -194,6 +201,52 @@ describe('export', { concurrency: 4 }, () => {
     assert.doesNotMatch(JSON.stringify(receiver.received()), /hush|plan|coding_agent.folders/);
     await exported(machine, 'otlp', ['--unknown-folders'], { FI_HOOK_EXCLUDE_PATHS: clients });
     assert.deepEqual(sessionsSent(), ['open', 'old']);
+  });
+
+  test('a .fi-hook.env that came later keeps sessions and content here', async (t) => {
+    const { machine, receiver } = await backend(t, 'otlp', { FI_HOOK_CAPTURE_CONTENT: '1' });
+    const place = (name) => path.join(machine.folder, 'work', name);
+    const folders = { off: 'off/src', deleted: 'off/gone', narrow: 'narrow', open: 'open', locked: 'locked/src' };
+    const env = { FI_HOOK_DESTINATION: 'local' };
+    for (const [id, folder] of Object.entries(folders)) {
+      write(path.join(place(folder), 'vault/plan'), '');
+      const chat = cursorSession(id, { workspace_roots: [place(folder)] });
+      const call = { tool_input: { command: 'cat vault/plan' }, tool_output: `${id}-result` };
+      await machine.play('cursor', [chat.prompt('t', `${id}-prompt`), chat.tool('t', 'c', call), chat.stop('t')], env);
+    }
+    await machine.flush([], env);
+    fs.rmSync(place('off/gone'), { recursive: true });
+    write(place('off/.fi-hook.env'), 'FI_HOOK_DISABLED=1');
+    write(place('open/vault/.fi-hook.env'), 'FI_HOOK_DISABLED=1');
+    write(place('narrow/.fi-hook.env'), 'FI_HOOK_CAPTURE_CONTENT=tool-output');
+    // The tests may run as root, whom no mode keeps out.
+    const locked = machine.preload(
+      'locked',
+      `const fs = require('node:fs');
+      const { readdirSync } = fs;
+      fs.readdirSync = (folder, ...more) => {
+        if (folder.endsWith('/locked')) throw Object.assign(new Error(), { code: 'EACCES' });
+        return readdirSync(folder, ...more);
+      };`,
+    );
+    const textsSent = () => [...new Set(JSON.stringify(receiver.received()).match(/\w+-(prompt|result)/g))].sort();
+
+    const said = await exported(machine, 'otlp', [], locked);
+    assert.match(said, /4 spans in folders that a \.fi-hook\.env leaves out\.\n.* 2 spans .* cannot be searched/);
+    assert.deepEqual([receiver.spans('turn').length, textsSent()], [2, ['narrow-result', 'open-prompt']]);
+    assert.match(await exported(machine, 'otlp', ['--unknown-folders'], locked), /2 spans of 1 session/);
+    assert.deepEqual(textsSent(), ['locked-prompt', 'locked-result', 'narrow-result', 'open-prompt']);
+  });
+
+  test("an app that Introspection's consent does not list is left out", async (t) => {
+    const { machine } = await backend(t, 'introspection');
+    const consent = { version: 1, enabled: true, content: 'on', targets: ['codex'] };
+    write(path.join(machine.home, '.introspection/telemetry.json'), JSON.stringify(consent));
+    for (const app of ['codex', 'cursor']) storeSession(machine.data, app, 'one', [simpleTurn(T0)]);
+    assert.match(
+      await exported(machine, 'introspection'),
+      /^Left out: cursor is not among the targets.*\n.* of 1 session/,
+    );
   });
 
   test('a policy decides the destination, content and labels, and its folder list keeps back unknown folders', async (t) => {

@@ -31,8 +31,8 @@ test('the page notes a damaged line without its path, and nothing of the setting
   const { stdout, stderr } = await machine.run(['report']);
   assert.match(stderr, /FI_HOOK_TIMEOUT/);
   const [, packed] = /id="report">([^<]*)/.exec(fs.readFileSync(stdout.trim(), 'utf8'));
-  const { notes } = JSON.parse(gunzipSync(Buffer.from(packed, 'base64')));
-  assert.deepEqual(notes, [`${path.basename(file)}: skipped damaged line 2`]);
+  const { caveats } = JSON.parse(gunzipSync(Buffer.from(packed, 'base64')));
+  assert.deepEqual(caveats, [`${path.basename(file)}: skipped damaged line 2`]);
 });
 
 test('content is read as fields where it is JSON, and else stays as it is', () => {

@@ -325,7 +325,7 @@ describe('where it went', { concurrency: 4 }, () => {
     await until('the turn', async () => /turn .* open/.test(await last()));
     const row = { ...JSON.parse(request.replaceAll('/home/dev', machine.home)), timestamp: new Date().toISOString() };
     fs.appendFileSync(file, `${JSON.stringify(row)}\n`);
-    await until('the call', async () => /(Bash|Read) .* open/.test(await last()), 10_000);
+    await until('the call', async () => /(Bash|Read) .* open/.test(await last()));
   });
 
   test('a running command is shown as it goes, until its session ends', async (t) => {

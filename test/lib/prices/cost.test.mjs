@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { HTTP_DESTINATIONS, machineFor } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { imported, leaveTranscripts, storedCopies } from '../../support/history.mjs';
 import { newMachine, tracedMachine, write } from '../../support/machine.mjs';
 import { loadRecording } from '../../support/playback.mjs';
+import { until } from '../../support/receiver.mjs';
 import { replayed } from '../../support/recorded.mjs';
 import { shownJson, storeSession, usage } from '../../support/store.mjs';
 import { ofScope } from '../../support/traces.mjs';
@@ -207,7 +207,7 @@ describe('cost', { concurrency: 4 }, () => {
     for (const text of ['{"plain": hush', JSON.stringify(PRICES), JSON.stringify({ plain: PRICES.free })]) {
       usePrices(machine, text);
       await traceTurn(machine, `t${costs.length}`, [{ model: 'plain', usage: SMALL }]);
-      while (ofScope(receiver.spans(), 'llm').length === costs.length) await sleep(20, undefined, { signal: t.signal });
+      await until('the call', () => receiver.spans('llm').length > costs.length);
       costs.push(costOf(ofScope(receiver.spans(), 'llm').at(-1))[0]);
     }
     assert.deepEqual(costs, [undefined, 500, 0]);

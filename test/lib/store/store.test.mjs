@@ -11,7 +11,7 @@ import { shownJson, storeOf, storeSession } from '../../support/store.mjs';
 
 const DAY_MS = 86_400_000;
 const localMachine = (t, settings) => newMachine(t, { FI_HOOK_DESTINATION: 'local', ...settings });
-const cacheOf = (machine) => `${storeOf(machine.data)}-cache/summaries.json`;
+const cacheOf = (machine) => `${storeOf(machine.data)}-cache`;
 
 async function traceTurn(machine, turn, prompt) {
   await machine.play('cursor', cursorSession().turn(turn, prompt));
@@ -30,6 +30,7 @@ function oldSession(machine, id, days = 0) {
 test('a summary is never trusted once its session has changed', async (t) => {
   const machine = localMachine(t);
   const totals = async () => (await shownJson(machine)).totals;
+  write(`${cacheOf(machine)}/summaries.json`, 'What version 0.1 knew of chat-1');
   await traceTurn(machine, 't1');
   assert.equal((await totals()).turns, 1);
   await traceTurn(machine, 't2');
@@ -50,16 +51,17 @@ test('summaries are used, and rebuilt when lost or damaged', async (t) => {
   const machine = localMachine(t);
   oldSession(machine, 'one');
   const expected = await shownJson(machine);
-  const cache = fs.readFileSync(cacheOf(machine), 'utf8');
+  const [part] = filesIn(cacheOf(machine));
+  const cache = fs.readFileSync(part, 'utf8');
   const altered = cache.replace('"tools":1', '"tools":97');
-  write(cacheOf(machine), altered);
+  write(part, altered);
   assert.equal((await shownJson(machine)).totals.tools, 99);
   for (const text of [cache.slice(0, 99), 'null', altered.replace('"edition":"', '"edition":"older ')]) {
-    write(cacheOf(machine), text);
+    write(part, text);
     assert.deepEqual(await shownJson(machine), expected);
   }
-  fs.rmSync(cacheOf(machine));
-  fs.mkdirSync(cacheOf(machine));
+  fs.rmSync(part);
+  fs.mkdirSync(part);
   assert.deepEqual(await shownJson(machine), expected, 'a cache that can be neither read nor written');
 });
 
@@ -67,12 +69,12 @@ test('the writer summarises sessions that have gone quiet, and keeps no content 
   const machine = localMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
   oldSession(machine, 'quiet-one', 1);
   await traceTurn(machine, 't1');
-  assert.match(fs.readFileSync(cacheOf(machine), 'utf8'), /quiet-one/);
-  assert.doesNotMatch(fs.readFileSync(cacheOf(machine), 'utf8'), /chat-1/, 'a running session is not read back');
+  assert.match(machine.disk(cacheOf(machine)), /quiet-one/);
+  assert.doesNotMatch(machine.disk(cacheOf(machine)), /chat-1/, 'a running session is not read back');
   await traceTurn(machine, 't2', 'Again');
   await shownJson(machine);
   assert.match(machine.disk(storeOf(machine.data)), /Hello[^]*Again/);
-  assert.deepEqual(fs.readFileSync(cacheOf(machine), 'utf8').match(/Hello|Again|command/g), ['Hello']);
+  assert.deepEqual(machine.disk(cacheOf(machine)).match(/Hello|Again|command/g), ['Hello']);
 });
 
 test('a damaged line costs that line, and is reported every time', async (t) => {

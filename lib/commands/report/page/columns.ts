@@ -1,9 +1,8 @@
 // The figures that tables share.
 import type { Totals } from '../../../store/totals.ts';
 import { cost, count, duration, share, tokens } from '../../view/format.ts';
-import { SORTS, type Group } from '../../view/groups.ts';
+import { cachedShare, SORTS, tokensOf, type Group } from '../../view/groups.ts';
 import { toList, type Address } from './address.ts';
-import { tokensOf } from './data.ts';
 import type { Column } from './table.ts';
 
 export function figure<Row>(
@@ -40,7 +39,7 @@ export const FIGURES = {
   input: figure<Totals>('Input', SORTS.input, tokens, toList('models', 'Input')),
   cached: {
     title: 'Cached',
-    value: (row) => (row.cacheKnownTokens ? Number(row.cacheReadTokens) / row.cacheKnownTokens : undefined),
+    value: cachedShare,
     text: (row) => share(row.cacheReadTokens, row.cacheKnownTokens),
     leads: toList('models', 'Cache loss'),
   },

@@ -1,9 +1,10 @@
 // A turn as it was lived: the prompt, each step beside its bar, and then the reply.
 import { count, duration, plural, time, tokens } from '../../view/format.ts';
+import { tokensOf } from '../../view/groups.ts';
 import type { Step } from '../page-data.ts';
 import { hrefOf } from './address.ts';
 import { CONTENT, fieldsOf, gistOf, spokenPart } from './content.ts';
-import { outputOf, paidFor, tokensOf } from './data.ts';
+import { outputOf, paidFor } from './data.ts';
 import { fold, h, largest, marked, percent, set, type Child } from './dom.ts';
 
 /** A turn and all beneath it, or a run of steps that belong to no turn. */

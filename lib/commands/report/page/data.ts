@@ -19,7 +19,7 @@ export function unpack<T>(id: string): Promise<T> {
   const binary = atob(document.getElementById(id)?.textContent ?? '');
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
 export async function stepsOf({ block }: PageSession): Promise<Step[]> {
@@ -28,10 +28,6 @@ export async function stepsOf({ block }: PageSession): Promise<Step[]> {
 
 /** Two agents may use one id. */
 export const keyOf = ({ app, id }: Pick<Summary, 'app' | 'id'>): string => `${app}:${id}`;
-
-export function tokensOf({ inputTokens, outputTokens }: Totals): number | undefined {
-  return (inputTokens ?? outputTokens) === undefined ? undefined : (inputTokens ?? 0) + (outputTokens ?? 0);
-}
 
 /** A plus marks a figure of which a part is not known. */
 export const paidFor = (totals: Totals): string =>

@@ -1,5 +1,6 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
+import { wordsOf } from '../../view/filter.ts';
 
 export type Child = Node | string | false | undefined;
 
@@ -42,8 +43,6 @@ export function fold(summary: HTMLElement, draw: () => Child[], open = false): H
 }
 
 export const about = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' · ');
-
-export const wordsOf = (search = ''): string[] => search.toLowerCase().match(/\S+/g) ?? [];
 
 /** The text, with the searched words marked. */
 export function marked(text: string, search?: string): Child[] {

@@ -1,12 +1,13 @@
 // The sessions, turns and calls behind the figures.
-import type { Totals } from '../../../store/totals.ts';
-import { matcherOf } from '../../view/filter.ts';
-import { cost, duration, plural, time, tokens, UNKNOWN } from '../../view/format.ts';
+import { matcherOf, wordsOf } from '../../view/filter.ts';
+import { cost, count, duration, plural, time, tokens, UNKNOWN } from '../../view/format.ts';
 import { rowOf, type SessionRow } from '../../view/groups.ts';
 import type { PageSession, Step } from '../page-data.ts';
+import { CALL_VALUES, compareValues, figuresOf, rangesId } from './calls.ts';
+import type { CallColumn, CallList, Range, Value } from './calls.ts';
 import { figure, FIGURES } from './columns.ts';
-import { keyOf, outputOf, paidFor, stepsOf, type View } from './data.ts';
-import { about, h, marked, wordsOf, type Child } from './dom.ts';
+import { keyOf, outputOf, paidFor, stepsOf, unpack, type View } from './data.ts';
+import { about, h, marked, type Child } from './dom.ts';
 import { drawTable, orderOf, type Column, type Table } from './table.ts';
 
 interface Call {
@@ -18,9 +19,6 @@ interface Call {
 const LIST_ROWS = 50;
 const EXCERPT_CHARS = 160;
 const UNPACKED_AT_ONCE = 8;
-
-const moment = <Row>(title: string, value: (row: Row) => number): Column<Row> =>
-  figure(title, value, (ms = 0) => time(ms));
 
 /** Where the search matched, if the title does not show it. */
 function excerpt({ title = '', text = '' }: Pick<PageSession, 'title' | 'text'>, search?: string): Child {
@@ -44,7 +42,11 @@ export function sessionTable({ sessions, address, filter }: View, id = '', size 
   const figures = [FIGURES.time, FIGURES.turns, FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost];
   const columns: Column<Row>[] = [
     name,
-    moment<Row>('Last active', (row) => row.end),
+    figure<Row>(
+      'Last active',
+      (row) => row.end,
+      (ms = 0) => time(ms),
+    ),
     ...figures.map((column) => ({ ...column, leads: column === FIGURES.failed ? { failed: '1' } : {} })),
   ];
   const rows = sessions.map((session) => Object.assign(rowOf(session), { text: session.text }));
@@ -55,119 +57,83 @@ export function sessionTable({ sessions, address, filter }: View, id = '', size 
   );
 }
 
-/** A shared figure, for a call alone or for a whole turn. */
-function ofStep({ title, value, text, isBad }: Column<Totals>): Column<Call> {
-  const sum = ({ step }: Call): Totals => (step.scope === 'turn' && step.total) || step.own;
-  return {
-    title,
-    value: (call) => value(sum(call)),
-    text: (call) => text(sum(call)),
-    isBad: (call) => isBad?.(sum(call)),
-  };
+function callName({ scope, name, labels, gist, remark, error }: Step, session: PageSession): Child[] {
+  const kind = scope === 'llm' ? (labels.model ?? name) : scope === 'turn' && gist ? '' : name;
+  return [
+    h('span.title', kind && h('b', `${kind} `), h(scope === 'tool' ? 'code' : 'span', gist)),
+    labels.failed && h('small.bad', error ?? remark),
+    h('small', about(labels.failed && !error ? '' : remark, session.app, labels.repo, session.title ?? session.id)),
+  ];
 }
 
-const NAME: Column<Call> = {
-  title: 'Name',
-  value: ({ step }) => step.gist ?? step.name,
-  text({ step: { scope, name, labels, gist, remark, error }, session }) {
-    const kind = scope === 'llm' ? (labels.model ?? name) : scope === 'turn' && gist ? '' : name;
-    return [
-      h('span.title', kind && h('b', `${kind} `), h(scope === 'tool' ? 'code' : 'span', gist)),
-      labels.failed && h('small.bad', error ?? remark),
-      h('small', about(labels.failed && !error ? '' : remark, session.app, labels.repo, session.title ?? session.id)),
-    ];
-  },
-};
-const ENDED = moment<Call>('Ended', ({ step }) => step.end);
-const TIME = figure<Call>('Time', ({ step }) => step.ms, duration);
-const APPROVAL = figure<Call>('Approval', ({ step }) => step.waitMs, duration);
-const RESULT = figure<Totals>('Result', (own) => own.resultChars, tokens);
-const CACHE_LOSS: Column<Totals> = {
-  title: 'Cache loss',
-  value: (own) => own.lostCacheUsd ?? (own.lostCaches && Number.MIN_VALUE),
-  text: ({ lostCaches, lostCacheUsd: usd }) =>
+const CALL_TEXTS: Record<CallColumn, (step: Step, session: PageSession) => Child | Child[]> = {
+  Name: callName,
+  Ended: (step) => time(step.end),
+  Time: (step) => duration(step.ms),
+  Approval: (step) => duration(step.waitMs),
+  Result: (step) => tokens(step.own.resultChars),
+  'Tool calls': (step) => count(figuresOf(step).tools),
+  Failed: (step) => count(figuresOf(step).failedTools),
+  Tokens: (step) => FIGURES.tokens.text(figuresOf(step)),
+  Input: (step) => tokens(step.own.inputTokens),
+  Cached: (step) => FIGURES.cached.text(step.own),
+  Output: (step) => outputOf(step.own),
+  'Cache loss': ({ own: { lostCaches, lostCacheUsd: usd } }) =>
     usd ? cost({ costUsd: usd, estimatedUsd: usd }) : lostCaches ? 'lost' : UNKNOWN,
+  Cost: (step) => paidFor(figuresOf(step)),
 };
 
-interface CallList {
-  title: string;
-  scope: string;
-  /** The figure that counts its rows. */
-  counted: keyof Totals;
-  figures: Column<Call>[];
-}
+const callColumn = (title: CallColumn): Column<Call> => ({
+  title,
+  value: ({ step }) => CALL_VALUES[title](step),
+  text: ({ step, session }) => CALL_TEXTS[title](step, session),
+  isBad: ({ step }) => title === 'Failed' && figuresOf(step).failedTools,
+});
 
-export const CALL_LISTS = new Map<string, CallList>([
-  [
-    'turns',
-    {
-      title: 'Turns',
-      scope: 'turn',
-      counted: 'turns',
-      figures: [FIGURES.tools, FIGURES.failed, FIGURES.tokens, { ...FIGURES.cost, text: paidFor }].map(ofStep),
-    },
-  ],
-  ['tools', { title: 'Tool calls', scope: 'tool', counted: 'tools', figures: [APPROVAL, ofStep(RESULT)] }],
-  [
-    'models',
-    {
-      title: 'Model calls',
-      scope: 'llm',
-      counted: 'modelCalls',
-      figures: [FIGURES.input, FIGURES.cached, { ...FIGURES.output, text: outputOf }, CACHE_LOSS, FIGURES.cost].map(
-        ofStep,
-      ),
-    },
-  ],
-]);
+/** The selected sessions that may have such calls, by the value that their first could have. */
+function candidates(view: View, ranges: Range[], isReversed: boolean): [PageSession, Value][] {
+  const matches = matcherOf({ ...view.filter, since: undefined, until: undefined }, view.report.sessions);
+  const selected = new Map(view.sessions.map((session) => [session.block, session]));
+  const best = new Map<PageSession, Value>();
+  for (const { block, labels, first, last } of ranges) {
+    const [session, value] = [selected.get(block), isReversed ? last : first];
+    if (!session || !matches(session, labels, 0)) continue;
+    if (compareValues(value, best.get(session), isReversed) <= 0) best.set(session, value);
+  }
+  return [...best].sort(([, a], [, b]) => compareValues(a, b, isReversed));
+}
 
 /** Unpacks sessions, the most promising first, until no other can have a call that belongs on the page. */
-export async function callTable(
-  view: View,
-  { scope, counted, figures }: CallList,
-  isStale: () => boolean,
-): Promise<Child[]> {
+export async function callTable(view: View, list: CallList, isStale: () => boolean): Promise<Child[]> {
+  const { counted } = list;
   const table: Table<Call> = {
     id: '',
-    columns: [NAME, ENDED, TIME, ...figures],
+    columns: list.columns.map(callColumn),
     sort: 'Ended',
     isDated: true,
     size: LIST_ROWS,
     leads: ({ session, index }) => ({ session: keyOf(session), step: String(index) }),
   };
   const { column, isReversed, limit, compare } = orderOf(table, view.address);
-  // Peaks bound neither a name nor a share.
-  const isBounded = !isReversed && column !== NAME && column.title !== FIGURES.cached.title;
-  const sizeOf = (call: Call): number => Number(column.value(call) ?? -1);
-  const ceilingOf = ({ peaks }: PageSession): number =>
-    isBounded ? sizeOf({ step: peaks?.[scope] } as Call) : Infinity;
+  const waiting = candidates(view, await unpack(rangesId(list, column.title)), isReversed);
   const matches = matcherOf(view.filter, view.report.sessions);
-  const having = view.sessions.filter(({ facts }) => facts.some(({ totals }) => totals[counted]));
-  const waiting = having
-    .filter(({ peaks }) => peaks)
-    .map((session) => ({ session, ceiling: ceilingOf(session) }))
-    .sort((a, b) => b.ceiling - a.ceiling || 0);
+  const callsIn = async ([session]: [PageSession, Value]): Promise<Call[]> =>
+    (await stepsOf(session))
+      .map((step, index) => ({ session, step, index }))
+      .filter(({ step }) => step.own[counted] && !step.uncounted && matches(session, step.labels, step.end));
   let calls: Call[] = [];
-  const isSettled = (ceiling: number): boolean => {
+  while (waiting[0] && !isStale()) {
     const last = calls[limit - 1];
-    return last !== undefined && sizeOf(last) >= ceiling;
-  };
-  while (waiting[0] && !isSettled(waiting[0].ceiling) && !isStale()) {
-    const found = waiting
-      .splice(0, UNPACKED_AT_ONCE)
-      .map(async ({ session }) =>
-        (await stepsOf(session)).flatMap((step, index) =>
-          step.own[counted] && !step.uncounted && matches(session, { ...step.labels, at: step.end })
-            ? { session, step, index }
-            : [],
-        ),
-      );
+    if (last && compareValues(column.value(last), waiting[0][1], isReversed) <= 0) break;
+    const found = await Promise.all(waiting.splice(0, UNPACKED_AT_ONCE).map(callsIn));
     calls = calls
-      .concat(...(await Promise.all(found)))
+      .concat(...found)
       .sort(compare)
       .slice(0, limit);
   }
-  const absent = having.filter(({ block }) => block === undefined).length;
+  const absent = view.sessions.filter(
+    ({ block, facts }) => block === undefined && facts.some(({ totals }) => totals[counted]),
+  ).length;
   return [
     drawTable(table, calls, view.address, calls.length < limit ? calls.length : view.totals[counted]),
     absent > 0 && h('p.note', `The calls of ${plural(absent, 'older session')} are left out to keep this page small.`),

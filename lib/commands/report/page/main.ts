@@ -6,10 +6,11 @@ import { totalOf } from '../../view/groups.ts';
 import type { Report } from '../page-data.ts';
 import { addressAsTyped, go, hrefOf, link, NO_SELECTION, readAddress, SELECTION, toList } from './address.ts';
 import type { Address } from './address.ts';
+import { CALL_LISTS } from './calls.ts';
 import { makeControls } from './controls.ts';
 import { keyOf, unpack, type View } from './data.ts';
 import { h, set, type Child } from './dom.ts';
-import { CALL_LISTS, callTable, sessionTable } from './lists.ts';
+import { callTable, sessionTable } from './lists.ts';
 import { drawOverview } from './overview.ts';
 import { drawSession } from './session.ts';
 
@@ -27,7 +28,9 @@ function tabs({ address, totals }: View): HTMLElement {
       id: `list-${list ?? 'overview'}`,
       'aria-current': list === address.list,
     });
-  const calls = [...CALL_LISTS].map(([list, { title, counted }]) => tab(list, title, count(totals[counted])));
+  const calls = Object.entries(CALL_LISTS).map(([list, { title, counted }]) =>
+    tab(list, title, count(totals[counted])),
+  );
   return h('nav.tabs', tab(undefined, 'Overview'), tab('sessions', 'Sessions', count(totals.sessions)), calls);
 }
 
@@ -47,7 +50,7 @@ function footer({ sessions, totals, address }: View): HTMLElement {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return h(
     'footer',
-    !address.session && h('p', [...gapsOf(sessions, totals), ...report.notes].join(' ')),
+    !address.session && h('p', [...gapsOf(sessions, totals), ...report.caveats].join(' ')),
     h('p', `Times are in ${zone}. Made by hook-to-otlp at ${time(report.madeAt)}`, own && ` with${own}`, '.'),
     !address.session &&
       !own &&
@@ -60,7 +63,7 @@ async function contentOf(address: Address, isStale: () => boolean): Promise<Chil
   const filter = parseFilter(address);
   const sessions = applyFilter(report.sessions, filter);
   const view: View = { report, address, filter, sessions, totals: totalOf(sessions) };
-  const calls = CALL_LISTS.get(address.list ?? '');
+  const calls = Object.entries(CALL_LISTS).find(([name]) => name === address.list)?.[1];
   status.textContent = `${count(sessions.length)} of ${count(report.sessions.length)} sessions`;
   if (address.session) return [...(await drawSession(view)), footer(view)];
   let parts: Child[];

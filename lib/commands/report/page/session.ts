@@ -1,6 +1,6 @@
 // One session, whole: its figures, how its context grew, and its turns.
 import { add, type Totals } from '../../../store/totals.ts';
-import { matcherOf } from '../../view/filter.ts';
+import { matcherOf, wordsOf } from '../../view/filter.ts';
 import { count, duration, plural, share, time, tokens } from '../../view/format.ts';
 import type { PageSession, Step } from '../page-data.ts';
 import { link, NO_SELECTION, toList } from './address.ts';
@@ -8,7 +8,7 @@ import { drawBars, type Stack } from './bars.ts';
 import { FIGURES } from './columns.ts';
 import { contentOf, drawPassage, rawAttributes, type Passage, type Reading } from './conversation.ts';
 import { keyOf, paidFor, stepsOf, type View } from './data.ts';
-import { about, bar, card, h, key, largest, set, wordsOf, type Child } from './dom.ts';
+import { about, bar, card, h, key, largest, set, type Child } from './dom.ts';
 
 /** A longer session opens with its steps folded. */
 const OPEN_STEPS = 400;
@@ -96,28 +96,18 @@ function matchingSteps({ filter, report }: View, session: PageSession, steps: St
   if (!picksWork && !search) return undefined;
   const [matches, words] = [matcherOf(filter, report.sessions), wordsOf(search)];
   const hasWord = (step: Step): boolean => {
-    const output = step.labels.failed && contentOf(step, 'output');
-    const text = [
-      step.name,
-      step.gist,
-      step.remark,
-      step.error,
-      contentOf(step, 'input'),
-      contentOf(step, 'error'),
-      output,
-    ]
-      .join()
-      .toLowerCase();
+    const { name, gist, remark, error, labels } = step;
+    const content = [contentOf(step, 'input'), contentOf(step, 'error'), labels.failed && contentOf(step, 'output')];
+    const text = [name, gist, remark, error, ...content].filter(Boolean).join().toLowerCase();
     return words.some((word) => text.includes(word));
   };
-  const work = steps.filter((step) => step.scope !== 'session' && matches(session, { ...step.labels, at: step.end }));
+  const work = steps.filter((step) => step.scope !== 'session' && matches(session, step.labels, step.end));
   return new Set(picksWork ? work : work.filter(hasWord));
 }
 
 export async function drawSession(view: View): Promise<Child[]> {
   const { address, report, filter } = view;
   const session = report.sessions.find((one) => keyOf(one) === address.session);
-
   if (!session) return [h('p.empty', 'This report does not have that session.')];
   const { id, app, repo, branch, title, start, end } = session;
   const steps = await stepsOf(session);

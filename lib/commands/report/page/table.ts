@@ -1,12 +1,13 @@
 // A table that sorts by any column, in which every cell leads somewhere.
 import { count } from '../../view/format.ts';
 import { link, type Address } from './address.ts';
+import { compareValues, type Value } from './calls.ts';
 import { bar, h, largest, set, type Child } from './dom.ts';
 
 export interface Column<Row> {
   title: string;
   /** What it sorts by. */
-  value(row: Row): number | string | undefined;
+  value(row: Row): Value;
   text(row: Row): Child | Child[];
   /** Where a cell leads, beyond where its row does. */
   leads?: Address;
@@ -30,7 +31,7 @@ export interface Table<Row> {
   standsOut?(row: Row): boolean;
 }
 
-export interface Order<Row> {
+interface Order<Row> {
   column: Column<Row>;
   isReversed: boolean;
   limit: number;
@@ -39,17 +40,12 @@ export interface Order<Row> {
 
 const MORE_ROWS = 100;
 
-/** Figures come largest first and names from A, and what is unknown always last. */
 export function orderOf<Row>({ id, columns, sort, size }: Table<Row>, address: Address): Order<Row> {
   const find = (name?: string): Column<Row> | undefined =>
     columns.find(({ title }) => title === name?.replace('-', ''));
   const asked = find(address[`sort${id}`]) ? String(address[`sort${id}`]) : sort;
   const [column, isReversed] = [find(asked) as Column<Row>, asked.startsWith('-')];
-  const compare = (first: Row, second: Row): number => {
-    const [a, b] = [column.value(first), column.value(second)];
-    if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
-    return (isReversed ? -1 : 1) * (typeof a === 'string' ? a.localeCompare(String(b)) : Number(b) - a);
-  };
+  const compare = (a: Row, b: Row): number => compareValues(column.value(a), column.value(b), isReversed);
   return { column, isReversed, limit: Number(address[`rows${id}`]) || size, compare };
 }
 

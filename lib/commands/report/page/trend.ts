@@ -1,16 +1,15 @@
 // The selection over time.
-import { entryOf, SLICE_MS, type Totals } from '../../../store/totals.ts';
+import { entryOf, type Totals } from '../../../store/totals.ts';
 import { nameOf, type Label } from '../../view/filter.ts';
 import { cost, count, duration, time, tokens } from '../../view/format.ts';
-import { groupBy, PERIODS, SORTS, type Group } from '../../view/groups.ts';
+import { groupBy, periodOf, SORTS, tokensOf, type Group, type Period } from '../../view/groups.ts';
 import { choice, link, type Address } from './address.ts';
 import { drawBars, heightOf, type Stack } from './bars.ts';
 import { FIGURES } from './columns.ts';
-import { tokensOf, type View } from './data.ts';
+import type { View } from './data.ts';
 import { card, h, key } from './dom.ts';
 import { drawTable } from './table.ts';
 
-type Unit = keyof typeof PERIODS;
 type Measure = [title: string, read: (totals: Totals) => number | undefined, write: (value: number) => string];
 
 const HOUR_MS = 60 * 60 * 1000;
@@ -21,9 +20,6 @@ const SPLITS: [Label, string][] = [
   ['app', 'Agent'],
   ['model', 'Model'],
 ];
-
-/** Naming a period is the slow part of drawing a large store. */
-const periodNames = new Map<Unit, Map<number, string>>();
 
 const colourOwners = new Map<Label, string[]>();
 
@@ -37,38 +33,36 @@ function coloursOf(split: Label, names: string[]): string[] {
 }
 
 /** The bounds of a period, within those of the selection. */
-function boundsOf(unit: Unit, name: string, { since, until }: Address): Address {
+function boundsOf(unit: Period, name: string, { since, until }: Address): Address {
   const start = new Date(unit === 'hour' ? name.replace(' ', 'T') : `${`${name}-01`.slice(0, 10)}T12:00`);
   const end = new Date(start);
   if (unit === 'hour') end.setHours(end.getHours() + 1);
   else if (unit === 'month') end.setMonth(end.getMonth() + 1, 0);
   else if (unit === 'week') end.setDate(end.getDate() + 6);
   const [from = '', to = ''] = [start, end].map((date) =>
-    unit === 'hour' ? time(+date).replace(' ', 'T') : PERIODS.day(+date),
+    unit === 'hour' ? time(+date).replace(' ', 'T') : periodOf('day', +date),
   );
   // As an end, a date comes after every time in its day.
   return { since: since && since > from ? since : from, until: until && `${until}Z` < `${to}Z` ? until : to };
 }
 
-function periodTable({ sessions, address }: View, unit: Unit): HTMLElement {
+function periodTable({ sessions, address }: View, unit: Period): HTMLElement {
   const name = { title: 'Period', value: (row: Group) => row.name, text: (row: Group) => row.name };
   const columns = [name, FIGURES.sessions, FIGURES.time, FIGURES.failed, FIGURES.tokens, FIGURES.cost];
   const leads = (row: Group): Address => boundsOf(unit, row.name, address);
   return drawTable({ id: '.periods', columns, sort: '-Period', size: 7, leads }, groupBy(sessions, unit), address);
 }
 
-function periodChart(view: View, unit: Unit, [from, to]: number[], [, read, write]: Measure, split: Label): Node[] {
-  const names = entryOf(periodNames, unit, () => new Map<number, string>());
-  const periodOf = (at: number): string => entryOf(names, Math.floor(at / SLICE_MS), () => PERIODS[unit](at));
+function periodChart(view: View, unit: Period, [from, to]: number[], [, read, write]: Measure, split: Label): Node[] {
   const periods = new Map<string, Map<string, number>>();
   const stride = unit === 'hour' ? HOUR_MS : DAY_MS / 2;
-  for (let at = Number(from); at < Number(to); at += stride) periods.set(periodOf(at), new Map());
+  for (let at = Number(from); at < Number(to); at += stride) periods.set(periodOf(unit, at), new Map());
   const sums = new Map<string, number>();
   for (const session of view.sessions) {
     for (const fact of session.facts) {
       const [value, name] = [read(fact.totals), nameOf(split, session, fact)];
       if (!value) continue;
-      const period = entryOf(periods, periodOf(fact.at), () => new Map<string, number>());
+      const period = entryOf(periods, periodOf(unit, fact.at), () => new Map<string, number>());
       for (const sum of [period, sums]) sum.set(name, (sum.get(name) ?? 0) + value);
     }
   }
@@ -90,8 +84,12 @@ function periodChart(view: View, unit: Unit, [from, to]: number[], [, read, writ
 export function drawTrend(view: View): HTMLElement {
   const { address, sessions, totals, filter, report } = view;
   let [first, last] = [Infinity, 0];
-  for (const { facts } of sessions)
-    for (const { at } of facts) [first, last] = [Math.min(first, at), Math.max(last, at)];
+  for (const { facts } of sessions) {
+    for (const { at } of facts) {
+      first = Math.min(first, at);
+      last = Math.max(last, at);
+    }
+  }
   const from = new Date(first).setHours(0, 0, 0, 0);
   const to = Math.max(last + 1, Math.min(new Date(last).setHours(24, 0, 0, 0), filter.until ?? report.madeAt));
   const days = (to - from) / DAY_MS;
