@@ -15,7 +15,6 @@ async function pageSource() {
     bundle: true,
     format: 'esm',
     target: 'es2023',
-    charset: 'utf8',
     write: false,
     logLevel: 'warning',
   });

@@ -45,8 +45,8 @@ export function readEnvFile(file: string, exists: (path: string) => boolean): En
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
     if (line === '' || line.startsWith('#')) continue;
-    const [, written, given = ''] = /^(?:export\s+)?(\w+)\s*=\s*(.*)/is.exec(line) ?? [];
-    const name = written?.toUpperCase();
+    const name = /^(?:EXPORT\s+)?(\w+)\s*=/.exec(line.toUpperCase())?.[1];
+    const given = line.slice(line.indexOf('=') + 1).trimStart();
     // Another encoding would make a folder's name one that is not there.
     if (name && hasTrait(name, 'limit') && given.split(/\s#/)[0]?.includes('\ufffd')) throw new Error(NOT_UTF8);
     if (!name) {
