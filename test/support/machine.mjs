@@ -49,6 +49,20 @@ export function execute(program, args, { input = '', ...options } = {}) {
   return Object.assign(done, { child });
 }
 
+function claimantsIn(folder) {
+  const claims = filesIn(folder).filter((file) => path.basename(path.dirname(file)) === 'senders');
+  return [...new Set(claims.map((file) => parseInt(path.basename(file))))];
+}
+
+function isRunningSender(folder, pid) {
+  const [commandLine, environment, stat] = ['cmdline', 'environ', 'stat'].map((name) =>
+    readIfThere(`/proc/${pid}/${name}`),
+  );
+  if (commandLine && environment) return commandLine.includes('--sender') && environment.includes(folder);
+  // One that is just starting or dying has neither. It is a Node that leads its own session, and is no zombie.
+  return new RegExp(`\\((node|node-MainThread|MainThread)\\) [^Z] \\d+ ${pid} ${pid} `).test(stat);
+}
+
 export function newMachine(t, settings = {}, homeName = 'home') {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'hook-test-')));
   const home = path.join(folder, homeName);
@@ -61,13 +75,12 @@ export function newMachine(t, settings = {}, homeName = 'home') {
     envFile: path.join(home, '.config/fi-hook-to-otlp/env'),
     env: { HOME: home, PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin`, ...settings },
 
-    writeSettings: (values) =>
-      write(
-        machine.envFile,
-        Object.entries(values)
-          .map(([name, value]) => `${name}=${value}\n`)
-          .join(''),
-      ),
+    /** In one step, since a running sender reads the file again and again. */
+    writeSettings(values) {
+      const lines = Object.entries(values).map(([name, value]) => `${name}=${value}\n`);
+      fs.renameSync(write(`${machine.envFile}.new`, lines.join('')), machine.envFile);
+      return machine.envFile;
+    },
     exec: (program, args, { env, ...options } = {}) =>
       execute(program, args, { cwd: home, ...options, env: { ...machine.env, ...env } }),
     run: (args, options) => machine.exec(process.execPath, [EMIT, ...args], options),
@@ -93,18 +106,7 @@ export function newMachine(t, settings = {}, homeName = 'home') {
         .map((file) => `${file}\n${readIfThere(file)}`)
         .join('\n'),
     /** The ids of the senders that this machine's hooks started. */
-    senders: () =>
-      [
-        ...new Set(
-          filesIn(folder)
-            .filter((file) => path.basename(path.dirname(file)) === 'senders')
-            .map((file) => parseInt(path.basename(file))),
-        ),
-      ].filter(
-        (pid) =>
-          readIfThere(`/proc/${pid}/environ`).includes(folder) &&
-          readIfThere(`/proc/${pid}/cmdline`).includes('--sender'),
-      ),
+    senders: () => claimantsIn(folder).filter((pid) => isRunningSender(folder, pid)),
     killSenders() {
       for (const pid of machine.senders()) {
         try {

@@ -32,6 +32,14 @@ export function spansIn(body) {
   );
 }
 
+const parsed = new WeakMap();
+
+/** Once for each request, since tests ask many times a second. */
+function spansOf(request) {
+  if (!parsed.has(request)) parsed.set(request, spansIn(request.body));
+  return parsed.get(request);
+}
+
 /** The last copy of each span, as a backend that replaces spans would hold them. */
 export const current = (spans) => [...new Map(spans.map((span) => [span.traceId + span.spanId, span])).values()];
 
@@ -75,7 +83,7 @@ export async function startReceiver(t, answer = 200) {
     answer,
     requests: [],
     /** Every copy of every span that was accepted. */
-    received: () => receiver.requests.filter(({ status }) => status === 200).flatMap(({ body }) => spansIn(body)),
+    received: () => receiver.requests.filter(({ status }) => status === 200).flatMap(spansOf),
     spans: (scope) => current(receiver.received()).filter((span) => !scope || span.scope === scope),
     start: () => new Promise((resolve) => server.listen(receiver.port, '127.0.0.1', resolve)),
     stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
