@@ -2,7 +2,7 @@
 import { priceTable } from './table.ts';
 
 /** US dollars for a million tokens. */
-export type Rates = [input: number, output: number, cacheRead?: number, cacheWrite?: number, hourCacheWrite?: number];
+type Rates = [input: number, output: number, cacheRead?: number, cacheWrite?: number, hourCacheWrite?: number];
 
 export interface ListPrice {
   /** Names, with a space between them. */

@@ -52,9 +52,9 @@ export function findOnDisk(marks: string[], home: string): FoundFolder {
   const refused: string[] = [];
   for (const place of places) {
     const names = attempt(() => fs.readdirSync(place));
-    if (names instanceof Error) {
-      if (errorCode(names) !== 'ENOENT' && errorCode(names) !== 'ENOTDIR') refused.push(place);
-    } else for (const below of names.map((name) => path.join(place, name))) if (isOnTheWay(below)) places.add(below);
+    if (names instanceof Error && !['ENOENT', 'ENOTDIR'].includes(String(errorCode(names)))) refused.push(place);
+    const below = names instanceof Error ? [] : names.map((name) => path.join(place, name));
+    for (const next of below.filter(isOnTheWay)) places.add(next);
   }
   const found = [...places];
   const folder = found.find((place) => markOf(place) === marks[0]);

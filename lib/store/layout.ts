@@ -7,7 +7,7 @@ import { hashOf } from '../trace/span.ts';
 const FORMAT = 'v1';
 const KEEP_DAYS = 'FI_HOOK_LOCAL_KEEP_DAYS';
 
-export interface SessionFile {
+interface SessionFile {
   name: string;
   file: string;
   bytes: number;

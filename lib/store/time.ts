@@ -7,7 +7,7 @@ const USES = ['toolMs', 'modelMs', 'approvalMs', 'unattributedMs'] as const;
 /** A longer pause between turns is time away, not an agent waiting. */
 export const AWAY_MS = 30 * 60 * 1000;
 
-export interface Stretch {
+interface Stretch {
   use: (typeof USES)[number] | 'betweenTurnsMs' | 'awayMs';
   ms: number;
   end: number;

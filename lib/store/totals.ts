@@ -4,19 +4,19 @@
 export const SLICE_MS = 15 * 60 * 1000;
 
 /** Where nothing added to one of these, it is zero. Any other figure is then unknown, and absent. */
-const COUNTS = [
-  'sessions',
-  'turns',
-  'failedTurns',
-  'turnsWithoutUsage',
-  'turnsWithoutPrice',
-  'tools',
-  'failedTools',
-  'subagents',
-  'unfinished',
-] as const;
+export const NO_TOTALS = {
+  sessions: 0,
+  turns: 0,
+  failedTurns: 0,
+  turnsWithoutUsage: 0,
+  turnsWithoutPrice: 0,
+  tools: 0,
+  failedTools: 0,
+  subagents: 0,
+  unfinished: 0,
+};
 
-export interface Totals extends Partial<Record<(typeof COUNTS)[number], number>> {
+export interface Totals extends Partial<typeof NO_TOTALS> {
   modelCalls?: number;
   callsWithoutPrice?: number;
   /** Calls of whose output the agent recorded only the start, so that `outputTokens` and the cost are too low. */
@@ -84,10 +84,6 @@ export interface Summary {
   facts: Fact[];
   /** What a search looks through, from `searchTextOf`. It is not cached, so whoever searches fills it in. */
   text?: string;
-}
-
-export function noTotals(): Totals {
-  return Object.fromEntries(COUNTS.map((name) => [name, 0]));
 }
 
 export function add(sum: Totals, part: Totals): Totals {

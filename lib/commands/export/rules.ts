@@ -23,7 +23,7 @@ export const REASONS = {
 
 export type Reason = keyof typeof REASONS;
 
-export interface Rules {
+interface Rules {
   target: Target;
   /** Why all of the session stays here, if it does. One folder that is left out is enough. */
   keepsAll?: Reason;

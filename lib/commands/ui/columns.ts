@@ -11,11 +11,11 @@ export function terminalWidth(otherwise = 100): number {
   return process.stdout.columns || Math.max(Math.floor(Number(process.env.COLUMNS)), 0) || otherwise;
 }
 
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
-
 /** In a terminal's cells. */
 function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : [...text.replace(/\p{Mn}/gu, '').replace(WIDE, '..')].length;
+  if (/^[ -~]*$/.test(text)) return text.length;
+  const wide = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
+  return [...text.replace(/\p{Mn}/gu, '').replace(wide, '..')].length;
 }
 
 /** Cut or padded to a width. */

@@ -1,11 +1,12 @@
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36 };
 export type Colour = keyof typeof COLOURS;
 
-const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+const replaceUnsafe = (text: string, replace: (character: string) => string): string =>
+  text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, replace);
 
 /** Text that we did not write, made unable to move the cursor, change colours or reverse the line. */
 export function printable(text: string): string {
-  return text.replace(UNSAFE, (character) => (/\s/.test(character) ? ' ' : '\ufffd'));
+  return replaceUnsafe(text, (character) => (/\s/.test(character) ? ' ' : '\ufffd'));
 }
 
 export function paint(colour: Colour, text: string): string {
@@ -33,7 +34,7 @@ export function warn(message: string): void {
 /** JSON.stringify leaves some characters that a terminal obeys as they are. */
 export function printJson(value: unknown): void {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(JSON.stringify(value).replace(UNSAFE, escape));
+  print(replaceUnsafe(JSON.stringify(value), escape));
 }
 
 /** Undefined without a terminal to ask on. */

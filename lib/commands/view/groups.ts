@@ -1,5 +1,5 @@
 // Adds up sessions, and puts the sums in order. The page bundles this file.
-import { add, entryOf, noTotals, SLICE_MS, type Summary, type Totals } from '../../store/totals.ts';
+import { add, entryOf, NO_TOTALS, SLICE_MS, type Summary, type Totals } from '../../store/totals.ts';
 import { LABELS, nameOf, type Label } from './filter.ts';
 import { time } from './format.ts';
 
@@ -56,15 +56,16 @@ export function sortRows<R extends Row>(rows: R[], ...keys: Sort[]): R[] {
 }
 
 export function totalOf(summaries: Summary[]): Totals {
-  const sum = { ...noTotals(), sessions: summaries.length };
+  const sum = { ...NO_TOTALS, sessions: summaries.length };
   for (const { facts } of summaries) for (const { totals } of facts) add(sum, totals);
   return sum;
 }
 
 /** One session's line in a list. */
-export function rowOf(summary: Summary): SessionRow {
-  const { app, id, repo, branch, title, start, end } = summary;
-  return { app, id, repo, branch, title, start, end, ...totalOf([summary]), sessions: undefined };
+export function rowOf({ app, id, repo, branch, title, start, end, facts }: Summary): SessionRow {
+  const row = { app, id, repo, branch, title, start, end, ...NO_TOTALS, sessions: undefined };
+  for (const { totals } of facts) add(row, totals);
+  return row;
 }
 
 function timingsOf(durations: number[]): Pick<Group, 'medianMs' | 'p95Ms'> {
@@ -94,7 +95,7 @@ export function groupBy(summaries: Summary[], by: Grouping, { withTimings = isOf
       const name = isLabel(by) ? nameOf(by, summary, fact) : periodOf(by, fact.at);
       const repo = by === 'branch' ? nameOf('repo', summary, fact) : undefined;
       const { group, durations, sessions } = entryOf(found, repo ? `${repo}\x1f${name}` : name, () => ({
-        group: { name, repo, ...noTotals() } as Group,
+        group: { name, repo, ...NO_TOTALS } as Group,
         durations: [] as number[],
         sessions: new Set<Summary>(),
       }));

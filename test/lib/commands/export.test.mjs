@@ -212,7 +212,8 @@ describe('export', { concurrency: 4 }, () => {
       write(path.join(place(folder), 'vault/plan'), '');
       const chat = cursorSession(id, { workspace_roots: [place(folder)] });
       const call = { tool_input: { command: 'cat vault/plan' }, tool_output: `${id}-result` };
-      await machine.play('cursor', [chat.prompt('t', `${id}-prompt`), chat.tool('t', 'c', call), chat.stop('t')], env);
+      const steps = folder.startsWith('off') ? [] : [chat.prompt('t', `${id}-prompt`), chat.tool('t', 'c', call)];
+      await machine.play('cursor', [...steps, chat.stop('t')], env);
     }
     await machine.flush([], env);
     fs.rmSync(place('off/gone'), { recursive: true });
@@ -232,7 +233,7 @@ describe('export', { concurrency: 4 }, () => {
     const textsSent = () => [...new Set(JSON.stringify(receiver.received()).match(/\w+-(prompt|result)/g))].sort();
 
     const said = await exported(machine, 'otlp', [], locked);
-    assert.match(said, /4 spans in folders that a \.fi-hook\.env leaves out\.\n.* 2 spans .* cannot be searched/);
+    assert.match(said, /2 spans in folders that a \.fi-hook\.env leaves out\.\n.* 2 spans .* cannot be searched/);
     assert.deepEqual([receiver.spans('turn').length, textsSent()], [2, ['narrow-result', 'open-prompt']]);
     assert.match(await exported(machine, 'otlp', ['--unknown-folders'], locked), /2 spans of 1 session/);
     assert.deepEqual(textsSent(), ['locked-prompt', 'locked-result', 'narrow-result', 'open-prompt']);

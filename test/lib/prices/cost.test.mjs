@@ -104,11 +104,8 @@ describe('cost', { concurrency: 4 }, () => {
       ['plain', 300_000],
     ];
     for (const [index, [model, input_tokens]] of turns.entries()) {
-      const session = cursorSession('chat', { model });
-      await machine.play('cursor', [
-        session.prompt(`t${index}`),
-        session.stop(`t${index}`, { input_tokens, output_tokens: 1 }),
-      ]);
+      const stop = cursorSession('chat', { model }).stop(`t${index}`, { input_tokens, output_tokens: 1 });
+      await machine.play('cursor', [stop]);
     }
     await machine.flush(['--all']);
     const calls = ofScope(storedCopies(machine), 'llm').sort((a, b) => a.end - b.end);
@@ -121,7 +118,7 @@ describe('cost', { concurrency: 4 }, () => {
     const machine = newMachine(t, { FI_HOOK_DESTINATION: 'local' });
     const model_params = [{ id: 'fast', value: 'true' }];
     const session = cursorSession('live', { model: 'composer-2.5-fast', model_id: 'composer-2.5', model_params });
-    await machine.play('cursor', [session.prompt('t'), session.stop('t', { input_tokens: 1e6, output_tokens: 0 })]);
+    await machine.play('cursor', [session.stop('t', { input_tokens: 1e6, output_tokens: 0 })]);
     await machine.flush(['--all']);
     const call = (name, model, more) => {
       const attributes = { ...usage(model, 1e6, 0), 'cursor.llm.part': 'response', ...more };

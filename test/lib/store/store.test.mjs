@@ -13,8 +13,13 @@ const DAY_MS = 86_400_000;
 const localMachine = (t, settings) => newMachine(t, { FI_HOOK_DESTINATION: 'local', ...settings });
 const cacheOf = (machine) => `${storeOf(machine.data)}-cache`;
 
-async function traceTurn(machine, turn, prompt) {
-  await machine.play('cursor', cursorSession().turn(turn, prompt));
+/** A whole turn with one tool call, in one hook. */
+async function traceTurn(machine, id, prompt = 'Hello') {
+  const events = [
+    { type: 'tool', id: `${id}-call`, turn: id, name: 'Shell', status: 'ok', content: { toolInput: 'command' } },
+    { type: 'turn', id, status: 'ok', content: { prompt } },
+  ];
+  await machine.hook('custom', undefined, { session: 'chat-1', events });
   await machine.flush();
 }
 
