@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { cursorSession } from '../support/cursor.mjs';
+import { cursorSession, storeHooks } from '../support/cursor.mjs';
 import { tracedMachine, write } from '../support/machine.mjs';
 import { assertSentOnce, assertTrees, parentOf, recording, recordingFile } from '../support/traces.mjs';
 
@@ -14,8 +14,8 @@ const asked = (prompt) => message('user', { type: 'text', text: `<user_query>\n$
 const said = (text, ...uses) => message('assistant', { type: 'text', text }, ...uses);
 const ENDED = '{"type":"turn_ended","status":"success"}\n';
 
-async function repliesAfter({ machine, receiver }) {
-  await machine.flush();
+async function repliesAfter({ machine, receiver }, env) {
+  await machine.flush([], env);
   assertSentOnce(receiver.received());
   assertTrees(receiver.spans());
   return receiver
@@ -35,7 +35,7 @@ async function playBasic(t, settings) {
     event,
     payload: { ...payload, transcript_path, duration: 1 },
   }));
-  await traced.machine.play('cursor', rows);
+  await storeHooks(traced.machine, rows);
   return { ...traced, replies: await repliesAfter(traced) };
 }
 
@@ -68,14 +68,22 @@ describe("Cursor's transcript", { concurrency: true }, () => {
     const chat = cursorSession('chat', { transcript_path: file });
     const subagent = { subagent_id: 's', task: 'Look', child_conversation_id: 'child', status: 'completed' };
     const hooks = ['subagentStart', 'subagentStop'].map((event) => chat.row(event, 'one', subagent));
-    await machine.play('cursor', [chat.prompt('one', 'Go'), ...hooks, chat.stop('one')]);
-    fs.appendFileSync(
-      file,
+    await storeHooks(machine, [chat.prompt('one', 'Go'), ...hooks, chat.stop('one')]);
+    const stoppedAt = Math.ceil(Math.max(...machine.disk(machine.state).match(/(?<="at":)[\d.]+/g)));
+    const rest =
       said('first', { type: 'tool_use', name: 'Task', input: { prompt: 'Look' } }) +
-        said('last', { type: 'tool_use', name: 'edit_file', input: { code_edit: 'a body' } }) +
-        ENDED,
-    );
-    const replies = await repliesAfter(traced);
+      said('last', { type: 'tool_use', name: 'edit_file', input: { code_edit: 'a body' } }) +
+      ENDED;
+    // The clock stands just after the stop until the transcript has been read once without its last turn.
+    const lagging = `const fs = require('node:fs');
+      const [{ now }, { openSync }] = [Date, fs];
+      let looks = 0;
+      Date.now = () => (looks < 2 ? ${stoppedAt} + 1000 : now());
+      fs.openSync = (file, ...more) => {
+        if (String(file).endsWith('/chat.jsonl') && ++looks === 2) fs.appendFileSync(file, ${JSON.stringify(rest)});
+        return openSync(file, ...more);
+      };`;
+    const replies = await repliesAfter(traced, machine.preload('lagging', lagging));
     const spans = traced.receiver.spans();
     assert.deepEqual(
       replies.map((reply) => [/\w+/.exec(reply.attributes['output.value'])[0], parentOf(spans, reply).scope]),

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { describe, test } from 'node:test';
 import cursor from '../../adapters/cursor/index.ts';
-import { cursorSession } from '../support/cursor.mjs';
+import { cursorSession, storeHooks } from '../support/cursor.mjs';
 import { KEYS, tracedMachine, write } from '../support/machine.mjs';
 import { until } from '../support/receiver.mjs';
 import {
@@ -33,7 +33,7 @@ const DELIVERIES = {
 
 async function playHooks(t, rows) {
   const { machine, receiver } = await tracedMachine(t);
-  await machine.play('cursor', rows);
+  await storeHooks(machine, rows);
   await machine.flush(['--all']);
   assertSentOnce(receiver.received());
   return receiver.spans();
@@ -138,7 +138,7 @@ describe('spans', { concurrency: 3 }, () => {
   test("the request, ids and attributes are those of Future AGI's emitter", async (t) => {
     const { rows, truth } = recording('cursor', 'multi-turn');
     const { machine, receiver } = await tracedMachine(t, { FI_PROJECT_NAME: 'shop' });
-    await machine.play('cursor', rows);
+    await storeHooks(machine, rows);
     await machine.flush();
     const [{ url, headers }] = receiver.requests;
     assert.deepEqual(

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { valuesOf } from '../support/recorded.mjs';
 import { say, turn } from './harness.mjs';
+import { untilMark } from './steps.mjs';
 import { testLive } from './tracing.mjs';
 
 testLive('gemini', {
@@ -18,11 +19,12 @@ testLive('gemini', {
   own: {
     'background-failure': {
       scenario: ({ use, shell }) => {
-        const call = shell('sleep 2; exit 3', 'failed');
+        const call = shell(`${untilMark('launched')}; touch .git/ending; exit 3`, 'failed');
         const begun = use({ ...call, input: { ...call.input, is_background: true } });
+        const waited = { ...use(shell(`${untilMark('ending')}; sleep 3`)), creates: 'launched' };
         const listed = use({ name: 'list_background_processes', input: {} });
         return {
-          turns: [turn('Run it in the background.', [begun, use(shell('sleep 4')), listed, say('It failed.')])],
+          turns: [turn('Run it in the background.', [begun, waited, listed, say('It failed.')])],
         };
       },
       check: ({ spans }) => assert.deepEqual(valuesOf(spans, 'process.exit.code').filter(Boolean), [3]),

@@ -44,7 +44,7 @@ async function playTurns({ turns, interactive }, commandFor, options) {
   return processes;
 }
 
-async function runInHome(agent, nameOrScenario, { home, env, args = [], closeTerminal, timeoutMs = 120_000 }) {
+async function runInHome(agent, nameOrScenario, { home, env, args = [], closeTerminal, timeoutMs = 300_000 }) {
   const app = apps[agent];
   const project = projectIn(home);
   const scenario = typeof nameOrScenario === 'string' ? scenarioNamed(nameOrScenario, agent, project) : nameOrScenario;

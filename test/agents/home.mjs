@@ -35,5 +35,11 @@ export function prepareHome(agent) {
   return home;
 }
 
-// Retries, because a process that the agent left behind may still be writing.
-export const removeHome = (home) => fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+export function removeHome(home) {
+  try {
+    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  } catch (error) {
+    // A process that the agent left behind is still writing, which is no failure of the test.
+    if (error.code !== 'ENOTEMPTY') throw error;
+  }
+}

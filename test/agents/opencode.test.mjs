@@ -62,7 +62,7 @@ describe(AGENT, { concurrency: 2 }, () => {
     live(`sig${signal.toLowerCase()}`, {}, async (installed) => {
       const { spans } = await traceTurn(installed, ({ use, shell }) => [
         use(shell('echo first')),
-        use(shell(`sleep 1; kill -${signal} $PPID; sleep 2`)),
+        use(shell(`sleep 3; kill -${signal} $PPID; while kill -0 $PPID; do sleep 0.1; done`)),
       ]);
       const outcomes = (scope) => ofScope(spans, scope).map(outcomeOf).sort();
       assert.deepEqual(['turn', 'tool', 'llm'].map(outcomes), [

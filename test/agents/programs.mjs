@@ -6,6 +6,10 @@ import { brotliDecompressSync } from 'node:zlib';
 
 export const cacheDir = path.resolve(process.env.HOOK_TEST_CACHE || path.join(import.meta.dirname, '../../.cache'));
 
+/** Pins what the programs depend on, too. Move it when a version below is newer. */
+const PUBLISHED_BEFORE = '2027-01-03';
+const NODE_22 = '22.22.3';
+
 // Install scripts are not run, so where one would link a native binary, `bin` names that binary itself.
 export const programs = {
   'claude-code': {
@@ -21,8 +25,8 @@ export const programs = {
   opencode: { name: 'opencode-ai', version: '1.19.5', bin: `opencode-linux-${process.arch}/bin/opencode` },
   gemini: { name: '@google/gemini-cli', version: '0.72.0', bin: '.bin/gemini' },
   copilot: { name: '@github/copilot', version: '1.0.102', bin: '.bin/copilot' },
-  qwen: { name: '@qwen-code/qwen-code', version: '0.24.4', bin: '.bin/qwen', nodeMajor: 22 },
-  pi: { name: '@earendil-works/pi-coding-agent', version: '1.12.0', bin: '.bin/pi', nodeMajor: 22 },
+  qwen: { name: '@qwen-code/qwen-code', version: '0.24.4', bin: '.bin/qwen', node: NODE_22 },
+  pi: { name: '@earendil-works/pi-coding-agent', version: '1.12.0', bin: '.bin/pi', node: NODE_22 },
   cline: { name: 'cline', version: '3.0.76', bin: '.bin/cline' },
   kilo: {
     name: `@kilocode/cli-linux-${process.arch}`,
@@ -36,7 +40,7 @@ const packageDir = (agent) => path.join(cacheDir, 'agents', `${agent}-${programs
 
 // Undefined when the running Node is new enough.
 function newerNodeDir(agent) {
-  const { nodeMajor = 0 } = programs[agent];
+  const nodeMajor = parseInt(programs[agent].node ?? 0);
   return parseInt(process.versions.node) < nodeMajor ? path.join(cacheDir, 'agents', `node-${nodeMajor}`) : undefined;
 }
 
@@ -70,24 +74,25 @@ function unpack(bin) {
 }
 
 export function installProgram(agent) {
-  const { name, version, nodeMajor } = programs[agent];
-  const npmFlags = ['--ignore-scripts', '--no-package-lock', '--no-audit', '--no-fund', '--loglevel=error'];
+  const { name, version, node } = programs[agent];
+  const npmFlags = [
+    '--ignore-scripts',
+    '--no-package-lock',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+    `--before=${PUBLISHED_BEFORE}`,
+  ];
   installOnce(packageDir(agent), 'npm', (dir) => ['install', '--prefix', dir, ...npmFlags, `${name}@${version}`]);
   unpack(path.join(packageDir(agent), 'node_modules', programs[agent].bin));
 
   const newerNode = newerNodeDir(agent);
   if (!newerNode) return;
   try {
-    installOnce(newerNode, 'micromamba', (dir) => [
-      'create',
-      '-qy',
-      '-p',
-      dir,
-      '-c',
-      'conda-forge',
-      `nodejs=${nodeMajor}`,
-    ]);
+    installOnce(newerNode, 'micromamba', (dir) => ['create', '-qy', '-p', dir, '-c', 'conda-forge', `nodejs=${node}`]);
   } catch (cause) {
-    throw new Error(`${agent} needs Node ${nodeMajor}: run the tests with it, or put micromamba on PATH`, { cause });
+    throw new Error(`${agent} needs Node ${parseInt(node)}: run the tests with it, or put micromamba on PATH`, {
+      cause,
+    });
   }
 }

@@ -6,6 +6,7 @@ const VARYING = [
   /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g,
   /\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?/g,
   /\b[A-Z][a-z]+day, [A-Z][a-z]+ \d\d?, \d{4}/g,
+  /(?<=Today's date: )\w{3} \w{3} \d\d \d{4}|(?<=\. Date: )[\d/]+/g,
   /(?<=127\.0\.0\.1:)\d+/g,
   // The scripted model's ids, and its token counts, which follow the order of concurrent calls.
   /(?<=_mock)[0-9a-f]{11}/g,

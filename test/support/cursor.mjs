@@ -24,3 +24,10 @@ export function cursorSession(id = 'chat-1', common = {}) {
   };
   return session;
 }
+
+const NO_SENDER = `const programs = require('node:child_process');
+const { spawn } = programs;
+programs.spawn = () => spawn('true');`;
+
+/** Runs hooks that start no sender. On a busy machine one would send a span between two hooks that both describe it. */
+export const storeHooks = (machine, rows) => machine.play('cursor', rows, machine.preload('no-sender', NO_SENDER));

@@ -2,8 +2,9 @@
 import path from 'node:path';
 import { httpError, say, turn } from '../steps.mjs';
 
+// Without a timeout, Cline goes on without a server that takes 3 s to start.
 export const MCP_FILE = {
-  mcpServers: { demo: { command: 'node', args: [path.join(import.meta.dirname, 'mcp-server.mjs')] } },
+  mcpServers: { demo: { command: 'node', args: [path.join(import.meta.dirname, 'mcp-server.mjs')], timeout: 100 } },
 };
 
 /** Only the scenarios of these names, for an agent that has a short suite. */
