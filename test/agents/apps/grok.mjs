@@ -51,11 +51,14 @@ export const scenarios = (project) => ({
   denied: { args: ['--deny', 'Bash(echo*)'], turns: [refusedInSubagent(tools(project))] },
   background: { interactive: true, turns: inBackground(tools(project)) },
   mcp: {
-    files: { '.mcp.json': MCP_FILE },
+    files: {
+      '.mcp.json': { mcpServers: { demo: { ...MCP_FILE.mcpServers.demo, env: { MARKS: `${project}/.git` } } } },
+    },
     args: ['--trust'],
     turns: [
       turn('Call the test server.', [
-        use({ name: 'search_tool', input: { query: 'demo' } }),
+        // Grok Build does not wait for a server to start.
+        { ...use({ name: 'search_tool', input: { query: 'demo' } }), awaits: 'listed', delayMs: 1000 },
         use(mcp('demo__echo')),
         use(mcp('demo__explode', 'failed')),
         say('One of its tools failed.'),
