@@ -12,7 +12,7 @@ import { Sender } from './sender.ts';
 
 /** Long enough to span the pause between most turns, since starting again costs a hook more time. */
 const LINGER_MS = 45_000;
-const GATHER_MS = 400;
+const GATHER_MS = 1000;
 /** With open work or failing delivery but no new event. The next hook or `flush` carries on from there. */
 const PATIENCE_MS = 60 * 60 * 1000;
 

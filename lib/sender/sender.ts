@@ -56,7 +56,7 @@ export class Sender {
   private readonly queueLock: Lock;
   private inboxWatcher: { close(): void } | undefined;
   private limitsCheckedAt = 0;
-  private steppedAt = 0;
+  private wokeAt = -Infinity;
   private wake: (afterMs: number) => void = () => undefined;
 
   constructor(
@@ -74,7 +74,6 @@ export class Sender {
     this.rereadSettings();
     if (this.mayHaveWorkElsewhere) await takeOver(this.route, this.workLock, this.manner.deadline, this.manner.adopts);
     this.mayHaveWorkElsewhere = false;
-    this.steppedAt = performance.now();
     try {
       this.trace(closeAll);
       this.isStuck = false;
@@ -100,7 +99,7 @@ export class Sender {
   }
 
   /** Until there may be something to do. Nothing watches a transcript, so open work gets frequent looks. */
-  pause(): Promise<void> {
+  async pause(): Promise<void> {
     const { intake, courier, manner } = this;
     const isIdle = this.inboxWatcher && intake?.hasOpenWork() === false && !courier?.hasWaiting();
     const waits = [isIdle ? LOOK_MS.idle : LOOK_MS.busy];
@@ -114,7 +113,7 @@ export class Sender {
       waits.push(intake?.hasBacklog() ? 0 : Math.max(untilDue, this.gathering()));
     }
     if (courier && !this.request) waits.push(courier.waitMs());
-    return new Promise((resolve) => {
+    await new Promise<void>((resolve) => {
       const timers: NodeJS.Timeout[] = [];
       let soonest = Infinity;
       // Always by a timer: a step inside the watcher's callback would feed it more events, and starve requests.
@@ -126,6 +125,7 @@ export class Sender {
       };
       this.wake(Math.min(...waits));
     });
+    this.wokeAt = performance.now();
   }
 
   /** Lets a request that is under way end, because cutting it off could deliver its spans twice. */
@@ -177,7 +177,7 @@ export class Sender {
     // Only until its first change, since a step then follows, and waking us costs each hook time.
     this.inboxWatcher ??= watchNames(inboxFolder(this.route.workFolder), () => {
       this.unwatchInbox();
-      this.wake(this.gathering());
+      this.wake(Math.max(this.gathering(), this.manner.lagMs));
     });
     const hasQueued = this.intake.step(Date.now() - this.manner.lagMs, closeAll);
     if (this.intake.hasBacklog()) saveMemory();
@@ -238,6 +238,6 @@ export class Sender {
   }
 
   private gathering(): number {
-    return Math.max(this.steppedAt + (this.manner.gatherMs ?? 0) - performance.now(), 0);
+    return Math.max(this.wokeAt + (this.manner.gatherMs ?? 0) - performance.now(), 0);
   }
 }
