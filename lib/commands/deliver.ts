@@ -3,7 +3,8 @@ import { texts } from '../../adapters/values.ts';
 import { drain, type Drain } from '../sender/foreground.ts';
 import type { Settings } from '../settings/settings.ts';
 import { openState, routeFolders } from '../state/folders.ts';
-import { isSameKind, routesOf, wayOf, type Route } from '../state/routes.ts';
+import { allParcelsIn } from '../state/outbox.ts';
+import { isSameKind, isSameWay, routesOf, type Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
 import { queuesOf, summarise, summariseFolder, type RouteSummary } from '../state/summary.ts';
 import { path, sleep } from '../system/node.ts';
@@ -22,12 +23,7 @@ async function waitForSenders(folders: string[], how: Drain): Promise<void> {
   while (Date.now() < how.deadline && folders.map(summariseFolder).some(isGettingThrough)) await sleep(50);
 }
 
-/** The account's queues of sessions that had other proxies or certificates. Ours must not carry their spans. */
-export function queuesByOtherWays(route: Route): string[] {
-  return queuesOf(route).filter((folder) => wayOf(path.basename(folder)) !== wayOf(route.id));
-}
-
-/** Drains the route, and then the queues that other environments have left for its account. */
+/** Drains the route, and then its account's other queues, except those that have other proxies or certificates. */
 async function drainAccount(route: Route, settings: Settings, how: Drain, adopt: boolean): Promise<boolean> {
   const others = (): string[] =>
     routeFolders(settings).filter(
@@ -38,8 +34,7 @@ async function drainAccount(route: Route, settings: Settings, how: Drain, adopt:
   await waitForSenders(others(), how);
   how.closeAll = false;
   for (const folder of queuesOf(route).slice(1)) {
-    const { queued, refused } = summariseFolder(folder);
-    if (queued + refused === 0 || queuesByOtherWays(route).includes(folder)) continue;
+    if (!isSameWay(route, folder) || allParcelsIn(folder).length === 0) continue;
     drained = (await drain(route, settings, how, folder)) && drained;
   }
   return drained;

@@ -1,10 +1,10 @@
 import { unusedKeys } from '../destinations/futureagi/index.ts';
 import type { Settings } from '../settings/settings.ts';
-import type { Route } from '../state/routes.ts';
-import { summarise, summariseFolder } from '../state/summary.ts';
+import { isSameWay, type Route } from '../state/routes.ts';
+import { queuesOf, summarise, summariseFolder } from '../state/summary.ts';
 import { sleep } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import { DEFAULT_TIMEOUT_SECONDS, deliver, queuesByOtherWays, usableRoutes } from './deliver.ts';
+import { DEFAULT_TIMEOUT_SECONDS, deliver, usableRoutes } from './deliver.ts';
 import { loadHookSettings } from './install/plugin.ts';
 import { otherRoutes, whyStranded } from './status/delivery.ts';
 import type { Command } from './ui/command.ts';
@@ -17,15 +17,13 @@ function hasDelivered(routes: Route[], { options: { parent } }: Settings): boole
 }
 
 function whyLeftToOthers(route: Route): string[] {
-  const waiting = queuesByOtherWays(route).map(summariseFolder);
-  return waiting.flatMap(({ queued, failure }) => {
-    if (queued === 0) return [];
-    const spans = `${plural(queued, 'span')} still queued${failure ? ` (${failure.message})` : ''}`;
-    return (
-      `${route.destination.name}: ${spans} by sessions with another proxy, certificate or env file. ` +
-      "Run flush with those, or send them by this shell's with flush --adopt."
-    );
-  });
+  const others = queuesOf(route).filter((folder) => !isSameWay(route, folder));
+  const waiting = others.map(summariseFolder).filter(({ queued }) => queued > 0);
+  return waiting.map(
+    ({ queued, failure }) =>
+      `${route.destination.name}: ${plural(queued, 'span')} still queued${failure ? ` (${failure.message})` : ''} ` +
+      "by sessions with another proxy, certificate or env file. Run flush with those, or use this shell's with flush --adopt.",
+  );
 }
 
 export const flush: Command = {

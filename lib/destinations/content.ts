@@ -3,14 +3,14 @@ import { isObject, text, unwrap } from '../../adapters/values.ts';
 import { cut } from '../privacy/content.ts';
 import type { Batch, Span } from '../trace/span.ts';
 
-export interface RequestedCall {
+interface RequestedCall {
   id?: string;
   name: string;
   /** As text, if it was cut. */
   input?: unknown;
 }
 
-export interface ToolResult {
+interface ToolResult {
   id?: string;
   name?: string;
   response: string;
@@ -32,6 +32,11 @@ export function inputOf(span: Span, batch: Batch): string | undefined {
 
 export function outputOf({ content = {} }: Span, batch: Batch): string | undefined {
   return join(batch, content.response ?? content.thinking, content.toolCalls, content.toolOutput, content.fileOutput);
+}
+
+/** Thinking that is not the span's output already. */
+export function thinkingOf({ content = {} }: Span): string | undefined {
+  return content.response && content.thinking;
 }
 
 export function errorTextOf({ content = {} }: Span): string | undefined {

@@ -9,6 +9,7 @@ import { bytesOf, countSpans, MAX_BATCH, type Parcel } from '../state/outbox.ts'
 import type { Route } from '../state/routes.ts';
 import { attempt } from '../system/node.ts';
 import { combine, type Batch } from '../trace/span.ts';
+import type { Prepare } from './outgoing.ts';
 import { DAMAGED, Queue } from './queue.ts';
 import { recordOutcome, request, UNENCODABLE } from './request.ts';
 
@@ -22,8 +23,6 @@ const CONVINCING_FAILURES = 4;
 /** A machine that has just woken may have no network yet. */
 const EXPIRE_AFTER_FAILING_MS = 10 * 60_000;
 
-/** Applies what has changed since the batch was queued, or says why it is to be dropped. */
-type Prepare = (batch: Batch, parcel: Parcel) => Batch | string;
 type Failure = Outcome & { kind: 'retry' };
 
 function backoffMs({ firstMs, longestMs }: typeof RETRY, failures: number): number {

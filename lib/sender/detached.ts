@@ -1,7 +1,7 @@
 // The sender that hooks start in the background.
 import { loadSettings, type Settings } from '../settings/settings.ts';
 import { claimsIn, isOwn, OwnClaim } from '../state/lock.ts';
-import { parcelsIn } from '../state/outbox.ts';
+import { allParcelsIn } from '../state/outbox.ts';
 import { routesOf, type Route } from '../state/routes.ts';
 import { isSenderHere } from '../state/senders.ts';
 import { log } from '../system/log.ts';
@@ -22,7 +22,7 @@ function isFinished({ intake, busyAt, settings }: Sender, { folder }: Route): bo
   const quietMs = Math.abs(Date.now() - busyAt);
   if (quietMs < LINGER_MS) return false;
   // Whoever else has the intake may yet queue spans for us.
-  const hasWork = !intake || intake.hasOpenWork() || parcelsIn(folder, 'outbox')[0] || parcelsIn(folder, 'refused')[0];
+  const hasWork = !intake || intake.hasOpenWork() || allParcelsIn(folder).length > 0;
   return !hasWork || quietMs > PATIENCE_MS;
 }
 

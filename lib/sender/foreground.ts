@@ -1,6 +1,6 @@
 // Delivery while someone waits for it: `flush`, and hooks under FI_HOOK_SYNC.
 import type { Settings } from '../settings/settings.ts';
-import { parcelsIn } from '../state/outbox.ts';
+import { allParcelsIn } from '../state/outbox.ts';
 import type { Route } from '../state/routes.ts';
 import { ensureSender } from '../state/senders.ts';
 import { SETTLE_MS } from '../trace/session.ts';
@@ -33,9 +33,8 @@ export async function drain(route: Route, settings: Settings, how: Drain, folder
     }
   } finally {
     await sender.stop();
-    const hasSpans = parcelsIn(route.folder, 'outbox')[0] || parcelsIn(route.folder, 'refused')[0];
     const hasWork = !sender.isSettled() || sender.hasNewRecords() || (sender.intake?.hasOpenWork() && !settings.sync);
-    if (hasSpans || hasWork) ensureSender(route, settings);
+    if (hasWork || allParcelsIn(route.folder).length > 0) ensureSender(route, settings);
   }
   return sender.isSettled() && sender.courier?.queue.waiting.length === 0;
 }

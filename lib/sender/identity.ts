@@ -12,7 +12,7 @@ function gitEmail(): string | undefined {
   const git = spawnSync('git', ['config', '--global', '--includes', 'user.email'], {
     env: { ...process.env, PATH: folders.join(path.delimiter) },
     encoding: 'utf8',
-    timeout: 3000,
+    timeout: 10_000,
     windowsHide: true,
   });
   return git.stdout?.trim() || undefined;

@@ -34,7 +34,7 @@ function isWhole(record: HookRecord | undefined): record is HookRecord {
 }
 
 /** What the intake needs from its sender. */
-export interface Host {
+interface Host {
   settings(): Settings;
   /** Their keys are redacted from transcripts. */
   routesWithKeys(): Route[];
@@ -189,7 +189,7 @@ export class Intake {
     if (!isNarrower) return;
     const narrowing = { at: Date.now(), sessionHash: hashOf(session.app, session.id), kinds };
     updateHealth(this.folder, (health) => {
-      health.narrowings = [...(health.narrowings ?? []), narrowing].slice(-NARROWINGS_KEPT);
+      health.narrowings = [...health.narrowings, narrowing].slice(-NARROWINGS_KEPT);
     });
   }
 

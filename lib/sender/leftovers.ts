@@ -28,9 +28,8 @@ function everythingIn(folder: string, route: Route): Move[] {
 /** A change to a file can give an environment another work folder. Its sessions follow, and other people's stay. */
 function ownWorkIn(folder: string, route: Route): Move[] {
   const routeIn = (file: string): string => String(readJson<{ options?: RoutedOptions }>(file)?.options?.route);
-  return movesOf(['inbox', 'sessions'], folder, route.workFolder).filter(
-    ([file]) => environmentOf(routeIn(file)) === environmentOf(route.id),
-  );
+  const isOwn = ([file]: Move): boolean => environmentOf(routeIn(file)) === environmentOf(route.id);
+  return ['inbox', 'sessions'].flatMap((part) => movesOf([part], folder, route.workFolder).filter(isOwn));
 }
 
 /** Moves to the route what is its own, and all that `adopted` hold. If there is any, the route's work stays locked. */

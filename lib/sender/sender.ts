@@ -1,7 +1,7 @@
 // Drives a route's intake and courier, each while this process holds its lock. Another route's sender may hold the
 // intake's, since routes share their open work, and `flush` borrows both.
 import { loadSettings, type Settings } from '../settings/settings.ts';
-import { noteError, readHealth } from '../state/health.ts';
+import { noteError } from '../state/health.ts';
 import { inboxFolder, recordsIn } from '../state/inbox.ts';
 import { Lock } from '../state/lock.ts';
 import { routeTo, type Route } from '../state/routes.ts';
@@ -11,7 +11,7 @@ import { SETTLE_MS } from '../trace/session.ts';
 import { Courier } from './courier.ts';
 import { Intake } from './intake.ts';
 import { takeOver } from './leftovers.ts';
-import { prepareBatch } from './outgoing.ts';
+import { preparer } from './outgoing.ts';
 
 const LIMITS_EVERY_MS = 60_000;
 const LOOK_MS = { busy: 1000, idle: 9000 };
@@ -72,8 +72,11 @@ export class Sender {
   /** Takes in what has settled, and starts a request if one is due. */
   async step(closeAll = false): Promise<void> {
     this.rereadSettings();
-    if (this.mayHaveWorkElsewhere) await takeOver(this.route, this.workLock, this.manner.deadline, this.manner.adopts);
-    this.mayHaveWorkElsewhere = false;
+    if (this.mayHaveWorkElsewhere) {
+      this.mayHaveWorkElsewhere = false;
+      this.intake = undefined;
+      await takeOver(this.route, this.workLock, this.manner.deadline, this.manner.adopts);
+    }
     try {
       this.trace(closeAll);
       this.isStuck = false;
@@ -152,7 +155,6 @@ export class Sender {
     this.mayHaveWorkElsewhere ||= !wasOurs || this.route.workFolder !== workFolder;
     if (this.route.workFolder === workFolder) return;
     this.leaveWork();
-    this.intake = undefined;
     this.workLock = new Lock(this.route.workFolder, () => this.wake(0));
   }
 
@@ -226,15 +228,7 @@ export class Sender {
     const { route, settings, latest, manner } = this;
     if (typeof latest === 'string') throw new Error(latest);
     if (courier.hasWaiting() && !courier.failure) this.busyAt = Date.now();
-    const [work, queue] = [readHealth(route.workFolder), readHealth(route.folder)];
-    const limits = {
-      narrowsAll: manner.narrowsAll,
-      narrowings: work.narrowings,
-      dropped: work.dropped + queue.dropped,
-    };
-    await courier.deliver(route, settings, (batch, parcel) =>
-      prepareBatch(batch, parcel, { route, settings, ...limits }),
-    );
+    await courier.deliver(route, settings, preparer(route, settings, manner.narrowsAll));
   }
 
   private gathering(): number {

@@ -39,7 +39,9 @@ export function commit(folder: string, changes: Changes): void {
     fs.writeFileSync(path.join(staging, name), text, { mode: PRIVATE_FILE, flush: true });
     return name;
   };
-  const plan = [...changes].map(([file, text], index) => [file, text === null ? null : write(String(index), text)]);
+  const steps = [...changes].map(([file, text], index) => [file, text === null ? null : write(String(index), text)]);
+  // Deletions come last, so that whoever looks without the lock never finds the work in neither place.
+  const plan = [...steps.filter(([, draft]) => draft), ...steps.filter(([, draft]) => !draft)];
   // A plan that was cut short does not parse, and so counts as unwritten.
   write(PLAN, JSON.stringify(plan));
   completeCommit(folder);

@@ -18,9 +18,9 @@ export function routesFolder(settings: Settings): string {
   return path.join(stateRoot(settings), 'routes');
 }
 
-/** Every folder of a queue or of open work. */
+/** Every folder of open work, and then those of the queues that it feeds. */
 export function routeFolders(settings: Settings): string[] {
-  return [routesFolder(settings), path.join(stateRoot(settings), 'work')].flatMap(foldersIn);
+  return [path.join(stateRoot(settings), 'work'), routesFolder(settings)].flatMap(foldersIn);
 }
 
 /** Whoever owns the folder could read our content and feed the sender, so it has to be the user's own. */

@@ -6,7 +6,7 @@ import { path } from '../system/node.ts';
 import type { Problem } from './folders.ts';
 
 /** A session's hook allowed less content than the one before it. That also holds for what it had queued. */
-export interface Narrowing {
+interface Narrowing {
   at: number;
   sessionHash: string;
   kinds: ContentKind[];
@@ -24,7 +24,7 @@ export interface Health {
   delivered: { at: number; app: string; traceId: string }[];
   /** Spans and events that were lost to a limit or to damage, or rejected in a partial success. */
   dropped: number;
-  narrowings?: Narrowing[];
+  narrowings: Narrowing[];
 }
 
 function healthFile(folder: string): string {

@@ -9,8 +9,6 @@ export const MAX_QUEUE_BYTES = 256 * 1024 * 1024;
 /** For one request. A single span may be larger. */
 export const MAX_BATCH = { spans: 500, bytes: 1024 * 1024 };
 
-export type Shelf = 'outbox' | 'refused';
-
 export interface Parcel {
   /** Relative to the route's folder. */
   file: string;
@@ -21,7 +19,7 @@ export interface Parcel {
   bytes: number;
 }
 
-export function parcelsIn(routeFolder: string, shelf: Shelf): Parcel[] {
+export function parcelsIn(routeFolder: string, shelf: 'outbox' | 'refused'): Parcel[] {
   return namesIn(path.join(routeFolder, shelf))
     .sort()
     .flatMap((name) => {
@@ -35,6 +33,10 @@ export function parcelsIn(routeFolder: string, shelf: Shelf): Parcel[] {
         bytes: Number(bytes),
       };
     });
+}
+
+export function allParcelsIn(routeFolder: string): Parcel[] {
+  return [...parcelsIn(routeFolder, 'outbox'), ...parcelsIn(routeFolder, 'refused')];
 }
 
 export function countSpans(parcels: Parcel[]): number {

@@ -32,13 +32,16 @@ const SETTING = 'FI_HOOK_DESTINATION';
 const isLabel = (name: string): boolean => ['_NAME', '_VERSION', '_ATTRIBUTES'].some((end) => name.endsWith(end));
 
 export const accountOf = (routeId: string): string | undefined => routeId.split('.')[0];
-/** Routes with the same way have the same proxies and certificates. */
-export const wayOf = (routeId: string): string | undefined => routeId.split('.')[1];
 export const environmentOf = (routeId: string): string => routeId.split('.').slice(1).join();
 
 /** Whether a folder's name is that of a queue, or of work, for the same kind of destination. */
 export function isSameKind({ account }: Route, id: string): boolean {
   return new RegExp(`^${account.replace(/\w+$/, '')}[\\da-f]{16}(\\.[\\da-f]{16})*$`).test(id);
+}
+
+/** Whether a queue's sessions have the route's env file, proxies and certificates. */
+export function isSameWay({ id }: Route, folder: string): boolean {
+  return path.basename(folder).split('.')[1] === id.split('.')[1];
 }
 
 /** Says so if the destination's own consent leaves this app out. */

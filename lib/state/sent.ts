@@ -3,7 +3,7 @@
 import { appendLine, namesIn, readJson } from '../system/files.ts';
 import { attempt, fs, path } from '../system/node.ts';
 import { hashOf, type Batch, type Span } from '../trace/span.ts';
-import { parcelsIn } from './outbox.ts';
+import { allParcelsIn } from './outbox.ts';
 import type { Route } from './routes.ts';
 import { queuesOf } from './summary.ts';
 
@@ -39,7 +39,7 @@ export function alreadySent(
 ): (app: string, session: string) => (span: Pick<Span, 'spanId' | 'start'>) => boolean {
   const queued = new Set<string>();
   for (const folder of queuesOf(route)) {
-    for (const { file } of [...parcelsIn(folder, 'outbox'), ...parcelsIn(folder, 'refused')]) {
+    for (const { file } of allParcelsIn(folder)) {
       attempt(() => idsOf(readJson(path.join(folder, file)) as Batch).forEach((id) => queued.add(id)));
     }
   }

@@ -7,7 +7,7 @@ import { claimsIn, isLive } from './lock.ts';
 import { countSpans, parcelsIn } from './outbox.ts';
 import { accountOf, type Route } from './routes.ts';
 
-export interface RouteSummary extends Health {
+export interface RouteSummary extends Omit<Health, 'narrowings'> {
   id: string;
   /** Hook events that have not become spans yet. */
   events: number;

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { check, dumpingMachine, failedFlush, replay } from '../support/backends.mjs';
+import { check, dumpingMachine, failedFlush, replay, sendRows } from '../support/backends.mjs';
 import { cursorSession } from '../support/cursor.mjs';
 import { ofScope, recording } from '../support/traces.mjs';
 import { condaBin, listening, scratchFolder, startServer } from './programs.mjs';
@@ -46,7 +46,7 @@ test('a session with subagents reads back as its turns, with exact tokens', asyn
     FI_HOOK_CAPTURE_CONTENT: '1',
   });
   const { rows, truth } = recording('cursor', 'subagent');
-  await machine.play('cursor', rows);
+  await sendRows(machine, rows);
   await machine.flush(['--all', '--timeout', '120']);
   const sent = machine.dumped();
 

@@ -12,6 +12,7 @@ import { check, failedFlush, settingsFor } from '../support/backends.mjs';
 import { cursorSession } from '../support/cursor.mjs';
 import { newMachine, write } from '../support/machine.mjs';
 import { until } from '../support/receiver.mjs';
+import { failureOf } from '../support/state.mjs';
 import { FAR_HOST, listening, scratchFolder, startServer } from './programs.mjs';
 
 const PROXY_PORT = 8899;
@@ -50,7 +51,7 @@ async function send(t, { scheme = 'https', to = 'otlp', serverOptions, file, env
   const turns = [];
   const answer = async (request, response) => {
     const { remoteAddress } = request.socket;
-    const body = Buffer.concat(await request.toArray());
+    const body = Buffer.concat(await request.toArray().catch(() => []));
     if (body.includes('Cursor turn')) turns.push({ proxied: remoteAddress === PROXY_SOURCE, ...request.headers });
     if (request.httpVersionMajor === 2) response.setHeader('grpc-status', 0);
     response.end();
@@ -124,7 +125,8 @@ test('with wrong proxy credentials or no proxy running, spans wait and never go 
 
 test('an unknown CA is refused, whatever the environment says, until it is trusted', async (t) => {
   const { machine, save, turns, arrival } = await send(t, { file: {}, env: { NODE_TLS_REJECT_UNAUTHORIZED: '0' } });
-  assert.match(await failedFlush(machine, ['--timeout', '5']), /UNABLE_TO_VERIFY/);
+  await until('a failure', () => failureOf(machine));
+  assert.match(await failedFlush(machine, ['--timeout', '1']), /UNABLE_TO_VERIFY/);
   assert.match((await check(machine)).problem, /not trusted.*NODE_EXTRA_CA_CERTS/);
   save({ OTEL_EXPORTER_OTLP_CERTIFICATE: 'missing.pem' });
   assert.match((await check(machine)).problem, /missing\.pem cannot be read/);

@@ -52,9 +52,9 @@ test('one record for each turn, and writing twice changes nothing', async (t) =>
   await replay(machine, 'subagent');
   const first = tables();
   assertRecords(...first);
-  machine.killSenders();
+  await machine.stopSenders();
   for (const name of ['v1/routes', 'v1/work']) {
-    fs.rmSync(path.join(machine.state, name), { recursive: true, maxRetries: 5 });
+    fs.rmSync(path.join(machine.state, name), { recursive: true });
   }
   await replay(machine, 'subagent');
   assert.deepEqual(tables(), first);

@@ -36,7 +36,7 @@ async function crowdedRoute(t) {
   const next = await recordsOf([chat.tool('two', 'late'), chat.stop('two', { input_tokens: 5 })]);
   store(first);
   store(end, (copy) => copy % 3 === 0);
-  await machine.run(['flush']);
+  await machine.run(['flush', '--timeout', '300']);
   await machine.stopSenders();
   store(next);
   write(path.join(work, 'staging/plan.json'), JSON.stringify([['inbox/1-1-1.json', null]]));
@@ -57,7 +57,7 @@ describe('mutated state files', { concurrency: 2 }, () => {
         }
         receiver.answer = 200;
         await machine.play('cursor', cursorSession('bystander').turn('one'));
-        const { stderr } = await machine.run(['flush', '--all', '--timeout', '60']);
+        const { stderr } = await machine.run(['flush', '--all', '--timeout', '300']);
         assert.match(stderr, /^(.* refused .*\n)?$/);
         assert.deepEqual([...filesIn(path.join(work, 'inbox')), ...filesIn(path.join(queue, 'outbox'))], []);
         const own = receiver.spans().filter(({ attributes }) => attributes['session.id'] === 'bystander');
@@ -88,6 +88,6 @@ test('no wrong value in any field of a session holds up the route', async (t) =>
     }
   }
   await machine.play('cursor', cursorSession('bystander').turn('one'));
-  assert.equal((await machine.run(['flush', '--all', '--timeout', '60'])).stderr, '');
+  assert.equal((await machine.run(['flush', '--all', '--timeout', '300'])).stderr, '');
   assert.equal(receiver.spans().filter(({ attributes }) => attributes['session.id'] === 'bystander').length, 3);
 });

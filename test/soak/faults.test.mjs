@@ -8,7 +8,7 @@ import { cursorSession } from '../support/cursor.mjs';
 import { EMIT, filesIn, readIfThere, tracedMachine, write } from '../support/machine.mjs';
 import { seededRandom } from '../support/random.mjs';
 import { until } from '../support/receiver.mjs';
-import { droppedOn, failureOf, queueOf, withoutSender, workOf } from '../support/state.mjs';
+import { droppedOn, failureOf, keepSendersAway, queueOf, workOf } from '../support/state.mjs';
 import { assertSentOnce, assertTrees, ofScope } from '../support/traces.mjs';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -31,7 +31,10 @@ async function inParallel(width, jobs) {
 }
 
 test('1,000 hooks from 20 sessions, 50 at a time', async (t) => {
-  const { machine, receiver } = await tracedMachine(t);
+  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '600' });
+  // Or the tests that run beside this one would all but stop.
+  const { exec } = machine;
+  machine.exec = (program, args, options) => exec('nice', [program, ...args], options);
   const sessions = range(20).map((index) => cursorSession(`chat-${index}`));
   const stages = [
     sessions.map((session) => session.prompt('one')),
@@ -43,7 +46,7 @@ test('1,000 hooks from 20 sessions, 50 at a time', async (t) => {
       50,
       rows.map((row) => () => machine.play('cursor', [row])),
     );
-  await machine.flush();
+  await machine.flush(['--timeout', '300']);
   assertTrees(receiver.spans(), 20);
   assertSentOnce(receiver.received());
   assert.deepEqual(
@@ -84,8 +87,7 @@ test('hooks and senders killed at random points, 200 times', async (t) => {
 test('a sender killed at each step of storing spans repeats none', async (t) => {
   for (let step = 1, killed = true; killed; step++) {
     const { machine, receiver } = await tracedMachine(t);
-    await machine.play('cursor', [chat.row('sessionStart', '')]);
-    await withoutSender(machine, () => machine.play('cursor', chat.turn('one')));
+    await keepSendersAway(machine).play('cursor', chat.turn('one'));
 
     const dieAtStep = `
       const fs = require('node:fs');
@@ -98,9 +100,8 @@ test('a sender killed at each step of storing spans repeats none', async (t) => 
         };
       }`;
     receiver.answer = 401;
-    const env = machine.preload('die', dieAtStep);
-    killed = (await machine.run(['flush'], { env })).code === null;
-    await machine.stopSenders();
+    const NODE_OPTIONS = `${machine.env.NODE_OPTIONS} --require ${write(`${machine.folder}/die.cjs`, dieAtStep)}`;
+    killed = (await machine.run(['flush'], { env: { NODE_OPTIONS } })).code === null;
     receiver.answer = 200;
     await machine.flush();
     assert.equal(receiver.spans().length, 3, `step ${step}`);
@@ -125,22 +126,24 @@ describe('the state folder', { concurrency: 3 }, () => {
 
   test('a hook that arrives as the sender leaves', async (t) => {
     const { machine, receiver } = await tracedMachine(t);
-    // The sender's clock runs so fast that it wants to leave at once, and it dawdles before giving up its claim.
+    // The sender's clock jumps so that it wants to leave, and it dawdles before giving up its claim.
     const leaving = path.join(machine.folder, 'leaving');
     const script = `
       if (process.argv.includes('--sender')) {
         const fs = require('node:fs');
         const [{ now }, { rmSync }] = [Date, fs];
-        Date.now = () => now() + (fs.existsSync('${leaving}') || process.uptime() < 2 ? 0 : 60_000);
+        Date.now = () => now() + (fs.existsSync('${leaving}.due') && !fs.existsSync('${leaving}') ? 60_000 : 0);
         fs.rmSync = (file, options) => {
           if (file.endsWith('.sender') && !fs.existsSync('${leaving}')) {
             fs.writeFileSync('${leaving}', '');
-            while (!fs.existsSync('${leaving}.go'));
+            while (!fs.existsSync('${leaving}.go')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
           }
           rmSync(file, options);
         };
       }`;
     await machine.play('cursor', chat.turn('one'), machine.preload('slow', script));
+    await until('the first turn', () => receiver.spans().length === 3 && !machine.disk().includes('/outbox/'));
+    write(`${leaving}.due`, '');
     await until('the sender to start leaving', () => fs.existsSync(leaving));
     await machine.play('cursor', chat.turn('two'));
     write(`${leaving}.go`, '');
@@ -253,7 +256,11 @@ describe('the state folder', { concurrency: 3 }, () => {
       mkdir -p "$FI_HOOK_STATE_DIR"; mount -t tmpfs -o size=256k tmpfs "$FI_HOOK_STATE_DIR"
       hook() { printf %s "$1" | node "$EMIT" cursor; }
       hook "$1"; hook "$2"
-      cat /dev/zero >"$FI_HOOK_STATE_DIR/filler" 2>/dev/null || true
+      # The sender may free a little room at any moment.
+      until grep -q 'event=stop error' ~/log; do
+        cat /dev/zero >>"$FI_HOOK_STATE_DIR/filler" 2>/dev/null || true
+        hook "$3" >/dev/null
+      done
       hook "$3"; sleep 2
       rm "$FI_HOOK_STATE_DIR/filler"
       node "$EMIT" flush --all >/dev/null`;
@@ -294,13 +301,13 @@ describe('time', { concurrency: 3 }, () => {
   });
 
   test('a sender that fails for an hour with no new event leaves, and a flush carries on', async (t) => {
-    const { machine, receiver } = await tracedMachine(t, {}, 503);
-    // The sender's clock and timers run a thousand times faster once it has started.
+    const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '600' }, 503);
+    // The sender's clock and timers run a thousand times faster, except for a request's timeout.
     const script = `
       if (process.argv.includes('--sender')) {
         const [{ now }, timer, start] = [Date, setTimeout, Date.now()];
         Date.now = () => start + (now() - start) * 1000;
-        globalThis.setTimeout = (action, ms) => timer(action, ms / 1000);
+        globalThis.setTimeout = (action, ms) => timer(action, ms === 600_000 ? ms : ms / 1000);
       }`;
     await machine.play('cursor', chat.turn('one'));
     await until('a failure', () => failureOf(machine));

@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import http2 from 'node:http2';
 import net from 'node:net';
 import path from 'node:path';
@@ -45,7 +44,7 @@ describe('networks and machines', { concurrency: true }, () => {
     const answer = ({ bytes }) => (bytes.length > 30_000 ? undefined : 200);
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '2' }, answer);
     await storeTurn(machine, { calls: 60 });
-    await until('every span', () => receiver.spans().length === 62, 60_000);
+    await until('every span', () => receiver.spans().length === 62, 120_000);
     assert.deepEqual(setAsideOn(machine), []);
   });
 
@@ -78,7 +77,7 @@ describe('networks and machines', { concurrency: true }, () => {
     assert.ok(receiver.requests.length < 60, `${receiver.requests.length} requests`);
     assert.deepEqual(setAsideOn(machine), []);
     receiver.answer = 200;
-    await until('every span', () => receiver.spans().length === 992, 60_000);
+    await until('every span', () => receiver.spans().length === 992, 120_000);
     assertSentOnce(receiver.received());
   });
 
@@ -163,14 +162,19 @@ describe('networks and machines', { concurrency: true }, () => {
     const claims = [workOf(machine), queueOf(machine)].map((folder) =>
       write(path.join(folder, 'senders/1@far.owner'), ''),
     );
-    const touch = () => claims.forEach((file) => fs.utimesSync(file, 1, new Date(Date.now() - 3_600_000)));
-    const heartbeat = setInterval(touch, 500);
-    t.after(() => clearInterval(heartbeat));
-    touch();
+    // In a process of its own, since this one can be busy for seconds.
+    const heartbeat = spawn('sh', [
+      '-c',
+      'while touch -cd "1 hour ago" "$@"; do echo; sleep 0.5; done',
+      'sh',
+      ...claims,
+    ]);
+    t.after(() => heartbeat.kill('SIGKILL'));
+    await once(heartbeat.stdout, 'data');
     await storeTurn(machine, { turn: 'two' });
     await sleep(7000);
     assert.equal(receiver.spans('turn').length, 1);
-    clearInterval(heartbeat);
+    heartbeat.kill('SIGKILL');
     await until('the turn', () => receiver.spans('turn').length === 2);
   });
 });

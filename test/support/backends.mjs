@@ -4,7 +4,7 @@ import path from 'node:path';
 import { checkRoute } from '../../lib/commands/check-route.ts';
 import { routesOf } from '../../lib/state/routes.ts';
 import { loadSettings } from '../../lib/settings/settings.ts';
-import { newMachine, readIfThere } from './machine.mjs';
+import { newMachine, readIfThere, write } from './machine.mjs';
 import { spansIn, startReceiver } from './receiver.mjs';
 import { recordingFile } from './traces.mjs';
 
@@ -32,11 +32,14 @@ export const KEY = 'dummy-0f3a9c';
 export const variablesFor = (name, url, key = KEY) => SETTINGS[name](url, key);
 export const settingsFor = (name, url, key) => ({ FI_HOOK_DESTINATION: name, ...variablesFor(name, url, key) });
 
+/** A sender may be in the middle of the last one. */
+export const wholeLinesIn = (file) => readIfThere(file).split('\n').slice(0, -1);
+
 /** A machine with `dumped()`: the spans of every body that it sent, whatever the encoding. */
 export function dumpingMachine(t, settings) {
   const machine = newMachine(t, settings);
   machine.env.FI_HOOK_DUMP_FILE = path.join(machine.folder, 'dump.jsonl');
-  machine.bodies = () => readIfThere(machine.env.FI_HOOK_DUMP_FILE).split('\n').filter(Boolean);
+  machine.bodies = () => wholeLinesIn(machine.env.FI_HOOK_DUMP_FILE);
   machine.dumped = () => machine.bodies().flatMap(spansIn);
   return machine;
 }
@@ -69,6 +72,12 @@ export async function replay(machine, scenario, app = 'cursor') {
   await machine.flush(['--all']);
 }
 
+/** Stores these hook calls at once and delivers them, so that no sender can act between two of them. */
+export function sendRows(machine, rows) {
+  const file = write(path.join(machine.folder, 'rows.jsonl'), rows.map((row) => JSON.stringify(row)).join('\n'));
+  return machine.run(['replay', '--send', file]);
+}
+
 /** Asserts that spans remain, and returns what `flush` says about them. */
 export async function failedFlush(machine, args = [], env) {
   const { code, stderr } = await machine.run(['flush', ...args], { env });
@@ -79,7 +88,7 @@ export async function failedFlush(machine, args = [], env) {
 /** The check behind `install --to` and `status`. */
 export async function check(machine, env) {
   const settings = loadSettings({ ...machine.env, ...env });
-  const [route] = await routesOf(settings);
+  const [route] = routesOf(settings);
   return checkRoute(route, settings);
 }
 

@@ -2,10 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { dumpingMachine } from './backends.mjs';
 import { write } from './machine.mjs';
+import { keepSendersAway } from './state.mjs';
 
-/** A machine whose `snow` is a stand-in. `account()` is what that has been given, and `change` sets it up. */
+/**
+ * A machine whose `snow` is a stand-in. `account()` is what that has been given, and `change` sets it up.
+ * It has no senders, since one could be running the stand-in while a test changes its file.
+ */
 export function snowflakeMachine(t, settings, start) {
-  const machine = dumpingMachine(t);
+  const machine = keepSendersAway(dumpingMachine(t));
   const folder = path.join(machine.folder, 'snow');
   const standIn = path.join(import.meta.dirname, 'snow-stand-in.mjs');
   write(path.join(folder, 'snow'), `#!/bin/sh\nexec '${process.execPath}' '${standIn}' '${folder}' "$@"\n`, 0o755);

@@ -28,6 +28,15 @@ export async function withoutSender(machine, action) {
   }
 }
 
+/** From now on the machine starts no sender, so only the commands that a test runs trace and deliver. */
+export function keepSendersAway(machine) {
+  const script = `const programs = require('node:child_process');
+    const { spawn } = programs;
+    programs.spawn = (file, args, options) => args?.includes?.('--sender') ? spawn('/bin/true') : spawn(file, args, options);`;
+  machine.env.NODE_OPTIONS = `--require ${write(path.join(machine.folder, 'no-senders.cjs'), script)}`;
+  return machine;
+}
+
 /** One hook with a whole turn of tool calls, `<session>-<turn>-0.` and so on. `fields` gives more for each. */
 export function storeTurn(machine, { session = 'chat', turn = 'one', calls = 1, fields = () => ({}) } = {}, env) {
   const call = (_, index) => ({

@@ -2,7 +2,7 @@ import type { Attributes, WorkType } from '../../../adapters/contract.ts';
 import type { Dialect } from '../../delivery/otlp.ts';
 import type { Batch, Span } from '../../trace/span.ts';
 import { genAiIdentity, genAiUsage, isRetrieval, sessionContent, totalTokens } from '../attributes.ts';
-import { errorTextOf, inputOf, outputOf } from '../content.ts';
+import { errorTextOf, inputOf, outputOf, thinkingOf } from '../content.ts';
 
 const KINDS: Record<WorkType, string> = {
   session: 'AGENT',
@@ -30,7 +30,7 @@ function futureAgiAttributes(span: Span, batch: Batch, counted: boolean): Attrib
     'gen_ai.cost.total': counted ? span.costUsd : undefined,
     'input.value': inputOf(span, batch),
     'output.value': outputOf(span, batch),
-    'coding_agent.thinking': span.content?.response && span.content.thinking,
+    'coding_agent.thinking': thinkingOf(span),
     'exception.message': errorTextOf(span),
     ...sessionContent(span),
     'user.id': user,

@@ -3,7 +3,7 @@ import { count, text, texts } from '../../../adapters/values.ts';
 import type { Dialect } from '../../delivery/otlp.ts';
 import type { Batch, Span } from '../../trace/span.ts';
 import { isRetrieval, ownFigures, prefixed, providerOf, sessionContent, totalTokens } from '../attributes.ts';
-import { callsOf, errorTextOf, inputOf, outputOf, replyOf, resultsOf } from '../content.ts';
+import { callsOf, errorTextOf, inputOf, outputOf, replyOf, resultsOf, thinkingOf } from '../content.ts';
 
 const TYPES: Record<WorkType, string> = {
   session: 'agent',
@@ -94,7 +94,7 @@ function observation(span: Span, batch: Batch): Attributes {
       model: span.model,
       provider: providerOf(span),
       reasoning_tokens: usage?.reasoning,
-      thinking: span.content?.response && span.content.thinking,
+      thinking: thinkingOf(span),
     }),
   };
 }

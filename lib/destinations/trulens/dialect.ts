@@ -13,7 +13,7 @@ import {
   providerOf,
   sessionContent,
 } from '../attributes.ts';
-import { contextsOf, errorTextOf, inputOf, outputOf } from '../content.ts';
+import { contextsOf, errorTextOf, inputOf, outputOf, thinkingOf } from '../content.ts';
 import { genAiContent } from '../gen-ai.ts';
 
 const PREFIX = 'ai.observability.';
@@ -144,7 +144,7 @@ export const trulensDialect: Dialect = {
     'gen_ai.system': providerOf(span),
     ...genAiUsage(ownFigures(span).usage),
     ...((span.type === 'llm' || span.type === 'tool' || isRetrieval(span)) && genAiContent(span, batch)),
-    'coding_agent.thinking': span.content?.response && span.content.thinking,
+    'coding_agent.thinking': thinkingOf(span),
     ...plainLabels(batch),
     ...sessionContent(span),
   }),

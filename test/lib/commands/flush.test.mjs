@@ -1,25 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { filesIn, tracedMachine } from '../../support/machine.mjs';
+import { tracedMachine } from '../../support/machine.mjs';
 import { until } from '../../support/receiver.mjs';
-import { storeTurn } from '../../support/state.mjs';
+import { keepSendersAway, storeTurn } from '../../support/state.mjs';
 import { assertSentOnce } from '../../support/traces.mjs';
 
-/** Queues a turn behind a failing backend, and returns once `flush` has taken over and its request has got `answer`. */
+/** Stores a turn with no sender, and returns once the request of `flush` has got `answer`. */
 async function flushing(t, answer) {
-  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '120' }, 503);
-  await storeTurn(machine);
-  await until('a request', () => receiver.requests.length > 0);
+  const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '120' }, () => answer);
+  await storeTurn(keepSendersAway(machine));
+  delete machine.env.NODE_OPTIONS;
   const flush = machine.run(['flush', '--timeout', '600']);
   t.after(() => flush.child.kill('SIGKILL'));
-  const isOwner = () =>
-    filesIn(machine.state).some((file) => new RegExp(`/routes/.*/${flush.child.pid}@\\w+\\.owner$`).test(file));
-  let isAsked = false;
-  receiver.answer = () => {
-    isAsked = isOwner();
-    return isAsked ? answer : 503;
-  };
-  await until("flush's request", () => isAsked);
+  await until("flush's request", () => receiver.requests.length > 0);
   return { machine, receiver, flush };
 }
 
@@ -41,8 +34,8 @@ test('a signal lets a request under way end, so that no span is sent twice', asy
   flush.child.kill('SIGINT');
   reply(200);
   await flush;
-  await until('the turn', () => receiver.spans('turn').length === 1);
   await machine.flush();
+  assert.equal(receiver.spans('turn').length, 1);
   assertSentOnce(receiver.received());
 });
 

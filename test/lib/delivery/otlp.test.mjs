@@ -1,14 +1,21 @@
 import assert from 'node:assert/strict';
 import http2 from 'node:http2';
-import path from 'node:path';
 import { describe, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { proxyFor } from '../../../lib/delivery/proxy.ts';
-import { assertHas, check, dumpingMachine, failedFlush, machineFor, settingsFor } from '../../support/backends.mjs';
+import {
+  assertHas,
+  check,
+  dumpingMachine,
+  failedFlush,
+  machineFor,
+  sendRows,
+  settingsFor,
+} from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
-import { filesIn, readIfThere, write } from '../../support/machine.mjs';
+import { filesIn, readIfThere } from '../../support/machine.mjs';
 import { spansIn, until } from '../../support/receiver.mjs';
-import { droppedOn, failureOf } from '../../support/state.mjs';
+import { droppedOn, failureOf, keepSendersAway, storeTurn } from '../../support/state.mjs';
 import { assertTrees } from '../../support/traces.mjs';
 
 const PROTOCOL = 'OTEL_EXPORTER_OTLP_PROTOCOL';
@@ -16,10 +23,9 @@ const chat = cursorSession();
 const isJson = ({ headers }) => headers['content-type'] === 'application/json';
 
 /** One turn with these tool calls, all queued at once. */
-function sendCalls(machine, ids, fields) {
-  const rows = [chat.prompt('turn'), ...ids.map((id) => chat.tool('turn', id, fields)), chat.stop('turn')];
-  const file = write(path.join(machine.folder, 'rows.jsonl'), rows.map((row) => JSON.stringify(row)).join('\n'));
-  return machine.run(['replay', '--send', file]);
+function sendCalls(machine, ids) {
+  const rows = [chat.prompt('turn'), ...ids.map((id) => chat.tool('turn', id)), chat.stop('turn')];
+  return sendRows(keepSendersAway(machine), rows);
 }
 const callIds = (count) => Array.from({ length: count }, (_, index) => `call-${index}`);
 
@@ -60,7 +66,7 @@ describe('the standard variables', { concurrency: 3 }, () => {
       listed: { OTEL_RESOURCE_ATTRIBUTES: 'service.name=two' },
       malformed: { OTEL_RESOURCE_ATTRIBUTES: 'team=c,bad=%zz' },
     };
-    for (const [id, env] of Object.entries(sessions)) await machine.play('cursor', cursorSession(id).turn('t'), env);
+    for (const [id, env] of Object.entries(sessions)) await storeTurn(machine, { session: id }, env);
     await until('three turns', () => receiver.spans('turn').length === 3);
     const seen = receiver.spans('turn').map(({ attributes, resource }) => {
       return [attributes['session.id'], [resource['service.name'], resource.team]];
@@ -68,7 +74,7 @@ describe('the standard variables', { concurrency: 3 }, () => {
     assert.deepEqual(Object.fromEntries(seen), {
       named: ['one', 'a b'],
       listed: ['two', undefined],
-      malformed: ['cursor', undefined],
+      malformed: ['custom', undefined],
     });
   });
 
@@ -78,7 +84,7 @@ describe('the standard variables', { concurrency: 3 }, () => {
   ]) {
     test(`${JSON.stringify(settings)} sends nothing, and flush says why`, async (t) => {
       const { machine, receiver } = await machineFor(t, 'otlp', settings);
-      await machine.play('cursor', chat.turn('turn'));
+      await storeTurn(machine);
       assert.match(await failedFlush(machine), message);
       assert.deepEqual([receiver.requests, filesIn(machine.state)], [[], []]);
     });
@@ -155,7 +161,7 @@ describe('refusals', { concurrency: 3 }, () => {
     test(`Retry-After in ${form} sets the next attempt`, async (t) => {
       const answer = (_, response) => void response.writeHead(429, { 'retry-after': header() }).end();
       const { machine, receiver } = await machineFor(t, 'otlp', {}, answer);
-      await machine.play('cursor', chat.turn('turn'));
+      await storeTurn(machine);
       await until('a failure', () => receiver.requests.length > 0 && failureOf(machine));
       const { at, retryAt } = failureOf(machine);
       assert.equal(Math.round((retryAt - at) / 60_000), 10);
@@ -246,7 +252,7 @@ describe('gRPC statuses', { concurrency: 3 }, () => {
   test('throttling waits as long as the server asks', async (t) => {
     const twoMinutes = Buffer.from([8, 8, 26, 9, 10, 1, 120, 18, 4, 10, 2, 8, 120]).toString('base64');
     const machine = await grpcMachine(t, { 'grpc-status': 8, 'grpc-status-details-bin': twoMinutes });
-    await machine.play('cursor', chat.turn('turn'));
+    await storeTurn(machine);
     await until('a failure', () => machine.bodies().length > 0 && failureOf(machine));
     const { at, retryAt } = failureOf(machine);
     assert.equal(Math.round((retryAt - at) / 60_000), 2);

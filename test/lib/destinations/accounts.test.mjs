@@ -16,6 +16,7 @@ import {
 } from '../../support/backends.mjs';
 import { filesIn, newMachine, readIfThere, write } from '../../support/machine.mjs';
 import { startReceiver, until } from '../../support/receiver.mjs';
+import { keepSendersAway } from '../../support/state.mjs';
 import { assertTrees } from '../../support/traces.mjs';
 
 /** Those whose variables an application reads too. */
@@ -58,8 +59,7 @@ describe('accounts', { concurrency: 3 }, () => {
     await sendTurn(machine, { turn: 'off' });
     assert.deepEqual(filesIn(machine.home), []);
     machine.writeSettings({ FI_HOOK_DESTINATION: SHARED.join(), ...variablesForAll(SHARED, ours.url) });
-    await sendTurn(machine, { turn: 'on' });
-    await machine.flush();
+    await sendTurn(machine, { turn: 'on' }, { FI_HOOK_SYNC: '1' });
     assert.deepEqual([theirs.requests.length, ours.requests.filter(hasTurn).length], [0, SHARED.length]);
     assert.doesNotMatch(JSON.stringify(ours.requests), /their-/);
   });
@@ -85,7 +85,7 @@ describe('accounts', { concurrency: 3 }, () => {
     const machine = newMachine(t, { FI_HOOK_DESTINATION: 'langfuse,snowflake' });
     const right = variablesForAll(['langfuse', 'snowflake'], receiver.url);
     machine.writeSettings({ ...right, LANGFUSE_SECRET_KEY: 'mistyped', SNOWFLAKE_PAT: 'mistyped' });
-    await sendTurn(machine);
+    await sendTurn(keepSendersAway(machine));
     assert.match(await failedFlush(machine), /http=401.*http=401/s);
     machine.writeSettings(right);
     await machine.flush();
@@ -138,8 +138,7 @@ describe('accounts', { concurrency: 3 }, () => {
     const file = path.join(machine.home, '.introspection/telemetry.json');
     const consent = (...targets) => write(file, JSON.stringify({ version: 1, enabled: true, content: 'on', targets }));
     consent();
-    await sendTurn(machine, { turn: 'queued' });
-    await machine.stopSenders();
+    await sendTurn(keepSendersAway(machine), { turn: 'queued' });
     consent('codex');
     await sendTurn(machine, { turn: 'refused' });
     receiver.answer = 200;
@@ -170,7 +169,7 @@ describe('accounts', { concurrency: 3 }, () => {
     };
     assert.match(await failedFlush(machine), /introspection login/);
     logIn('ours', -5);
-    await sendTurn(machine);
+    await sendTurn(keepSendersAway(machine));
     assert.match(await failedFlush(machine), /2 spans still queued.*The login has expired/);
     logIn('another', 3600);
     assert.match(await failedFlush(machine), /for another endpoint or account/);

@@ -12,12 +12,14 @@ import {
   machineFor,
   machineForAll,
   replay,
+  sendRows,
   sendTurn,
 } from '../../support/backends.mjs';
 import { claudeSession } from '../../support/claude-code.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { write } from '../../support/machine.mjs';
 import { current, spansIn } from '../../support/receiver.mjs';
+import { keepSendersAway } from '../../support/state.mjs';
 import { assertTrees, ofScope, parentOf, sumOf } from '../../support/traces.mjs';
 
 const chat = cursorSession();
@@ -68,8 +70,7 @@ function sentTo(machine, name) {
 describe('dialects', { concurrency: 3 }, () => {
   test('a Cursor turn', async (t) => {
     const machine = await machineForAll(t, { FI_HOOK_CAPTURE_CONTENT: '1', ...LABELS });
-    await machine.play('cursor', FULL_TURN);
-    await machine.flush();
+    assert.equal((await sendRows(keepSendersAway(machine), FULL_TURN)).code, 0);
 
     await t.test('each gets all the content, no key, and only its own attributes', () => {
       const owners = { 'fi.': 'futureagi', 'langfuse.': 'langfuse', 'ai.observability.': 'snowflake' };
@@ -254,7 +255,7 @@ describe('dialects', { concurrency: 3 }, () => {
 
   test("a model call's input, requested calls, cache and speed", async (t) => {
     const machine = await machineForAll(t, { FI_HOOK_CAPTURE_CONTENT: '1', FI_HOOK_MAX_CONTENT_CHARS: '200' });
-    const session = claudeSession(machine);
+    const session = claudeSession(keepSendersAway(machine));
     const usage = {
       ...{ input_tokens: 10, output_tokens: 90, cache_creation_input_tokens: 300, cache_read_input_tokens: 0 },
       ...{ cache_creation: { ephemeral_1h_input_tokens: 200 }, speed: 'fast', service_tier: 'priority' },
@@ -315,6 +316,7 @@ describe('dialects', { concurrency: 3 }, () => {
     const { machine } = await machineFor(t, 'snowflake', {
       FI_HOOK_CAPTURE_CONTENT: '1',
       FI_HOOK_MAX_CONTENT_CHARS: '64',
+      FI_HOOK_SYNC: '1',
     });
     const search = (id, contexts) => ({ type: 'retrieval', id, name: id, turn: 'turn', query: 'refunds', contexts });
     const events = [
@@ -324,7 +326,6 @@ describe('dialects', { concurrency: 3 }, () => {
     ];
     await machine.hook('custom', undefined, { session: 'plain', version: '1', events });
     await sendTurn(machine, {}, { TRULENS_APP_NAME: 'shop', TRULENS_APP_VERSION: 'v2', TRULENS_RUN_NAME: 'nightly' });
-    await machine.flush();
     const of = (name) => machine.dumped().find((span) => span.name === name).attributes;
     assertTrulens(of('whole'), {
       span_type: 'retrieval',
@@ -341,7 +342,7 @@ describe('dialects', { concurrency: 3 }, () => {
 
   test('a compaction between turns is no TruLens record and no Langfuse trace', async (t) => {
     const machine = await machineForAll(t, { FI_HOOK_DESTINATION: 'snowflake,langfuse' });
-    await replay(machine, 'compaction', 'claude-code');
+    await replay(keepSendersAway(machine), 'compaction', 'claude-code');
     const [trulens, langfuse] = ['snowflake', 'langfuse'].map((name) => sentTo(machine, name));
     const turns = ofScope(langfuse.spans, 'turn').length;
     for (const { spans, span } of [trulens, langfuse]) {

@@ -7,12 +7,6 @@ import { assertHas, check, failedFlush, sendTurn, variablesFor } from '../../sup
 import { readIfThere, write } from '../../support/machine.mjs';
 import { snowflakeMachine } from '../../support/snowflake.mjs';
 
-/** Leaves the turn's hook in the inbox with no sender, so that each `flush` is the only one to call the CLI. */
-async function queueTurn(machine, turn, env) {
-  await sendTurn(machine, turn, env);
-  await machine.stopSenders();
-}
-
 const uploadedText = ({ uploads }) => uploads.map(({ base64 }) => atob(base64)).join();
 const countOf = (text, part) => text.split(part).length - 1;
 const SPANS_IN_A_TURN = 3;
@@ -88,7 +82,7 @@ describe('External Agent', { concurrency: 3 }, () => {
   ]) {
     test(`Snowflake ${name}: the retry leaves one copy of each span`, async (t) => {
       const { machine, account, change } = snowflakeMachine(t, {}, { failing });
-      await queueTurn(machine);
+      await sendTurn(machine);
       const said = await failedFlush(machine);
       assert.match(said, message);
       assert.doesNotMatch(said + machine.disk(), /hush|\.pb\n/);
@@ -120,6 +114,7 @@ describe('External Agent', { concurrency: 3 }, () => {
       SNOWFLAKE_CONNECTIONS_WORK_HOST: 'their-host',
       PYTHONPATH: '/their-code',
     });
+    delete machine.env.NODE_OPTIONS;
     await sendTurn(machine);
     await machine.flush();
     const { runs, starts, calls } = account();

@@ -8,12 +8,13 @@ import { toSql } from '../../../lib/destinations/trulens/sql.ts';
 import { check, failedFlush, replay, sendTurn } from '../../support/backends.mjs';
 import { newMachine, readIfThere, write } from '../../support/machine.mjs';
 import { until } from '../../support/receiver.mjs';
+import { keepSendersAway } from '../../support/state.mjs';
 import { assertRecords, attribute, awkward, TABLES } from '../../support/trulens.mjs';
 
 const sqlite = process.getBuiltinModule('node:sqlite');
 
 function sqliteMachine(t, settings) {
-  const machine = newMachine(t, { FI_HOOK_DESTINATION: 'trulens', ...settings });
+  const machine = keepSendersAway(newMachine(t, { FI_HOOK_DESTINATION: 'trulens', ...settings }));
   const file = path.join(machine.folder, 'default.sqlite');
   machine.env.TRULENS_DATABASE_URL = `sqlite:///${file}`;
   const using = (action) => {
@@ -86,7 +87,7 @@ describe('no secret in a PostgreSQL URL is an argument, stored, sent or shown', 
   test('one that cannot be passed on makes the spans wait, and flush says what to do', async (t) => {
     for (const query of ['service=mine&sslpassword=hush', 'sslpassword=hush%0Ahost=elsewhere']) {
       const settings = { FI_HOOK_DESTINATION: 'trulens', TRULENS_DATABASE_URL: `postgresql://${HOST}?${query}` };
-      const machine = newMachine(t, settings);
+      const machine = keepSendersAway(newMachine(t, settings));
       await sendTurn(machine);
       assert.match(await failedFlush(machine), /2 spans still queued.*Move sslpassword/);
     }
@@ -149,9 +150,8 @@ describe('SQLite', { skip: !sqlite, concurrency: 3 }, () => {
     await replay(machine, 'subagent');
     const first = [events(), apps()];
     assertRecords(...first);
-    machine.killSenders();
     for (const name of ['v1/routes', 'v1/work']) {
-      fs.rmSync(path.join(machine.state, name), { recursive: true, maxRetries: 5 });
+      fs.rmSync(path.join(machine.state, name), { recursive: true });
     }
     await replay(machine, 'subagent');
     assert.deepEqual([events(), apps()], first);

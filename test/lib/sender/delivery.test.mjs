@@ -2,14 +2,15 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { sendRows, sendTurn, wholeLinesIn } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, KEYS, newMachine, readIfThere, tracedMachine } from '../../support/machine.mjs';
 import { current, spansIn, startReceiver, until } from '../../support/receiver.mjs';
-import { failureOf, storeTurn } from '../../support/state.mjs';
+import { failureOf, keepSendersAway, storeTurn } from '../../support/state.mjs';
 import { assertSentOnce, assertTrees, recording, recordingFile } from '../../support/traces.mjs';
 
 const chat = cursorSession();
-const spansInFile = (file) => current(readIfThere(file).split('\n').filter(Boolean).flatMap(spansIn));
+const spansInFile = (file) => current(wholeLinesIn(file).flatMap(spansIn));
 const sessionsOf = (spans) => [...new Set(spans.map(({ attributes }) => attributes['session.id']))];
 
 describe('a collector in trouble', { concurrency: 8 }, () => {
@@ -30,11 +31,14 @@ describe('a collector in trouble', { concurrency: 8 }, () => {
   };
   for (const [trouble, answer] of Object.entries(troubles)) {
     test(`${trouble}: every span arrives once it recovers`, async (t) => {
-      const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '1' }, answer);
+      const [machine, receiver] = [newMachine(t), await startReceiver(t, answer)];
+      machine.writeSettings({ ...KEYS, FI_BASE_URL: receiver.url, FI_HOOK_TIMEOUT: 1 });
       await storeTurn(machine);
       await until('a second try', () => receiver.requests.length > 1);
       await storeTurn(machine, { turn: 'two' });
-      receiver.answer = 200;
+      // A request with the short timeout could be accepted too late, so the others are told by their secret.
+      receiver.answer = ({ headers }) => (headers['x-secret-key'] === 'patient' ? 200 : 503);
+      machine.writeSettings({ ...KEYS, FI_BASE_URL: receiver.url, FI_HOOK_TIMEOUT: 600, FI_SECRET_KEY: 'patient' });
       await until('five spans', () => receiver.spans().length === 5);
       assertTrees(receiver.spans());
       assertSentOnce(receiver.received());
@@ -45,11 +49,12 @@ describe('a collector in trouble', { concurrency: 8 }, () => {
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_LOG_FILE: '~/log', FI_HOOK_DUMP_FILE: '~/dump' });
     await receiver.stop();
     await storeTurn(machine);
-    const { code, stderr } = await machine.run(['flush', '--timeout', '2']);
+    await until('a failure', () => failureOf(machine));
+    const { code, stderr } = await machine.run(['flush', '--timeout', '1']);
     assert.equal(code, 1);
     assert.match(stderr, /futureagi: \d spans still queued \(error=ECONNREFUSED\)/);
     assert.equal(readIfThere(path.join(machine.home, 'dump')), '');
-    machine.killSenders();
+    await machine.stopSenders();
     await receiver.start();
     await storeTurn(machine, { turn: 'two' });
     await until('five spans', () => receiver.spans().length === 5);
@@ -63,7 +68,8 @@ describe('a collector in trouble', { concurrency: 8 }, () => {
   });
 
   test('hooks do not wait for a request that is under way', async (t) => {
-    const { promise: released, resolve: release } = withResolvers();
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_TIMEOUT: '600' }, () => released);
     await storeTurn(machine);
     await until('a request', () => receiver.requests.length === 1);
@@ -80,7 +86,7 @@ describe('a collector in trouble', { concurrency: 8 }, () => {
     await storeTurn(machine);
     await until('a request', () => receiver.requests.length > 0);
     await storeTurn(machine, { turn: 'two' });
-    assert.equal((await machine.run(['flush', '--timeout', '2'])).code, 1);
+    assert.equal((await machine.run(['flush', '--timeout', '1'])).code, 1);
     answer(200);
     await until('five spans', () => receiver.spans().length === 5);
     assertSentOnce(receiver.received());
@@ -92,9 +98,9 @@ describe('a collector in trouble', { concurrency: 8 }, () => {
       { FI_HOOK_TIMEOUT: '2' },
       (_, response) => response.writeHead(200).write('{') && 200,
     );
-    await storeTurn(machine);
+    await storeTurn(keepSendersAway(machine));
     await machine.flush();
-    assertSentOnce(receiver.received());
+    assert.equal(receiver.spans().length, 3);
   });
 
   test('after a 401 the spans are kept, and go out once the secret is corrected', async (t) => {
@@ -116,16 +122,11 @@ describe('a collector in trouble', { concurrency: 8 }, () => {
       {},
       (_, response) => void response.writeHead(307, { location: elsewhere.url }).end(),
     );
-    await storeTurn(machine);
+    await storeTurn(keepSendersAway(machine));
     assert.match((await machine.run(['flush'])).stderr, /still queued \(http=307\)/);
     assert.deepEqual(elsewhere.requests, []);
   });
 });
-
-function withResolvers() {
-  let resolve;
-  return { promise: new Promise((given) => (resolve = given)), resolve };
-}
 
 describe('settings', { concurrency: 4 }, () => {
   test('the dump is byte for byte what the receiver got', async (t) => {
@@ -135,8 +136,7 @@ describe('settings', { concurrency: 4 }, () => {
       FI_HOOK_DESTINATION: 'futureagi, LOCAL',
     };
     const { machine, receiver } = await tracedMachine(t, settings, () => (receiver.requests.length === 1 ? 503 : 200));
-    await machine.play('cursor', recording('cursor', 'quirks').rows);
-    await machine.flush();
+    assert.equal((await sendRows(keepSendersAway(machine), recording('cursor', 'quirks').rows)).code, 0);
     const sent = Buffer.concat(receiver.requests.flatMap(({ bytes }) => [bytes, Buffer.from('\n')]));
     assert.ok(sent.includes('価格表 🧾'));
     assert.ok(fs.readFileSync(path.join(machine.home, 'audit/dump')).equals(sent));
@@ -163,7 +163,7 @@ describe('settings', { concurrency: 4 }, () => {
       d: { FI_HOOK_DUMP_FILE: '~/d', FI_HOOK_DRY_RUN: 'true' },
     };
     await Promise.all(
-      Object.entries(sessions).map(([id, env]) => machine.play('cursor', cursorSession(id).turn('one'), env)),
+      Object.entries(sessions).map(([id, env]) => sendTurn(machine, { session: id, prompt: 'Hello' }, env)),
     );
     const dumped = (id) => spansInFile(path.join(machine.home, id));
     await until(
@@ -174,7 +174,7 @@ describe('settings', { concurrency: 4 }, () => {
     for (const id of Object.keys(sessions)) {
       assert.deepEqual(sessionsOf(dumped(id)), [id]);
       assert.equal(JSON.stringify(dumped(id)).includes('Hello'), id === 'b');
-      assert.equal(dumped(id)[0].resource.project_name, id === 'b' ? 'other' : 'cursor');
+      assert.equal(dumped(id)[0].resource.project_name, id === 'b' ? 'other' : 'custom');
     }
     const sentWith = (secret) =>
       sessionsOf(
@@ -187,6 +187,7 @@ describe('settings', { concurrency: 4 }, () => {
 
   test("a secret in an address's query or password is neither stored nor shown", async (t) => {
     const { machine, receiver } = await tracedMachine(t);
+    keepSendersAway(machine);
     const host = `127.0.0.1:${receiver.port}`;
     for (const rest of [`${host}/v1?token=hush@hush`, `me:hush@${host}/v1?a=hush@hush`, `me:hush?a=hush@${host}/v1`]) {
       const env = { FI_OTLP_ENDPOINT: `http://${rest}`, FI_SECRET_KEY: 'another' };
@@ -200,7 +201,7 @@ describe('settings', { concurrency: 4 }, () => {
   test('a dry run needs no keys, and is never sent later', async (t) => {
     const receiver = await startReceiver(t);
     const machine = newMachine(t, { FI_BASE_URL: receiver.url });
-    await machine.play('cursor', chat.turn('one'), { FI_HOOK_DRY_RUN: '1', FI_HOOK_DUMP_FILE: 'dump' });
+    await storeTurn(machine, {}, { FI_HOOK_DRY_RUN: '1', FI_HOOK_DUMP_FILE: 'dump' });
     await until('the dump', () => spansInFile(path.join(machine.home, 'dump')).length === 3);
     await machine.flush(['--adopt'], KEYS);
     assert.deepEqual(receiver.requests, []);
@@ -244,7 +245,7 @@ describe('settings', { concurrency: 4 }, () => {
 
   test('FI_HOOK_SYNC keeps what it could not deliver', async (t) => {
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_SYNC: '1' }, 503);
-    await machine.play('cursor', chat.turn('one'));
+    await storeTurn(machine);
     receiver.answer = 200;
     await until('three spans', () => receiver.spans().length === 3);
   });
@@ -264,7 +265,7 @@ describe('settings', { concurrency: 4 }, () => {
       'FI_HOOK_STATE_DIR=$HOME/état',
     ];
     fs.writeFileSync(path.join(machine.home, 'réglages.env'), lines.join('\r\n'));
-    await machine.play('cursor', chat.turn('one'));
+    await storeTurn(machine);
     await until('three spans', () => receiver.spans().length === 3);
     const [{ url, headers }] = receiver.requests;
     assert.deepEqual(

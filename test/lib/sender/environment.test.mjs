@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import https from 'node:https';
 import { describe, test } from 'node:test';
-import { failedFlush } from '../../support/backends.mjs';
+import { failedFlush, sendTurn } from '../../support/backends.mjs';
 import { selfSigned } from '../../support/certificate.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { KEYS, newMachine, readIfThere, tracedMachine, write } from '../../support/machine.mjs';
@@ -49,7 +49,7 @@ describe("a session's environment", { concurrency: 4 }, () => {
     proxies[1].answer = 503;
     await machine.play('cursor', [chat.prompt('one')], envs[0]);
     await machine.play('cursor', [chat.stop('one')], envs[1]);
-    await until('the turn to be tried', () => proxies[1].requests.some(({ body }) => body.includes('Hello')));
+    await until('the turn to be tried', () => proxies[1].requests.some(({ body }) => body.includes('Cursor turn')));
     await machine.stopSenders();
     assert.match(await failedFlush(machine, [], envs[0]), /2 spans still queued.* another proxy.*flush --adopt/);
     assert.deepEqual(proxies[0].requests, []);
@@ -80,8 +80,8 @@ describe("a session's environment", { concurrency: 4 }, () => {
 
   test("a session that captures less takes nothing from another's queued spans", async (t) => {
     const { machine, receiver } = await tracedMachine(t, {}, 503);
-    await machine.play('cursor', cursorSession('a').turn('one'), { FI_HOOK_CAPTURE_CONTENT: '1' });
-    await until('the turn to be queued', () => machine.disk(`${machine.state}/v1/routes`).includes('Cursor turn'));
+    await sendTurn(machine, { session: 'a', prompt: 'Hello' }, { FI_HOOK_CAPTURE_CONTENT: '1' });
+    await until('the turn to be queued', () => machine.disk(`${machine.state}/v1/routes`).includes('Custom turn'));
     await machine.stopSenders();
     receiver.answer = 200;
     await storeTurn(machine, { session: 'b' });
@@ -97,7 +97,8 @@ describe("a session's environment", { concurrency: 4 }, () => {
     const { file, identity } = selfSigned(machine.folder);
     const spans = [];
     const server = https.createServer(identity, async (request, response) => {
-      spans.push(...spansIn(Buffer.concat(await request.toArray())));
+      const chunks = await request.toArray().catch(() => undefined);
+      if (chunks) spans.push(...spansIn(Buffer.concat(chunks)));
       response.end();
     });
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));

@@ -9,6 +9,7 @@ import {
   age,
   droppedOn,
   failureOf,
+  keepSendersAway,
   setAsideOn,
   statusOf,
   storeTurn,
@@ -44,7 +45,7 @@ describe('a failing request', { concurrency: 5 }, () => {
   test('large bodies that get a reset are made smaller', async (t) => {
     const answer = ({ bytes }, response) => (bytes.length > 10_000 ? reset(response) : 200);
     const { machine, receiver } = await tracedMachine(t, {}, answer);
-    await storeTurn(machine, { calls: 60 });
+    await storeTurn(keepSendersAway(machine), { calls: 60 });
     await machine.flush();
     assert.equal(receiver.spans().length, 62);
     assertSentOnce(receiver.received());
@@ -88,7 +89,7 @@ describe('a reply of 200', { concurrency: 4 }, () => {
 
   test('with a web page keeps the spans, whatever its content type', async (t) => {
     const { machine, receiver } = await tracedMachine(t, { FI_HOOK_SYNC: '1' }, 401);
-    await storeTurn(machine);
+    await storeTurn(keepSendersAway(machine));
     for (const [type, body] of [
       [undefined, '\ufeff\r\n<!DOCTYPE html><title>Sign in</title>'],
       ['application/json', '<HTML>Blocked</HTML>'],

@@ -8,7 +8,7 @@ import { filesIn, newMachine, readIfThere, write } from '../../support/machine.m
 import { loadRecording, playRecording } from '../../support/playback.mjs';
 import { withOwnEtc, writePolicy } from '../../support/policy.mjs';
 import { spansIn, startReceiver, until } from '../../support/receiver.mjs';
-import { failureOf, statusOf, storeTurn, withoutSender } from '../../support/state.mjs';
+import { failureOf, keepSendersAway, statusOf, storeTurn, withoutSender } from '../../support/state.mjs';
 import { assertSentOnce, assertTrees } from '../../support/traces.mjs';
 
 const HEADERS = 'OTEL_EXPORTER_OTLP_HEADERS';
@@ -26,6 +26,8 @@ async function savedMachine(t, name, answer) {
   save('first-key');
   return { machine, receiver, save };
 }
+
+const ownersOfWork = ({ state }) => filesIn(`${state}/v1/work`).filter((file) => file.endsWith('.owner')).length;
 
 describe('a key that changes', { concurrency: 4 }, () => {
   for (const name of ['futureagi', 'otlp']) {
@@ -119,6 +121,7 @@ describe('a key that changes', { concurrency: 4 }, () => {
         saveOrRemove(key);
         await machine.play('cursor', [index === 0 ? chat.prompt('one') : chat.tool('one', `call-${index}`)], env);
         await until('the event to be traced', () => !machine.disk().includes('/inbox/'));
+        await until('each sender to have its work back', () => ownersOfWork(machine) === machine.senders().length);
       }
       await machine.play('cursor', [chat.stop('one')], env);
       await until('the turn', () => receiver.spans('turn').length > 0);
@@ -141,10 +144,11 @@ describe('a key that changes', { concurrency: 4 }, () => {
     assert.deepEqual(turnsSentWith(receiver, 'own-key'), ['one']);
   });
 
-  test("a session that narrows the saved account keeps its open turn when another's sender starts", async (t) => {
+  test('a session that narrows the saved account keeps its open turn when another environment takes up the work', async (t) => {
     const machine = dumpingMachine(t);
     machine.writeSettings(settingsFor('introspection', (await startReceiver(t)).url));
     const [chat, env] = [cursorSession('narrow'), { INTROSPECTION_PLUGIN_TELEMETRY: 'on' }];
+    keepSendersAway(machine);
     await machine.play('cursor', [chat.prompt('one')], env);
     await machine.flush([], env);
     await storeTurn(machine);
@@ -162,8 +166,10 @@ describe('a key that changes', { concurrency: 4 }, () => {
     await storeTurn(machine);
     await until('a failure', () => failureOf(machine));
     save('first-key', { LANGFUSE_TRACING_ENABLED: 'false' });
-    receiver.answer = 200;
     await until('the sender to notice', () => /turns it off/.test(failureOf(machine)?.message));
+    receiver.answer = 200;
+    const { at } = failureOf(machine);
+    await until('its next try', () => failureOf(machine).at > at);
     assert.deepEqual(receiver.spans(), []);
   });
 });

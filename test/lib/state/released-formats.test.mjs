@@ -9,6 +9,7 @@ import { KEY, settingsFor } from '../../support/backends.mjs';
 import { cursorSession } from '../../support/cursor.mjs';
 import { newMachine, ROOT, write } from '../../support/machine.mjs';
 import { current, startReceiver, until } from '../../support/receiver.mjs';
+import { keepSendersAway } from '../../support/state.mjs';
 
 /** A route's folder is named after its endpoint and account, and the endpoint's port is new in each test. */
 const ACCOUNTS = {
@@ -38,7 +39,7 @@ test('an OTLP queue of version 1, which was named after its token, goes out with
 
 test('state version 1 is delivered, and its open turn goes on', async (t) => {
   const { machine, receiver } = await upgradedMachine(t);
-  await machine.flush();
+  await keepSendersAway(machine).flush();
   const live = cursorSession('live');
   await machine.play('cursor', [live.tool('two', 'b'), live.stop('two')]);
   await machine.flush();
