@@ -7,7 +7,7 @@ import type { Settings } from '../settings/settings.ts';
 import type { Sources } from '../settings/sources.ts';
 import { errorCode, fs, IS_WINDOWS, path } from '../system/node.ts';
 
-export interface Invocation {
+interface Invocation {
   program: string;
   args: string[];
   input: string;

@@ -9,7 +9,7 @@ export const PROGRAM_FOLDERS = ['/usr/local/bin', '/opt/homebrew/bin', '/usr/bin
 const LOCKED_PAUSES_MS = [10, 20, 40, 80, 150, 300, 400];
 
 /** On Windows a virus scanner or an indexer locks a new file for a moment. */
-export function whenUnlocked<T>(action: () => T): T {
+function whenUnlocked<T>(action: () => T): T {
   for (const ms of LOCKED_PAUSES_MS) {
     try {
       return action();
