@@ -72,6 +72,12 @@ export function looksGenerated(value: string): boolean {
     );
 }
 
+/** Letters of both cases in no order, as in most vendors' tokens, and not `TestFetchV2ClosesBody`. */
+export function looksRandom(value: string): boolean {
+  const share = (chars: RegExp): number => (value.match(chars)?.length ?? 0) / value.length;
+  return share(/[A-Z]/g) > 0.15 && share(/[a-z]/g) > 0.15 && share(/[_/-]/g) < 0.15 && meanWordLength(value) < 3;
+}
+
 /** What password rules make people type: both cases and a digit. */
 export const looksLikePassword = (value: string): boolean =>
   /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[^/:=]{8,64}$/.test(value) && !isWords(value);

@@ -1,6 +1,6 @@
 // What a secret looks like, and where one stands.
 // Any repeat that can be retried from many positions is bounded, which keeps hostile text linear.
-import { looksGenerated, looksLikePassword, suspicionOf } from './secret-names.ts';
+import { looksGenerated, looksLikePassword, looksRandom, suspicionOf } from './secret-names.ts';
 import { rangesOf, type PlainText, type Range } from './secret-text.ts';
 import { isSecretText, JUDGED_CHARS, secretsAt, type Place } from './secret-values.ts';
 
@@ -8,8 +8,10 @@ import { isSecretText, JUDGED_CHARS, secretsAt, type Place } from './secret-valu
 const TOKENS = [
   /(?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,}/,
   /(?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,}/,
-  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|shpat|dop_v1|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
+  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
   /[sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,}/,
+  // In one letter case, a token is known only by its prefix. Without one it could be a hash.
+  /(?:dapi|PMAK-|pul-|rubygems_|shp(?:at|ss|ca|pa)_|do[opr]_v1_|xkeysib-|pat-(?:na|eu)\d-)[\da-f][\w-]{31,}|NRAK-\w{27}/,
   // JWTs and other JSON in base64, and tokens in dotted parts.
   /(?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{16}[\w+/-]*(?:\.[\w-]+)*=*/,
 ];
@@ -88,6 +90,7 @@ const LEADS: Lead[] = [
     pattern:
       /(?:define|[sS]et\w{0,20}|put|[aA]dd\w{0,20}|[gG]et(?:[eE]nv|Property|OrDefault)?|fetch|env|config|header|flag\.String)\( ?["':]([\w. -]{1,100})["']?, ?(?:default ?= ?)?(?=["'])/g,
   },
+  { pattern: /\benv\.(\w{1,100}) (?:\?\?|\|\|) (?=["'])/g },
   // A setter, a builder or an initializer, and a keyword in Clojure or a directive before a string.
   {
     pattern:
@@ -200,9 +203,17 @@ const PARENT = /(?<=^|[\n"])( {0,40})([\w.-]{1,100}): {0,40}(?=\r?\n)/g;
 const CHILD = /\r?\n( *)(- +)?(?:([\w.-]{1,100}): +)?(?:["']?([^\s"'()]+)(?=["']?(?:$|[\r\n"]| +#)))?.*/dy;
 const DESCRIBING_KEY = /(?:name|id|type|file|path|ref|key|user|host|version)$/i;
 
+/**
+ * A long word, or an AWS secret key, that is no part of a longer text in base64. Not a certificate's line, a lock
+ * file's hash, or an id such as the one that ties a tool's result to its call.
+ */
+const LONG_WORD =
+  /-----BEGIN (?:CERTIFICATE|PUBLIC KEY)-----[^-]*|(?<=^|[^\w+%-]|%\w\w)(?<!h1:|[iI]d"?: ?")(?!sha\d+-|toolu_|call_|msg_|req_)((?<!\/)[A-Za-z\d/+]{40}(?![\w+/=-])|(?<!\/)[\w-]{32,}(?![\w+/-])|[\w-]{32,}(?![\w+/=-]))/dg;
+
 export function findSecrets(plain: PlainText): Range[] {
   return [
     ...SHAPES.flatMap((pattern) => rangesOf(pattern, plain.text)),
+    ...rangesOf(LONG_WORD, plain.text).filter((range) => looksRandom(plain.text.slice(...range))),
     ...LEADS.flatMap((lead) => secretsAfter(lead, plain)),
     ...secretsInElements(plain.text),
     ...secretsInRows(plain.text),

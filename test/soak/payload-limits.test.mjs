@@ -116,6 +116,7 @@ const HOSTILE = [
   ),
   ...['-home-', '~a', '%2f', '\\', '\\"', '"', "'", ' ', '\n', 'Bearer ', 'curl -u ', 'curl ', 'token ', 'secret:\n '],
   ...['-----BEGIN PRIVATE KEY-----', '-----BEGIN ', 'Cookie: ', '<password>', 'Authorization: ', 'mysql -p'],
+  ...['aB3', 'aB3/', 'aB3-', 'env.a'],
 ];
 
 test('redaction keeps up with hostile text', { timeout: 120_000 }, async (t) => {

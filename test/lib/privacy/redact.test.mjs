@@ -2,17 +2,23 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { cut } from '../../../lib/privacy/content.ts';
 import { redactAndCut } from '../../../lib/privacy/redact.ts';
+import { seededRandom } from '../../support/random.mjs';
 
 const R = '[REDACTED]';
 const redact = (value, rules) =>
   redactAndCut(value, { maxChars: 4096, secrets: [], home: '/home/me', patterns: [], ...rules });
+
+function wholeNumbers(seed) {
+  const next = seededRandom(seed);
+  return (below) => Math.floor(next() * below);
+}
 
 // Put together here so that secret scanners do not flag the repository.
 const BODY = 'Zq7X'.repeat(9);
 const TOKENS = [
   ...'sk- sk-proj- sk-ant-api03- sk-lf- ghp_ ghs_ github_pat_ glpat- xoxb- AIza ya29. sk_live_ whsec_ npm_ pypi- hf_'
     .split(' ')
-    .map((prefix) => prefix + BODY),
+    .map((prefix) => prefix + BODY.slice(0, 20)),
   'AKIA' + 'ZQ7X'.repeat(4),
   `SG.${BODY}.${BODY}`,
   `eyJ${BODY}.eyJ${BODY}.${BODY}`,
@@ -76,6 +82,25 @@ for (const marked of CASES) {
   });
 }
 
+test("an unknown vendor's token is known by its random letters, and names, hashes and ids stay", () => {
+  const random = wholeNumbers(7);
+  const alphabet = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+  const letters = (length) => Array.from({ length }, () => alphabet[random(alphabet.length)]).join('');
+  const tokens = Array.from({ length: 1000 }, (_, index) => ['', 'figd_', 'acme-live-'][index % 3] + letters(40));
+  const missed = tokens.filter((token) => redact(`try ${token}, then`) !== `try ${R}, then`);
+  assert.ok(missed.length <= 20, `${missed.length} of 1,000 were missed`);
+  const some = BODY.repeat(2);
+  for (const marked of [
+    `«${some.slice(0, 20)}/${some.slice(0, 19)}» https://example.com/hook/«${some}» «${some}»=`,
+    `«dapi${'0a'.repeat(16)}» process.env.API_TOKEN ?? '«abc»' process.env.HOST || 'db'`,
+    'TestListRefsFallsBackToV1AfterSSHV2ProbeError 405ProbeWithCredsDoesNotPoisonHelper',
+    `sha512-${some}/${some}== h1:${some}= {"id":"${some}"} toolu_vrtx_${some}`,
+    `${armour('BEGIN', 'CERTIFICATE')}\n${some.slice(0, 64)}\n${armour('END', 'CERTIFICATE')}`,
+  ]) {
+    assert.equal(redact(input(marked)), output(marked));
+  }
+});
+
 test('quotes that are written as Unicode escapes', () => {
   const quoted = (text) => text.replaceAll('"', '\\u0022');
   assert.equal(redact(quoted('{"password":"a b","user":"c"}')), quoted(`{"password":"${R}","user":"c"}`));
@@ -126,8 +151,7 @@ test('large and deep values are not visited whole', () => {
 });
 
 test('no part of a secret survives the cap', () => {
-  let seed = 1;
-  const random = (below) => (seed = (seed * 48271) % 0x7fffffff) % below;
+  const random = wholeNumbers(1);
   const long = BODY.repeat(100);
   const own = `${long}!`;
   const samples = [
