@@ -85,7 +85,8 @@ function messageUpdated(chat: Chat, info: Json): Event[] {
 function partUpdated(chat: Chat, part: Json, at: number | undefined): Event[] {
   // Pruning rewrites the tool parts of messages that ended long ago.
   const message = chat.messages.get(part.messageID);
-  if (!message) return [];
+  // Kilo shows its own progress as text of the reply.
+  if (!message || part.synthetic) return [];
   const before = message.parts.get(part.id) ?? {};
   message.parts.set(part.id, part);
   forgetIfOver(chat, message);
