@@ -88,10 +88,10 @@ export function readJson<T>(file: string): T | undefined {
 }
 
 /** Readers see the old text or the new, never a part. */
-export function replaceFile(file: string, text: string | Buffer, mode = PRIVATE_FILE): void {
+export function replaceFile(file: string, text: string | Buffer | Buffer[], mode = PRIVATE_FILE): void {
   const draft = `${file}.${randomName()}.tmp`;
   try {
-    fs.writeFileSync(draft, text, { mode });
+    for (const part of [text].flat()) fs.appendFileSync(draft, part, { mode });
     whenUnlocked(() => fs.renameSync(draft, file));
   } catch (error) {
     remove(draft);
