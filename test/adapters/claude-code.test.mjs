@@ -12,7 +12,11 @@ import { ofScope, parentOf, recordingFile } from '../support/traces.mjs';
 const APP = 'claude-code';
 const select = installedBy(claudeCode);
 
-testRecordings(claudeCode);
+testRecordings(claudeCode, {
+  // Only hooks give the context window.
+  checkInstalled: (spans) =>
+    assert.deepEqual(valuesOf(ofScope(spans, 'llm'), 'coding_agent.context.window_tokens'), Array(5).fill(1_000_000)),
+});
 
 describe('Claude Code', { concurrency: 3 }, () => {
   test('a turn with three tools and its session end take six hooks', () => {
@@ -25,11 +29,6 @@ describe('Claude Code', { concurrency: 3 }, () => {
     assert.equal(first.resource['coding_agent.app.entrypoint'], 'sdk-cli');
     assert.equal(first.attributes['coding_agent.thinking'], 'List the files first.');
     assert.match(first.attributes['output.value'], /^Looking around\.\s+.*"name":"Bash".*"command":"ls"/);
-  });
-
-  test('every model call has the context window, which only hooks give', async (t) => {
-    const { spans } = await traceRecording(t, loadRecording(APP, 'subagent'), { select });
-    assert.deepEqual(valuesOf(ofScope(spans, 'llm'), 'coding_agent.context.window_tokens'), Array(5).fill(1_000_000));
   });
 
   test("the call after a subagent's launch has that result as its input", async (t) => {

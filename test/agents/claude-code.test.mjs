@@ -7,6 +7,8 @@ import { testLive } from './tracing.mjs';
 
 const ADVICE = { model: 'claude-opus-4-7', input_tokens: 50_000, output_tokens: 4000 };
 const NOTICE = turn('<task-notification>', [say('It has ended.')], { automatic: true });
+/** A reply that work in the background waits for, since its notice would otherwise join the running turn. */
+const sayAndMark = (text, creates) => ({ text, creates });
 const withInput = (call, input) => ({ ...call, input: { ...call.input, ...input } });
 const valueOf = (spans, scope, key) => ofScope(spans, scope).map(({ attributes }) => attributes[key]);
 
@@ -40,14 +42,20 @@ testLive('claude-code', {
     'forked-subagents': {
       settings: () => ({ CLAUDE_CODE_FORK_SUBAGENT: '1' }),
       scenario({ use, shell, subagent }) {
-        const fork = (prompt) =>
-          withInput(subagent(prompt, [use(shell('sleep 1')), say('Forked.')]), { subagent_type: 'fork' });
-        const outer = subagent('Fork in turn.', [use(shell('echo one')), use(fork('Inner job.')), say('Both done.')]);
+        const fork = (prompt, awaits) =>
+          withInput(subagent(prompt, [{ ...use(shell('sleep 1')), awaits }, say('Forked.')]), {
+            subagent_type: 'fork',
+          });
+        const outer = subagent('Fork in turn.', [
+          { ...use(shell('echo one')), awaits: 'second' },
+          use(fork('Inner job.')),
+          say('Both done.'),
+        ]);
         return {
           turns: [
-            turn('Fork yourself.', [use(fork('Outer job.')), say('Started.')]),
+            turn('Fork yourself.', [use(fork('Outer job.', 'first')), sayAndMark('Started.', 'first')]),
             NOTICE,
-            turn('Have a subagent fork.', [use(outer), say('Started.')]),
+            turn('Have a subagent fork.', [use(outer), sayAndMark('Started.', 'second')]),
             { ...NOTICE, match: 'Both done.' },
           ],
         };
@@ -55,11 +63,17 @@ testLive('claude-code', {
     },
     workflow: {
       scenario({ use, shell, subagent }) {
-        const job = subagent('Count the lines.', [use(shell('sleep 1; wc -l notes.txt')), say('One line.')]);
+        const job = subagent('Count the lines.', [
+          { ...use(shell('sleep 1; wc -l notes.txt')), awaits: 'asked' },
+          say('One line.'),
+        ]);
         const script = `export const meta = { name: 'count', description: 'Count' }\nreturn await agent('Count the lines.')`;
         return {
           turns: [
-            turn('Use a workflow.', [use({ ...job, name: 'Workflow', input: { script } }), say('Started.')]),
+            turn('Use a workflow.', [
+              use({ ...job, name: 'Workflow', input: { script } }),
+              sayAndMark('Started.', 'asked'),
+            ]),
             NOTICE,
           ],
         };
@@ -119,8 +133,11 @@ testLive('claude-code', {
       scenario: ({ use, shell }) => ({
         turns: [
           turn('Run it in the background.', [
-            { ...use(withInput(shell('sleep 0.5; exit 3', 'failed'), { run_in_background: true })), failOnce: 529 },
-            use(shell('sleep 2')),
+            {
+              ...use(withInput(shell('sleep 0.5; touch ended; exit 3', 'failed'), { run_in_background: true })),
+              failOnce: 529,
+            },
+            use(shell('until [ -e ended ]; do sleep 0.1; done; sleep 2')),
             say('It failed.'),
           ]),
         ],
@@ -155,11 +172,11 @@ testLive('claude-code', {
           ]),
         ],
       }),
-      check: ({ spans }) =>
-        assert.deepEqual(
-          ofScope(spans, 'event').map(({ attributes }) => attributes['claude_code.compaction.trigger']),
-          ['auto'],
-        ),
+      check({ spans, truth }) {
+        assert.deepEqual(valueOf(spans, 'event', 'claude_code.compaction.trigger'), ['auto']);
+        assert.deepEqual(valueOf(spans, 'turn', 'claude_code.usage.input_tokens'), [undefined]);
+        assertCounts(spans, tokensOf(truth));
+      },
     },
     'terminal-closed-during-a-tool': {
       interactive: true,

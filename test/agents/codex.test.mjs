@@ -24,16 +24,14 @@ testLive(AGENT, {
     },
     'subagent-nested': {
       scenario: ({ use, shell, spawn, waitForSubagent }) => {
-        const delegate = (name, steps) => [
-          { tools: [spawn(name, `Do job ${name}.`, steps)] },
-          { tools: [waitForSubagent] },
+        // A wait that begins after the subagent has ended lasts until its time is up.
+        const delegate = (name, [first, ...rest]) => [
+          { tools: [spawn(name, `Do job ${name}.`, [{ ...first, awaits: name }, ...rest])] },
+          { tools: [waitForSubagent], creates: name },
           say('Delegated.'),
         ];
-        return {
-          turns: [
-            turn('Delegate twice over.', delegate('outer', delegate('inner', [use(shell('sleep 1')), say('Slept.')]))),
-          ],
-        };
+        const inner = delegate('inner', [use(shell('sleep 1')), say('Slept.')]);
+        return { turns: [turn('Delegate twice over.', delegate('outer', inner))] };
       },
     },
     'typed-compaction': {

@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { writeIfMissing } from '../files.mjs';
 import { programs } from '../programs.mjs';
-import { httpError, say, turn, use } from '../steps.mjs';
+import { say, turn, use } from '../steps.mjs';
+import { GREETING_SKILL, recordingHooks, sharedScenarios, twoTurns } from './claude-code-and-codex.mjs';
 
 export const terminal = { ready: /❯/, quit: '/exit' };
 
@@ -51,24 +52,21 @@ export function launch({ modelUrl, apiKey, scenario, extraArgs }) {
 
 export function scenarios(project) {
   const { shell, read, edit, subagent } = tools(project);
-  const first = turn('Print the word one.', [use(shell('echo one')), say('Printed one.')]);
-  const second = turn('Now print the word two.', [use(shell('echo two')), say('Printed two.')]);
+  const [first, second] = twoTurns({ use, shell });
   const mcpServers = { demo: { command: 'node', args: [path.join(import.meta.dirname, 'mcp-server.mjs')] } };
+  // A subagent that ended before its parent's next request would be in that request.
+  const slowCount = [{ ...use(shell('sleep 1; wc -l notes.txt')), awaits: 'asked' }, say('One line.')];
   const background = [
     turn('Count the lines in the background.', [
-      use(
-        subagent('Slowly count the lines of notes.txt.', [use(shell('sleep 2; wc -l notes.txt')), say('One line.')], {
-          background: true,
-        }),
-      ),
-      say('Started it.'),
+      use(subagent('Slowly count the lines of notes.txt.', slowCount, { background: true })),
+      { text: 'Started it.', creates: 'asked' },
     ]),
     // Not typed: Claude Code starts this turn itself when the subagent ends.
     turn('<task-notification>', [say('The background agent found one line.')], { automatic: true }),
   ];
-  const serverError = turn('Hit a server error.', [use(shell('echo before')), httpError(500)], { outcome: 'error' });
 
   return {
+    ...sharedScenarios({ use, shell }),
     basic: {
       turns: [
         turn('Change the greeting in notes.txt.', [
@@ -79,8 +77,6 @@ export function scenarios(project) {
         ]),
       ],
     },
-    resume: { turns: [first, second] },
-    'multi-turn': { interactive: true, turns: [first, second, turn('/clear'), turn('Say hi.', [say('Hi.')])] },
     'failing-tool': {
       turns: [
         turn('Run the failing things.', [
@@ -169,25 +165,9 @@ export function scenarios(project) {
         }),
       ],
     },
-    'api-error': { turns: [serverError] },
-    'api-error-interactive': { interactive: true, turns: [serverError, second] },
-    'rate-limit': { turns: [turn('Hit a rate limit.', [httpError(429)], { outcome: 'error' })] },
-    interrupt: {
-      interactive: true,
-      turns: [
-        turn('Run something slow.', [use(shell('touch started; timeout 60 tail -f /dev/null', 'interrupted'))], {
-          actions: [{ file: 'started' }, { key: 'Escape' }],
-          outcome: 'interrupted',
-        }),
-        second,
-      ],
-    },
     compaction: { turns: [first, turn('/compact'), second] },
     skill: {
-      files: {
-        '.claude/skills/greet/SKILL.md':
-          '---\nname: greet\ndescription: Greets the user\n---\nGreet the user warmly.\n',
-      },
+      files: { '.claude/skills/greet/SKILL.md': GREETING_SKILL },
       turns: [
         turn('Use the greet skill.', [use({ name: 'Skill', input: { skill: 'greet' } }), say('Hello there.')]),
         turn('/greet Ada Lovelace', [say('Hello again.')], { match: 'Ada Lovelace' }),
@@ -211,8 +191,7 @@ export const recording = {
   hooks(commandFor) {
     const { version } = programs['claude-code'];
     const events = version.startsWith('2.1.') ? [...FIRST_EVENTS, ...LATER_EVENTS] : FIRST_EVENTS;
-    const entry = (event) => [event, [{ hooks: [{ type: 'command', command: commandFor(event) }] }]];
-    return { '.claude/settings.json': { hooks: Object.fromEntries(events.map(entry)) } };
+    return { '.claude/settings.json': recordingHooks(events, commandFor) };
   },
   transcripts: /^\.claude\/projects\/.*(\.jsonl|\.meta\.json)$/,
   drop: /"type":"(hook_progress|api-request-\w+|call-started|last-prompt|atis-latch)"|"attachment":\{"type":"(?!queued)/,
@@ -269,7 +248,7 @@ export function releases(project) {
     '2.1.358': {
       'compacted-fork': {
         args: ['--fork-session'],
-        turns: [turn('Print the word one.', [use(shell('echo one')), say('Printed one.')]), turn('/compact')],
+        turns: [twoTurns({ use, shell })[0], turn('/compact')],
       },
       'nested-fork': {
         env: { CLAUDE_CODE_FORK_SUBAGENT: '1' },

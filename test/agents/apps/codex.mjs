@@ -5,7 +5,8 @@
 // older model that calls the tools itself.
 import fs from 'node:fs';
 import path from 'node:path';
-import { httpError, say, turn, untilMark, use } from '../steps.mjs';
+import { say, turn, untilMark, use } from '../steps.mjs';
+import { GREETING_SKILL, recordingHooks, sharedScenarios, twoTurns } from './claude-code-and-codex.mjs';
 
 export const terminal = { ready: /›/, quit: '/quit' };
 
@@ -32,7 +33,7 @@ const askingOf = (who) => ['sandbox_mode="read-only"', 'approval_policy="on-requ
 // The command runs on until the model has been asked again, and the reply waits for its end.
 const outliving = (cmd, outcome) =>
   shell(`${untilMark('asked')}; touch .git/ended; ${cmd}`, outcome, { yield_time_ms: 250 });
-const afterOutliving = (text) => ({ text, creates: 'asked', awaits: 'ended', delayMs: 1000 });
+const afterOutliving = (text) => ({ text, creates: 'asked', awaits: 'ended', delayMs: 2000 });
 
 function code(...nested) {
   const calls = nested.map(({ name, input }) => `tools.${name}(${JSON.stringify(input)})`);
@@ -48,6 +49,8 @@ export const tools = () => ({
   spawn,
   waitForSubagent,
 });
+
+const [first] = twoTurns(tools());
 
 export function prepare({ home, env }) {
   fs.mkdirSync(env.CODEX_HOME ?? path.join(home, '.codex'), { recursive: true });
@@ -87,8 +90,6 @@ export function launch({ project, modelUrl, apiKey, scenario, extraArgs }) {
 
 export function scenarios() {
   const direct = ['model="gpt-5.5"'];
-  const first = turn('Print the word one.', [code(shell('echo one')), say('Printed one.')]);
-  const second = turn('Now print the word two.', [code(shell('echo two')), say('Printed two.')]);
   const basic = (call) => [
     turn('Change the greeting in notes.txt.', [
       { text: 'Looking around.', ...call(shell('ls')) },
@@ -111,7 +112,6 @@ export function scenarios() {
       say('All three done.'),
     ]),
   ];
-  const serverError = turn('Hit a server error.', [code(shell('echo before')), httpError(500)], { outcome: 'error' });
   // A subagent that ended before its parent's next request would be in that request.
   const inspect = [
     { ...code(shell('wc -l notes.txt')), awaits: 'asked' },
@@ -122,10 +122,9 @@ export function scenarios() {
   const asking = askingOf('user');
 
   return {
+    ...sharedScenarios(tools()),
     basic: { turns: basic(code) },
     'basic-direct': { config: direct, turns: basic(use) },
-    resume: { turns: [first, second] },
-    'multi-turn': { interactive: true, turns: [first, second, turn('/clear'), turn('Say hi.', [say('Hi.')])] },
     'failing-tool': { turns: failing(code) },
     'failing-tool-direct': { config: direct, turns: failing(use) },
     parallel: { turns: parallel(code) },
@@ -158,7 +157,7 @@ export function scenarios() {
               ],
             },
           }),
-          { text: 'Delegated.', creates: 'asked', awaits: 'ended', delayMs: 2000 },
+          { text: 'Delegated.', creates: 'asked', awaits: 'ended', delayMs: 4000 },
           say('The subagent found one line.'),
         ]),
       ],
@@ -220,19 +219,6 @@ export function scenarios() {
         }),
       ],
     },
-    'api-error': { turns: [serverError] },
-    'api-error-interactive': { interactive: true, turns: [serverError, second] },
-    'rate-limit': { turns: [turn('Hit a rate limit.', [httpError(429)], { outcome: 'error' })] },
-    interrupt: {
-      interactive: true,
-      turns: [
-        turn('Run something slow.', [code(shell('touch started; sleep 20', 'interrupted'))], {
-          actions: [{ file: 'started' }, { key: 'Escape' }],
-          outcome: 'interrupted',
-        }),
-        second,
-      ],
-    },
     compaction: {
       config: ['model_auto_compact_token_limit=50000'],
       turns: [
@@ -244,10 +230,7 @@ export function scenarios() {
       ],
     },
     skill: {
-      files: {
-        '.agents/skills/greet/SKILL.md':
-          '---\nname: greet\ndescription: Greets the user\n---\nGreet the user warmly.\n',
-      },
+      files: { '.agents/skills/greet/SKILL.md': GREETING_SKILL },
       turns: [
         turn('Use the greeting skill.', [code(shell('cat .agents/skills/greet/SKILL.md')), say('Hello there.')]),
         turn('$greet Ada Lovelace', [say('Hello again.')]),
@@ -272,10 +255,7 @@ export const reported = {
     turns: [turn('Fail in two ways.', [throws, code(outliving('exit 4', 'failed')), afterOutliving('Both failed.')])],
   },
   fork: {
-    turns: [
-      turn('Print the word one.', [code(shell('echo one')), say('Printed one.')]),
-      turn('Go another way.', [say('Went another way.')], { command: 'fork' }),
-    ],
+    turns: [first, turn('Go another way.', [say('Went another way.')], { command: 'fork' })],
   },
 };
 
@@ -344,10 +324,7 @@ export function releases() {
 const EVENTS = 'UserPromptSubmit PreToolUse PostToolUse PermissionRequest SubagentStart SubagentStop Stop SessionEnd';
 
 export const recording = {
-  hooks(commandFor) {
-    const entry = (event) => [event, [{ hooks: [{ type: 'command', command: commandFor(event) }] }]];
-    return { '.codex/hooks.json': { hooks: Object.fromEntries(EVENTS.split(' ').map(entry)) } };
-  },
+  hooks: (commandFor) => ({ '.codex/hooks.json': recordingHooks(EVENTS.split(' '), commandFor) }),
   transcripts: /^\.codex\/sessions\/.*\.jsonl$/,
   drop: /"type":"world_state"|"role":"developer"/,
 };
