@@ -1,15 +1,17 @@
-// `import` and `show` beside ccusage, on the transcripts in the home folder that BENCH_HOME names.
+// `import` and `show` beside ccusage, on the transcripts in the home folder that BENCH_HOME names,
+// or else on invented ones.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { cacheDir } from '../agents/programs.mjs';
 import { EMIT, newMachine } from '../support/machine.mjs';
+import { inventTranscripts, PEAK } from './import.mjs';
 import { ratios, withCleanup } from './measure.mjs';
 
 const VERSION = '20.0.24';
 const ROUNDS = 7;
-const PEAK = "process.on('exit', () => console.error(process.resourceUsage().maxRSS))";
+const INVENTED_BYTES = { 'claude-code': 130e6, codex: 70e6 };
 
 function installCcusage() {
   const folder = path.join(cacheDir, `ccusage-${VERSION}`);
@@ -22,11 +24,11 @@ function installCcusage() {
 export const besideCcusage = () =>
   withCleanup(async (t) => {
     const { BENCH_HOME } = process.env;
-    if (!BENCH_HOME) return [{ measure: 'Beside ccusage', value: 'not run', target: 'needs BENCH_HOME' }];
     const ccusage = installCcusage();
     const folders = { CLAUDE_CONFIG_DIR: '.claude', CODEX_HOME: '.codex' };
     const machine = newMachine(t);
-    for (const [name, folder] of Object.entries(folders)) machine.env[name] = path.resolve(BENCH_HOME, folder);
+    if (!BENCH_HOME) for (const [app, bytes] of Object.entries(INVENTED_BYTES)) inventTranscripts(machine.home, app, bytes);
+    for (const [name, folder] of Object.entries(folders)) machine.env[name] = path.resolve(BENCH_HOME ?? machine.home, folder);
 
     async function timed(...commands) {
       const start = performance.now();
@@ -43,9 +45,18 @@ export const besideCcusage = () =>
     forget();
     const { stderr } = await machine.run(['import'], { env: machine.preload('peak', PEAK) });
     const megabytes = (Number(stderr.trim().split('\n').at(-1)) * 1024) / 1e6;
+    const firstMs = async (env) => {
+      forget();
+      const start = performance.now();
+      assert.equal((await machine.run(['import'], { env })).code, 0);
+      return performance.now() - start;
+    };
+    const withContent = (await firstMs({ FI_HOOK_CAPTURE_CONTENT: '1' })) / (await firstMs({}));
+    const input = BENCH_HOME ? "BENCH_HOME's transcripts" : 'invented transcripts';
     return [
-      { measure: "import and show with nothing new, against ccusage's time", value: again, target: 0.5 },
+      { measure: `import and show of ${input} with nothing new, against ccusage's time`, value: again, target: 0.5 },
       { measure: 'The same, the first time', value: first, target: 4 },
       { measure: "That import's peak memory, MB", value: megabytes, target: 200 },
+      { measure: 'That import with content on, against its time without (one run)', value: withContent },
     ];
   });

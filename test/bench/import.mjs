@@ -10,11 +10,17 @@ import { ratios, withCleanup } from './measure.mjs';
 const BYTES = Number(process.env.IMPORT_MB ?? 1000) * 1e6;
 const ROUNDS = 5;
 const TURNS_EACH = 25;
+/** The turns in each session. */
+const SHAPES = { 'many sessions': TURNS_EACH, 'one session': Infinity, 'sessions of one turn': 1 };
 /** The recordings read a file of one line. Here it is source code of these sizes in turn. */
 const FILE_CHARS = [300, 800, 1500, 3000, 6000, 12_000, 32_000];
 const SOURCE = fs.readFileSync(path.join(ROOT, 'test/bench/hooks.mjs'), 'utf8').repeat(4);
 const IDS = /\b[\da-f]{8}(?=-[\da-f]{4}-)|(?<=\b(?:msg|toolu|resp|call|req)_)[\da-f]{8}/g;
 const TIMES = /(?<="timestamp":")[^"]+|(?<="(?:started|completed)_at_ms":)\d+/g;
+
+/** Preloaded, it prints the process's peak memory in KB. */
+export const PEAK = `if (require('node:worker_threads').isMainThread)
+  process.on('exit', () => console.error(process.resourceUsage().maxRSS));`;
 
 const BARE_LOOP = `
 const fs = require('fs');
@@ -26,7 +32,7 @@ const fs = require('fs');
 })();`;
 
 /** Repeats the real agent's recorded turn, under new ids and times. Returns the number of turns. */
-function inventTranscripts(home, app, turnsEach) {
+export function inventTranscripts(home, app, bytes, turnsEach = TURNS_EACH) {
   const { files, rows } = loadRecording(app, 'basic');
   const [[recordedFile, lines]] = Object.entries(files);
   const sessionPart = rows[0].payload.session_id.slice(0, 8);
@@ -35,7 +41,7 @@ function inventTranscripts(home, app, turnsEach) {
   const asRead = (line, text) => line.replace(/(?<!\\\\)hello world(?=\\n)/g, () => text);
   const templates = texts.map((text) => lines.map((line) => asRead(line, text)).join(''));
   let turn = 0;
-  for (let written = 0; written < BYTES; turn++) {
+  for (let written = 0; written < bytes; turn++) {
     const session = rows[0].payload.session_id.replace(sessionPart, hex(Math.floor(turn / turnsEach)));
     const shift = (turn - 100_000) * 60_000;
     const text = templates[turn % templates.length]
@@ -55,11 +61,8 @@ function inventTranscripts(home, app, turnsEach) {
 
 async function measure(t, app, shape, turnsEach) {
   const machine = newMachine(t);
-  const turns = inventTranscripts(machine.home, app, turnsEach);
-  const peak = write(
-    path.join(machine.folder, 'peak.cjs'),
-    "process.on('exit', () => console.error(process.resourceUsage().maxRSS));",
-  );
+  const turns = inventTranscripts(machine.home, app, BYTES, turnsEach);
+  const peak = write(path.join(machine.folder, 'peak.cjs'), PEAK);
   async function timed(...args) {
     // Both should find the files in memory, or the disk would set the pace.
     await machine.exec('find', [machine.home, '-name', '*.jsonl', '-exec', 'cksum', '{}', '+']);
@@ -78,7 +81,7 @@ async function measure(t, app, shape, turnsEach) {
     async () => (first = await timed(EMIT, 'import', app)).ms,
   ]);
   const again = await timed(EMIT, 'import', app);
-  const spans = Number(/(\d+) spans stored/.exec(first.stdout)[1]);
+  const spans = Number(/([\d,]+) spans stored/.exec(first.stdout)[1].replaceAll(',', ''));
   assert.ok(spans >= 5 * turns);
   assert.match(again.stdout, / 0 spans stored/);
   const name = `import ${app}, ${shape} (${spans} spans, ${(first.ms / 1000).toFixed(1)} s)`;
@@ -92,7 +95,7 @@ async function measure(t, app, shape, turnsEach) {
 export async function benchImport(apps = ['claude-code', 'codex']) {
   const rows = [];
   for (const app of apps) {
-    for (const [shape, turnsEach] of Object.entries({ 'many sessions': TURNS_EACH, 'one session': Infinity })) {
+    for (const [shape, turnsEach] of Object.entries(SHAPES)) {
       rows.push(...(await withCleanup((t) => measure(t, app, shape, turnsEach))));
     }
   }
