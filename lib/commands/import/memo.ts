@@ -28,13 +28,16 @@ function sessionKey({ id, family }: PastSession): string {
   return keyOf([id, ...family.flatMap(({ files }) => files.map(({ stamp }) => stamp))]);
 }
 
+let scriptHash: string | undefined;
+
 function editionOf({ options, home }: Settings): string {
+  scriptHash ??= process.getBuiltinModule('node:crypto').hash('sha256', fs.readFileSync(process.argv[1] ?? ''));
   const named = [options.pricesFile ?? [], options.redactFiles ?? []]
     .flat()
     .map((file) => attempt(() => modifiedAt(file)));
   // This shell's trace context has nothing to do with a past session.
   const lasting = { ...options, parent: undefined, link: undefined, seed: undefined };
-  return keyOf([fs.readFileSync(process.argv[1] ?? '', 'latin1'), JSON.stringify([lasting, home, named])]);
+  return keyOf([scriptHash, JSON.stringify([lasting, home, named])]);
 }
 
 export class Memo {

@@ -6,18 +6,18 @@ import { routesOf, type Route } from '../../state/routes.ts';
 import { storeFolder } from '../../store/layout.ts';
 import { addToCache } from '../../store/summaries.ts';
 import { print, say, showProgress, warn } from '../ui/terminal.ts';
-import { plural } from '../view/format.ts';
+import { count, plural } from '../view/format.ts';
 import { findSessions, isActiveSince, type Archive, type PastSession, type Warn } from './find.ts';
 import { Memo } from './memo.ts';
 import { importFamily, type Imported } from './session.ts';
 import { Stored } from './stored.ts';
-import { help, isHelper, runTasks, type Runner } from './threads.ts';
+import { help, isHelper, runShared, type Runner } from './threads.ts';
 
 const REDRAW_BYTES = 4_000_000;
-/** Less is done before a second thread is up to speed. */
-const LARGE_IMPORT_BYTES = 16_000_000;
+/** Less is done before a second thread would be up to speed. */
+const SHARED_FROM_BYTES = 16_000_000;
 /** Two heaps have to fit in 200 MB. Inlining doubles the time spent compiling, and makes this code no faster. */
-const LARGE_IMPORT_FLAGS = '--heap-growing-percent=25 --semi-space-growth-factor=1 --no-turbo-inlining';
+const V8_FLAGS = '--heap-growing-percent=25 --min-semi-space-size=8 --semi-space-growth-factor=1 --no-turbo-inlining';
 
 /** A session and its forks, of which those in `toDo` have changed. */
 interface Task {
@@ -67,9 +67,10 @@ function planImport(archive: Archive, settings: Settings, since: number, warn: W
 
 function taskRunner(settings: Settings, routes: Route[]): Runner<Task, Imported[]> {
   const archives = archivesOf(settings);
+  const workspaces = new Map();
   return ({ app, family, toDo }, progress) => {
     const archive = archives.find((each) => each.app.name === app) as Archive;
-    return importFamily({ archive, settings, routes, progress }, family, toDo);
+    return importFamily({ archive, settings, routes, workspaces, progress }, family, toDo);
   };
 }
 
@@ -87,20 +88,27 @@ function conclude({ archive, memo, sessions, wanted }: Plan, imported: Imported[
   const grown = imported.filter(({ spans }) => spans > 0).length;
   const spans = imported.reduce((sum, { spans }) => sum + spans, 0);
   const leftOut = imported.filter(({ isLeftOut }) => isLeftOut).length;
-  const ruledOut = leftOut > 0 ? `; ${leftOut} left out by your settings, in whole or in part` : '';
-  return `${app.title}: ${plural(wanted, 'session')} found, ${grown} with new work, ${plural(spans, 'span')} stored${ruledOut}`;
+  const ruledOut = leftOut > 0 ? `; ${count(leftOut)} left out by your settings, in whole or in part` : '';
+  return `${app.title}: ${plural(wanted, 'session')} found, ${count(grown)} with new work, ${plural(spans, 'span')} stored${ruledOut}`;
 }
 
-function progressTo(totalBytes: number): (bytes: number) => void {
+async function runTasks(tasks: Task[], run: Runner<Task, Imported[]>): Promise<Imported[]> {
+  const files = tasks.flatMap(({ family }) => family).flatMap((session) => session.files);
+  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
   let drawnAt = -Infinity;
-  return (bytes) => {
+  const progress = (bytes: number): void => {
     if (bytes - drawnAt < REDRAW_BYTES) return;
     drawnAt = bytes;
-    showProgress(`${Math.floor(bytes / 1e6)} of ${Math.ceil(totalBytes / 1e6)} MB read`);
+    showProgress(`${Math.floor(bytes / 1e6)} of ${Math.ceil(total / 1e6)} MB read`);
   };
+  progress(0);
+  if (total < SHARED_FROM_BYTES) return tasks.flatMap((task) => run(task, () => undefined));
+  return (await runShared(tasks, run, progress)).flat();
 }
 
 export async function runImport(named: string[], since: number): Promise<void> {
+  // In both threads, since V8 resets the growth factor when it makes a heap.
+  process.getBuiltinModule('node:v8').setFlagsFromString(V8_FLAGS);
   const settings = loadSettings();
   const routes = routesOf(settings);
   const run = taskRunner(settings, routes);
@@ -124,11 +132,7 @@ export async function runImport(named: string[], since: number): Promise<void> {
   const chosen = archives.filter(({ app }) => named.length === 0 || named.includes(app.name));
   const plans = chosen.map((archive) => planImport(archive, settings, since, warnOnce));
   const tasks = plans.flatMap((plan) => plan.tasks);
-  const files = tasks.flatMap(({ family }) => family).flatMap((session) => session.files);
-  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
-  const isLarge = bytes >= LARGE_IMPORT_BYTES;
-  if (isLarge) process.getBuiltinModule('node:v8').setFlagsFromString(LARGE_IMPORT_FLAGS);
-  const imported = (await runTasks(tasks, run, progressTo(bytes), isLarge)).flat();
+  const imported = await runTasks(tasks, run);
 
   showProgress('');
   for (const { problems } of imported) problems.forEach(warnOnce);

@@ -1,5 +1,5 @@
 // Traces one past session, and stores what is new.
-import type { Event, Report } from '../../../adapters/contract.ts';
+import type { Attributes, Event, Report } from '../../../adapters/contract.ts';
 import { texts } from '../../../adapters/values.ts';
 import local from '../../destinations/local.ts';
 import { pricer } from '../../prices/pricer.ts';
@@ -33,6 +33,8 @@ export interface Job {
   archive: Archive;
   settings: Settings;
   routes: Route[];
+  /** What holds in the folders that sessions began in, since many begin in the same. */
+  workspaces: Map<string, { narrowed: Settings; resource: Attributes }>;
   progress(bytes: number): void;
 }
 
@@ -128,14 +130,18 @@ class Importer {
   private enter(folders: string[]): void {
     const [folder] = folders;
     if (this.home || folder === undefined) return;
-    const { settings } = this.job;
-    const { options, disabledBy, problems } = narrowToWorkspace(settings, folders);
+    const { settings, workspaces } = this.job;
+    const { narrowed, resource } = entryOf(workspaces, folders.join('\n'), () => {
+      const narrowed = narrowToWorkspace(settings, folders);
+      return { narrowed, resource: folderAttributes(narrowed.options, folders) };
+    });
+    const { options, disabledBy, problems } = narrowed;
     this.outcome.problems.push(...problems);
     this.home = { folder, isLeftOut: !!disabledBy || !options.transcripts };
     this.outcome.mayGrow ||=
       options.content.length < settings.options.content.length || options.maxChars < settings.options.maxChars;
     this.reading.privacy = this.use(options);
-    assignKnown(this.session.resource, folderAttributes(options, folders));
+    assignKnown(this.session.resource, resource);
     // The branch and the commit are today's, so they are left out.
     const { repoName, repoRemote } = (options.content.includes('repo') && describeRepo(folder, settings.home)) || {};
     const repo: Event = { type: 'session', phase: 'update', content: { repoName, repoRemote } };

@@ -1,4 +1,4 @@
-// Shares an import with a helper thread, which runs this same script. A third would take more memory than we allow.
+// Shares a large import with a helper thread, which runs this same script. A third would take more memory than we allow.
 import { fs } from '../../system/node.ts';
 
 /** Does one task, and tells `count` of the bytes that it reads. Tasks and results are plain data. */
@@ -41,16 +41,15 @@ function startHelper<Result>(workerData: Shared<unknown>): Promise<Result[]> {
 }
 
 /** The results, in the order of the tasks. `progress` hears how many bytes both threads have read. */
-export async function runTasks<Task, Result>(
+export async function runShared<Task, Result>(
   tasks: Task[],
   run: Runner<Task, Result>,
   progress: (bytes: number) => void,
-  wantsHelp: boolean,
 ): Promise<Result[]> {
   const taken = new Int32Array(new SharedArrayBuffer(4));
   const helperBytes = new Float64Array(new SharedArrayBuffer(8));
   const shared = { tasks, taken, helperBytes };
-  const hasHelper = wantsHelp && tasks.length > 1 && process.getBuiltinModule('node:os').availableParallelism() > 1;
+  const hasHelper = tasks.length > 1 && process.getBuiltinModule('node:os').availableParallelism() > 1;
   const helped = hasHelper ? startHelper<Result>(shared).catch(() => []) : [];
   let read = 0;
   const runHere = (task: Task): Result => run(task, (bytes) => progress((read += bytes) + (helperBytes[0] ?? 0)));

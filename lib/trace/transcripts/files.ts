@@ -5,7 +5,7 @@ import { lastLineOf, linesOf } from '../../system/lines.ts';
 import { attempt, errorCode, fs, path } from '../../system/node.ts';
 import type { Followed, Saved, Session } from '../session.ts';
 
-const IGNORE_CHARS = 256;
+const IGNORE_CHARS = 1024;
 const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
 /** How to read one app's transcripts. */
