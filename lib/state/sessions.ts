@@ -7,6 +7,7 @@ import { isOver, spansSoFar } from '../trace/finish.ts';
 import { dropContent } from '../trace/lifecycle.ts';
 import { HOOK_LAG_MS, idKey, newSession, sentWork, type Session, type Work } from '../trace/session.ts';
 import { hashOf, type Batch } from '../trace/span.ts';
+import { batchOf } from '../trace/to-span.ts';
 import type { Changes } from './commit.ts';
 
 const RESUMABLE_MS = 90 * 24 * 60 * 60 * 1000;
@@ -14,7 +15,7 @@ const RESUMABLE_MS = 90 * 24 * 60 * 60 * 1000;
 const FORMAT = 2;
 
 type Shelf = 'sessions' | 'ended';
-type Saved = Omit<Session, 'open' | 'known'> & Record<'open' | 'sent', Record<string, Work>> & { format?: number };
+type StateFile = Omit<Session, 'open' | 'known'> & Record<'open' | 'sent', Record<string, Work>> & { format?: number };
 
 function fileOf(shelf: Shelf, app: string, id: string): string {
   return `${shelf}/${hashOf(app, id).slice(0, 32)}.json`;
@@ -51,7 +52,7 @@ function migrate(session: Session): void {
 
 /** Checks what other sessions look at, what saving touches and when work is due: a fault there holds up the route. */
 function readSession(routeFolder: string, shelf: Shelf, name: string): Session | undefined {
-  const session = readJson<Saved>(path.join(routeFolder, shelf, name));
+  const session = readJson<StateFile>(path.join(routeFolder, shelf, name));
   const isSound =
     session &&
     fileOf(shelf, session.app, session.id) === `${shelf}/${name}` &&
@@ -93,9 +94,7 @@ export function openWorkIn(routeFolder: string): Batch[] {
   return namesIn(path.join(routeFolder, 'sessions')).flatMap((name) => {
     const session = readSession(routeFolder, 'sessions', name);
     const app = session && findApp(session.app);
-    if (!session || !app) return [];
-    const { id, scope, options, resource } = session;
-    return { app: app.name, session: id, scope, options, resource, spans: spansSoFar(session, app) };
+    return session && app ? batchOf(session, spansSoFar(session, app)) : [];
   });
 }
 
@@ -107,7 +106,13 @@ export function recallSession(routeFolder: string, app: string, id: string): Ses
 export function saveSession(session: Session, changes: Changes): boolean {
   if (isOver(session)) dropContent(session);
   const live = !isOver(session) || session.watchUntil !== undefined;
-  const saved = { ...session, format: FORMAT, known: undefined, open: byKey([...session.open]), sent: byKey(sentWork(session)) };
+  const saved = {
+    ...session,
+    format: FORMAT,
+    known: undefined,
+    open: byKey([...session.open]),
+    sent: byKey(sentWork(session)),
+  };
   changes.set(fileOf(live ? 'sessions' : 'ended', session.app, session.id), JSON.stringify(saved));
   changes.set(fileOf(live ? 'ended' : 'sessions', session.app, session.id), null);
   return live;

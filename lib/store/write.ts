@@ -27,7 +27,11 @@ function appendWholeLine(file: string, line: string): void {
 }
 
 /** Returns each line that it wrote, and the request that the line holds. */
-export function appendBatch(folder: string, batch: Batch, destination: Destination): { line: string; request: OtlpRequest }[] {
+export function appendBatch(
+  folder: string,
+  batch: Batch,
+  destination: Destination,
+): { line: string; request: OtlpRequest }[] {
   makeFolder(folder);
   const file = sessionFile(folder, batch.app, batch.session);
   return Array.from({ length: Math.ceil(batch.spans.length / SPANS_PER_LINE) }, (_, index) => {

@@ -103,8 +103,8 @@ function cutOff(session: Session, work: Work, clock: number): void {
 function followBackground(work: Work, event: StoredEvent, at: number, hook: string | undefined): void {
   if (event.background) work.background ??= true;
   else if (runsInBackground(work) && event.phase === 'end' && !hook) {
-    const ranMs =
-      (work.ranMs ?? work.durationMs) === undefined ? undefined : (work.ranMs ?? work.durationMs ?? 0) + at - work.end;
+    const before = work.ranMs ?? work.durationMs;
+    const ranMs = before === undefined ? undefined : before + at - work.end;
     Object.assign(work, { background: false, end: Math.max(work.end, at), durationMs: undefined, ranMs });
   }
 }
@@ -136,7 +136,8 @@ function applyToWork(session: Session, work: Work, event: StoredEvent, at: numbe
   if (session.notes.length > 0) takeNotes(session, work);
   // Claude Code repeats rows of the main conversation in some subagents' files.
   const isPlaced = !hook && before.transcribed && !isParent(work);
-  if (work.type !== 'turn') placeInTree(session, work, isPlaced && event.agent !== work.agent ? { ...event, agent: undefined } : event, at);
+  if (work.type !== 'turn')
+    placeInTree(session, work, isPlaced && event.agent !== work.agent ? { ...event, agent: undefined } : event, at);
   else if (event.phase === 'start') closeEarlierWork(session, work, clock);
   if (work.state !== 'abandoned') cutOff(session, work, clock);
   const ancestors = ancestorsOf(session, work);

@@ -149,7 +149,12 @@ export function placeInTree(session: Session, work: Work, event: StoredEvent, at
   // A parent may be reported only when it ends, which is after its children.
   const parent = (type: WorkType, id: string, known: Partial<StoredEvent>): string | undefined => {
     if (!find(session, type, id))
-      placeInTree(session, addWork(session, type, id, at), { ...event, spawnedBy: undefined, link: undefined, ...known }, at);
+      placeInTree(
+        session,
+        addWork(session, type, id, at),
+        { ...event, spawnedBy: undefined, link: undefined, ...known },
+        at,
+      );
     return mayHangOn(session, work, find(session, type, id) as Work) ? id : undefined;
   };
   if (event.spawnedBy !== undefined)

@@ -117,7 +117,9 @@ export function forgetOld(session: Session): void {
   if (Object.values(known).reduce((sum, { size }) => sum + size, 0) - open.size <= FORGET_ABOVE) return;
   const left = { ...REMEMBERED };
   const needed = new Set([...open].flatMap((work) => ancestorsOf(session, work)));
-  const newestFirst = sentWork(session).reverse().sort((a, b) => b.end - a.end);
+  const newestFirst = sentWork(session)
+    .reverse()
+    .sort((a, b) => b.end - a.end);
   for (const work of newestFirst) {
     if (left[isParent(work) ? 'parents' : 'calls']-- > 0 || needed.has(work)) continue;
     forget(session, work);

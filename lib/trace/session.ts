@@ -1,6 +1,15 @@
 // A session's state: the work that is still open, and just enough about sent work to place late events.
 // docs/tracing.md explains the life cycle and the words.
-import type { Attributes, Facts, Json, Status, Totals, TranscriptFile, Usage, WorkType } from '../../adapters/contract.ts';
+import type {
+  Attributes,
+  Facts,
+  Json,
+  Status,
+  Totals,
+  TranscriptFile,
+  Usage,
+  WorkType,
+} from '../../adapters/contract.ts';
 import type { Content, ContentKind, StoredEvent } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
 
@@ -220,7 +229,14 @@ export function newSession(
     resource: {},
     root: new Work('session', '', at),
     turnCount: 0,
-    known: { session: new Map(), turn: new Map(), subagent: new Map(), tool: new Map(), llm: new Map(), event: new Map() },
+    known: {
+      session: new Map(),
+      turn: new Map(),
+      subagent: new Map(),
+      tool: new Map(),
+      llm: new Map(),
+      event: new Map(),
+    },
     open: new Set(),
     reruns: {},
     notes: [],
@@ -240,6 +256,10 @@ export function idKey(id: string | undefined): string {
 /** It stands for tokens that only the agent's totals have, so it is no sign of activity and belongs to no turn. */
 export function isUnaccounted({ attributes }: Facts): boolean {
   return attributes?.[UNACCOUNTED] === true;
+}
+
+export function isPrompt({ type, phase }: Pick<StoredEvent, 'type' | 'phase'>): boolean {
+  return type === 'turn' && phase === 'start';
 }
 
 export function isParent({ type }: Pick<Work, 'type'>): boolean {

@@ -3,7 +3,7 @@ import type { Adapter, Attributes } from '../../adapters/contract.ts';
 import { keepKinds } from '../privacy/content.ts';
 import { assignKnown } from './merge.ts';
 import { ancestorsOf, everyOf, hasOwnId, type Session, type Work } from './session.ts';
-import { hashOf, spanIdOf, type Span } from './span.ts';
+import { hashOf, spanIdOf, type Batch, type Span } from './span.ts';
 
 type Naming = Pick<Adapter, 'title' | 'prefix'>;
 
@@ -40,47 +40,40 @@ function approvalWaitMs({
   return askedAt === undefined || ranMs === undefined ? undefined : Math.max(Math.round(end - ranMs - askedAt), 0);
 }
 
-function ownAttributes(work: Work): { details?: Attributes; shared?: Attributes } {
+function ownAttributes(work: Work, prefix: string): Attributes {
   switch (work.type) {
     case 'tool':
       return {
-        details: { 'tool.name': work.name, 'tool.duration_ms': work.durationMs },
-        shared: {
-          'gen_ai.tool.name': work.name,
-          'gen_ai.tool.call.id': shownId(work),
-          'process.exit.code': work.exitCode,
-          'coding_agent.mcp.server': work.mcpServer,
-          'coding_agent.tool.approval_wait_ms': approvalWaitMs(work),
-        },
+        'gen_ai.tool.name': work.name,
+        'gen_ai.tool.call.id': shownId(work),
+        'process.exit.code': work.exitCode,
+        'coding_agent.mcp.server': work.mcpServer,
+        'coding_agent.tool.approval_wait_ms': approvalWaitMs(work),
+        [`${prefix}.tool.name`]: work.name,
+        [`${prefix}.tool.duration_ms`]: work.durationMs,
       };
     case 'subagent':
       return {
-        details: {
-          'subagent.type': work.name,
-          'subagent.duration_ms': work.durationMs,
-          'subagent.tool_call_count': work.toolCount,
-        },
-        shared: { 'gen_ai.agent.name': work.name, 'gen_ai.agent.id': shownId(work) },
+        'gen_ai.agent.name': work.name,
+        'gen_ai.agent.id': shownId(work),
+        [`${prefix}.subagent.type`]: work.name,
+        [`${prefix}.subagent.duration_ms`]: work.durationMs,
+        [`${prefix}.subagent.tool_call_count`]: work.toolCount,
       };
     case 'llm':
       return {
-        shared: {
-          'gen_ai.response.id': shownId(work),
-          'coding_agent.context.window_tokens': work.windowTokens,
-          'coding_agent.usage.output_tokens_at_least':
-            work.usage?.output === undefined ? work.outputAtLeast : undefined,
-        },
+        'gen_ai.response.id': shownId(work),
+        'coding_agent.context.window_tokens': work.windowTokens,
+        'coding_agent.usage.output_tokens_at_least': work.usage?.output === undefined ? work.outputAtLeast : undefined,
       };
     case 'turn':
       return {
-        details: {
-          'usage.input_tokens': work.usage?.input,
-          'usage.output_tokens': work.usage?.output,
-          'usage.cache_read_tokens': work.usage?.cacheRead,
-          'usage.cache_write_tokens': work.usage?.cacheWrite,
-          'usage.reasoning_tokens': work.usage?.reasoning,
-        },
-        shared: { 'coding_agent.skills': work.skills },
+        'coding_agent.skills': work.skills,
+        [`${prefix}.usage.input_tokens`]: work.usage?.input,
+        [`${prefix}.usage.output_tokens`]: work.usage?.output,
+        [`${prefix}.usage.cache_read_tokens`]: work.usage?.cacheRead,
+        [`${prefix}.usage.cache_write_tokens`]: work.usage?.cacheWrite,
+        [`${prefix}.usage.reasoning_tokens`]: work.usage?.reasoning,
       };
     default:
       return {};
@@ -96,17 +89,20 @@ function homeOf(session: Session, top: Work): Work[] {
   return turn ? [turn] : [];
 }
 
+export function batchOf({ app, id, scope, options, resource }: Session, spans: Span[]): Batch {
+  return { app, session: id, scope, options, resource: { ...resource }, spans };
+}
+
 /** A turn's `usage` and `costUsd` are its totals. */
 export function toSpan(session: Session, work: Work, app: Naming, inTurnTotal?: boolean): Span {
   const lineage = [work, ...ancestorsOf(session, work)];
   lineage.push(...homeOf(session, lineage.at(-1) ?? work));
   const parent = lineage[1];
   const turn = lineage.find(({ type }) => type === 'turn');
-  const { costUsd } = work;
+  const { costUsd, details } = work;
   const repo = work === turn && keepKinds(session.root.content, ['repo']);
   const errorType = work.status === 'error' ? (work.errorType ?? '_OTHER') : undefined;
 
-  const own = ownAttributes(work);
   const attributes: Attributes = {
     'session.id': session.id,
     'gen_ai.conversation.id': session.id,
@@ -121,10 +117,9 @@ export function toSpan(session: Session, work: Work, app: Naming, inTurnTotal?: 
     'coding_agent.skill': work.skill,
     'error.type': errorType,
   };
-  assignKnown(assignKnown(attributes, work.attributes), own.shared);
-  for (const details of [own.details, work.details]) {
-    for (const key in details) if (details[key] !== undefined) attributes[`${app.prefix}.${key}`] = details[key];
-  }
+  assignKnown(attributes, work.attributes);
+  assignKnown(attributes, ownAttributes(work, app.prefix));
+  for (const key in details) if (details[key] !== undefined) attributes[`${app.prefix}.${key}`] = details[key];
 
   return {
     traceId: traceIdOf(session, lineage.at(-1) ?? work),

@@ -1,9 +1,7 @@
 // Turns hook records into batches of spans, for every live session of one route.
 import type { Adapter } from '../../adapters/contract.ts';
 import { findApp } from '../../adapters/index.ts';
-import type { Privacy } from '../privacy/content.ts';
 import type { Options, TraceScope } from '../settings/options.ts';
-import type { Settings } from '../settings/settings.ts';
 import { fs, path } from '../system/node.ts';
 import { applyEvent } from './apply-event.ts';
 import { agentOfThread, eventsInHost, findHome } from './find-session.ts';
@@ -11,28 +9,25 @@ import { finish, nextDue, type Pricer } from './finish.ts';
 import { abandon } from './lifecycle.ts';
 import { assignKnown } from './merge.ts';
 import type { HookRecord } from './record.ts';
-import { newSession, openOf, type Session, type Work } from './session.ts';
+import { isPrompt, newSession, openOf, type Session, type Work } from './session.ts';
 import type { Batch } from './span.ts';
+import { batchOf } from './to-span.ts';
 import { markWidening } from './transcripts/consent.ts';
 import { Finder, type Format } from './transcripts/files.ts';
-import { catchUp, forgetLimits, hasTranscript } from './transcripts/follow.ts';
+import { catchUp, forgetLimits, hasTranscript, type Rules } from './transcripts/follow.ts';
 import { hasUnsettledCalls } from './transcripts/ledger.ts';
 import { besideTranscript, placeHook, takeHookTimes } from './transcripts/match-by-time.ts';
-import { isPrompt } from './transcripts/read.ts';
 import { readUntimed } from './transcripts/untimed.ts';
 
 const WATCH_MS = 30_000;
 const UNREADABLE = 'coding_agent.transcript.unreadable';
 
-export interface Surroundings {
+export interface Surroundings extends Rules {
   defaultScope: TraceScope;
-  /** As they are now. Without them, rows are not judged by their folder. */
-  settings?: Settings;
   /** In the turn scope the destination counts tokens on the turn, and not on the calls that its total includes. */
   tokensOnTurn?: boolean;
   /** A session that had ended, if it is still remembered. */
   recall(app: string, id: string): Session | undefined;
-  privacy(options: Options): Privacy;
   pricer?(options: Options): Pricer | undefined;
   complain(options: Options, app: string, problem: string): void;
 }
@@ -121,27 +116,17 @@ export class Tracer {
     const format = this.formatOf(app, session);
     session.waitUntil = undefined;
     if (!format) return;
-    const { privacy } = this.surroundings;
     if (!this.searched.has(session)) this.finder.search(session, format, now);
     this.searched.add(session);
     const complain = (reason: string): void => this.flagUnreadable(session, reason);
-    const following = {
-      session,
-      app,
-      format,
-      settings: () => this.surroundings.settings,
-      privacy: () => privacy(session.options),
-      now,
-      complain,
-    };
-    if (catchUp(following)) this.changed.add(session);
+    if (catchUp({ session, app, format, now, complain }, this.surroundings)) this.changed.add(session);
     takeHookTimes(session, !!app.turnsByTime);
   }
 
   private finishOne(session: Session, now: number): Batch[] {
     const app = findApp(session.app);
     if (!app) return [];
-    const { id, scope, options, resource, root } = session;
+    const { options, root } = session;
     const stateNow = (): string => [root.state, root.dueAt, session.watchUntil, nextDue(session)].join();
     const before = stateNow();
     const isBusy = session.open.size > 0 || (nextDue(session) ?? session.watchUntil) !== undefined;
@@ -164,7 +149,7 @@ export class Tracer {
     else if (app.transcript?.reader.countsAllTokens && sentTurns.some(lacksCalls))
       this.flagUnreadable(session, 'an answered turn has no model call');
     if (spans.length > 0 || before !== stateNow()) this.changed.add(session);
-    return spans.length > 0 ? [{ app: app.name, session: id, scope, options, resource: { ...resource }, spans }] : [];
+    return spans.length > 0 ? [batchOf(session, spans)] : [];
   }
 
   /** The rows from before a hook come first, so that both sources tell the story in one order. */

@@ -27,8 +27,10 @@ export const besideCcusage = () =>
     const ccusage = installCcusage();
     const folders = { CLAUDE_CONFIG_DIR: '.claude', CODEX_HOME: '.codex' };
     const machine = newMachine(t);
-    if (!BENCH_HOME) for (const [app, bytes] of Object.entries(INVENTED_BYTES)) inventTranscripts(machine.home, app, bytes);
-    for (const [name, folder] of Object.entries(folders)) machine.env[name] = path.resolve(BENCH_HOME ?? machine.home, folder);
+    if (!BENCH_HOME)
+      for (const [app, bytes] of Object.entries(INVENTED_BYTES)) inventTranscripts(machine.home, app, bytes);
+    for (const [name, folder] of Object.entries(folders))
+      machine.env[name] = path.resolve(BENCH_HOME ?? machine.home, folder);
 
     async function timed(...commands) {
       const start = performance.now();

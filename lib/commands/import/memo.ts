@@ -47,7 +47,10 @@ export class Memo {
   /** Only what this import has met, so that deleted files are forgotten. */
   private readonly entries: Entries;
 
-  constructor(settings: Settings, private readonly app: string) {
+  constructor(
+    settings: Settings,
+    private readonly app: string,
+  ) {
     this.store = storeFolder(settings);
     this.file = path.join(cacheFolder(this.store), `imported-${app}.json`);
     this.entries = { edition: editionOf(settings), openings: {}, sessions: {} };

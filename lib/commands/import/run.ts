@@ -81,8 +81,7 @@ function conclude({ archive, memo, sessions, wanted }: Plan, imported: Imported[
   for (const { id, mayGrow, staleAt, subagents } of imported) {
     if (!mayGrow) memo.markDone(sessions.get(id) as PastSession, staleAt);
     // An earlier release took some subagents' transcripts for sessions.
-    for (const agent of subagents)
-      if (!sessions.has(agent)) new Stored(settings, app.name, agent).removeIfImported();
+    for (const agent of subagents) if (!sessions.has(agent)) new Stored(settings, app.name, agent).removeIfImported();
   }
   memo.save();
   const grown = imported.filter(({ spans }) => spans > 0).length;
@@ -136,7 +135,10 @@ export async function runImport(named: string[], since: number): Promise<void> {
 
   showProgress('');
   for (const { problems } of imported) problems.forEach(warnOnce);
-  addToCache(storeFolder(settings), Object.fromEntries(imported.flatMap(({ summary = {} }) => Object.entries(summary))));
+  addToCache(
+    storeFolder(settings),
+    Object.fromEntries(imported.flatMap(({ summary = {} }) => Object.entries(summary))),
+  );
   for (const plan of plans) {
     const own = imported.filter(({ app }) => app === plan.archive.app.name);
     say(conclude(plan, own, settings));

@@ -17,11 +17,19 @@ import { entryOf } from '../../store/totals.ts';
 import { finish } from '../../trace/finish.ts';
 import { abandon, stopWaiting } from '../../trace/lifecycle.ts';
 import { assignKnown } from '../../trace/merge.ts';
-import { CONFIRM_MS, IDLE_MS, newSession, SETTLE_MS, type Followed, type Session } from '../../trace/session.ts';
+import {
+  CONFIRM_MS,
+  IDLE_MS,
+  isPrompt,
+  newSession,
+  SETTLE_MS,
+  type Followed,
+  type Session,
+} from '../../trace/session.ts';
 import type { Span } from '../../trace/span.ts';
-import { toSpan } from '../../trace/to-span.ts';
+import { batchOf, toSpan } from '../../trace/to-span.ts';
 import { toFollow } from '../../trace/transcripts/files.ts';
-import { isPrompt, optionsIn, traceRows, type Reading, type Verdict } from '../../trace/transcripts/read.ts';
+import { optionsIn, traceRows, type Reading, type Verdict } from '../../trace/transcripts/read.ts';
 import { mergedRows, type Row } from '../../trace/transcripts/rows.ts';
 import type { Archive, PastSession } from './find.ts';
 import { IMPORTED, Stored } from './stored.ts';
@@ -92,7 +100,7 @@ class Importer {
       format: archive,
       settings,
       now: Infinity,
-      privacy: this.use(settings.options),
+      privacy: this.useOptions(settings.options),
       enter: (folders) => this.enter(folders),
       judge: (row) => this.judge(row),
     };
@@ -103,7 +111,8 @@ class Importer {
     let unwritten = 0;
     for (const row of traceRows(this.reading, session.transcripts)) {
       job.progress(row.bytes);
-      this.noteRow(row);
+      this.checkRow(row);
+      this.followRepo(row);
       // Its forks must still learn which rows are its own.
       if (this.home?.isLeftOut && !this.rowIds) break;
       if ((unwritten += row.events.length) < EVENTS_PER_WRITE) continue;
@@ -119,7 +128,7 @@ class Importer {
     return outcome;
   }
 
-  private use(options: Options): Privacy {
+  private useOptions(options: Options): Privacy {
     const labels = { ...options.labels, user: resolveUser(options.labels.user) };
     // This shell's trace context has nothing to do with a past session.
     this.session.options = { ...options, labels, parent: undefined, link: undefined, seed: undefined };
@@ -140,7 +149,7 @@ class Importer {
     this.home = { folder, isLeftOut: !!disabledBy || !options.transcripts };
     this.outcome.mayGrow ||=
       options.content.length < settings.options.content.length || options.maxChars < settings.options.maxChars;
-    this.reading.privacy = this.use(options);
+    this.reading.privacy = this.useOptions(options);
     assignKnown(this.session.resource, resource);
     // The branch and the commit are today's, so they are left out.
     const { repoName, repoRemote } = (options.content.includes('repo') && describeRepo(folder, settings.home)) || {};
@@ -148,19 +157,20 @@ class Importer {
     this.session.root.content = toStored(repo, this.reading.privacy).content;
   }
 
-  private noteRow({ repo, file, damagedLine, events }: Row): void {
-    const { outcome, session } = this;
+  private checkRow({ file, damagedLine, events }: Row): void {
+    const { outcome } = this;
     if (damagedLine) entryOf(this.damaged, file, () => []).push(damagedLine);
     if (this.home?.isLeftOut || (file.allowed === 'nothing' && events.length > 0))
       outcome.isLeftOut = outcome.mayGrow = true;
     else if (typeof file.allowed === 'object' && file.allowed.denied.length > 0) outcome.mayGrow = true;
+  }
+
+  private followRepo({ repo, file }: Row): void {
     const isNew = !this.repo || (!file.agent && repo?.branch && repo.branch !== this.repo.branch);
     if (!this.home || !isNew || file.allowed === 'nothing') return;
     this.repo = assignKnown({ ...this.repo }, repo);
-    assignKnown(
-      session.resource,
-      localRepoAttributes({ ...this.job.settings, options: session.options }, this.home.folder, this.repo),
-    );
+    const { resource, options } = this.session;
+    assignKnown(resource, localRepoAttributes({ options, home: this.job.settings.home }, this.home.folder, this.repo));
   }
 
   private judge({ rowId, events, at }: Row): Verdict {
@@ -216,8 +226,7 @@ class Importer {
   }
 
   private store(spans: Span[]): void {
-    const { app, id, scope, options, resource } = this.session;
-    this.outcome.spans += this.stored.add({ app, session: id, scope, options, resource, spans });
+    this.outcome.spans += this.stored.add(batchOf(this.session, spans));
     for (const { type, attributes } of spans)
       if (type === 'subagent') this.outcome.subagents.push(...texts(attributes['gen_ai.agent.id']));
   }

@@ -98,7 +98,11 @@ export class Stored {
   /** Trace ids by turn id, and under no turn the session's. A seed or a parent may have chosen them. */
   private readonly traces = new Map<unknown, string>();
 
-  constructor(private readonly settings: Settings, private readonly app: string, private readonly id: string) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly app: string,
+    private readonly id: string,
+  ) {
     this.file = sessionFile(storeFolder(settings), app, id);
     this.isNew = !fs.existsSync(this.file);
     if (this.isNew) this.written = { spans: new Map(), bytes: 0 };
@@ -125,7 +129,8 @@ export class Stored {
       if (turnId !== undefined || type === 'session') this.traces.set(turnId, span.traceId);
       const { inputTokens: input, outputTokens: output } = usageOf(span);
       if (type === 'llm') this.calls.set(spanId, { responseId: attributes[RESPONSE_ID], input, output });
-      else this.twins.set(spanId, { type, name, start, end, spanId, parentSpanId, turnId, callId: attributes[CALL_ID] });
+      else
+        this.twins.set(spanId, { type, name, start, end, spanId, parentSpanId, turnId, callId: attributes[CALL_ID] });
     }
     for (const call of this.calls.values())
       if (call.responseId) entryOf(this.alikeCalls, signatureOf(call), () => []).push(call);

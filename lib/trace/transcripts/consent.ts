@@ -3,8 +3,8 @@
 import type { Options } from '../../settings/options.ts';
 import { runAt, unended } from '../find-work.ts';
 import { withdrawAnnouncedTurn } from '../lifecycle.ts';
-import { HOOK_LAG_MS, SETTLE_MS, turnOf, type Session, type Work } from '../session.ts';
-import { isPrompt, type Verdict } from './read.ts';
+import { HOOK_LAG_MS, isPrompt, SETTLE_MS, turnOf, type Session, type Work } from '../session.ts';
+import type { Verdict } from './read.ts';
 import type { Row, TimedEvent } from './rows.ts';
 
 export function markWidening(session: Session, options: Options, at: number): void {

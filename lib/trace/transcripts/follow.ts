@@ -1,6 +1,7 @@
 // Keeps up with the transcripts of a running session.
 import type { Adapter, Event } from '../../../adapters/contract.ts';
 import type { Privacy } from '../../privacy/content.ts';
+import type { Options } from '../../settings/options.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { modifiedAt } from '../../system/files.ts';
 import { attempt, fs } from '../../system/node.ts';
@@ -11,11 +12,15 @@ import { underHookIds } from './match-by-time.ts';
 import { markOpenTurnsPartial, traceRows, type Reading, type Verdict } from './read.ts';
 import type { Row } from './rows.ts';
 
-export interface Following extends Pick<Reading, 'session' | 'format' | 'now'> {
+/** They are costly to get, so they are asked for only when there are new rows. */
+export interface Rules {
+  /** As they are now. A replay has none, and its rows are not judged by their folder. */
+  settings?: Settings;
+  privacy(options: Options): Privacy;
+}
+
+interface Following extends Pick<Reading, 'session' | 'format' | 'now'> {
   app: Adapter;
-  /** Asked only when there are new rows. A replay has none to go by. */
-  settings(): Settings | undefined;
-  privacy(): Privacy;
   /** Hears of a row that could not be understood. */
   complain(reason: string): void;
 }
@@ -41,7 +46,7 @@ function lacksCounts(event: Event): boolean {
 }
 
 /** Reads what is new, up to `now`. Returns whether there was anything. */
-export function catchUp(following: Following): boolean {
+export function catchUp(following: Following, rules: Rules): boolean {
   const { session, format, now, app } = following;
   const files = session.transcripts.filter((file) => hasChanged(format, file));
   if (files.length === 0) return false;
@@ -49,7 +54,7 @@ export function catchUp(following: Following): boolean {
     markOpenTurnsPartial(session);
     following.complain(reason);
   };
-  const settings = following.settings();
+  const { settings } = rules;
   const changedAt = Math.max(
     ...(settings?.sources.all ?? []).map(({ file }) => Number(file && attempt(() => modifiedAt(file))) || 0),
   );
@@ -65,8 +70,9 @@ export function catchUp(following: Following): boolean {
     // The settings may have been turned off and on again, with no sender to see it.
     return row.at > (session.root.heard?.last ?? 0) && row.at < changedAt ? 'bare' : verdict;
   };
+  const privacy = rules.privacy(session.options);
   let hasRead = false;
-  for (const { damagedLine, at } of traceRows({ ...following, settings, privacy: following.privacy(), judge }, files)) {
+  for (const { damagedLine, at } of traceRows({ session, format, now, settings, privacy, judge }, files)) {
     hasRead = true;
     if (damagedLine && at >= (session.tracedSince ?? Infinity)) complain('a line is not a JSON object');
   }

@@ -70,6 +70,16 @@ export function settle(ledger: Ledger, totals: Totals): Event[] {
       settled[keyFor(model)] = addUsage(settled[keyFor(model)], usage);
       const id = `unaccounted ${settlements} ${keyFor(model)}`;
       const attributes = { [UNACCOUNTED]: true };
-      return { type: 'llm', phase: 'end', id, callId: '', name: 'Unaccounted usage', model, status: 'ok', usage, attributes };
+      return {
+        type: 'llm',
+        phase: 'end',
+        id,
+        callId: '',
+        name: 'Unaccounted usage',
+        model,
+        status: 'ok',
+        usage,
+        attributes,
+      };
     });
 }

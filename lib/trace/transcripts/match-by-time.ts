@@ -7,6 +7,8 @@ import {
   find,
   hasOwnId,
   HOOK_LAG_MS,
+  isPrompt,
+  openOf,
   running,
   type Session,
   type Work,
@@ -37,8 +39,7 @@ function isOverAt(turn: Work, at: number): boolean {
 function turnOfHook(session: Session, event: StoredEvent, at: number): string | undefined {
   const { last, unprompted } = turnsAround(session, at);
   if (event.agent !== undefined || event.type === 'subagent') return last?.id;
-  const isPrompt = event.type === 'turn' && event.phase === 'start';
-  if (last && (isPrompt ? firstHookOf(last) === at : !isOverAt(last, at))) return last.id;
+  if (last && (isPrompt(event) ? firstHookOf(last) === at : !isOverAt(last, at))) return last.id;
   // A later hook of this turn may have overtaken this one.
   return unprompted && firstHookOf(unprompted) - at < HOOK_LAG_MS ? unprompted.id : `@${at}`;
 }
@@ -120,7 +121,7 @@ export function underHookIds(session: Session, event: TimedEvent, now: number, s
   const key = event.type === 'turn' ? 'id' : 'turn';
   const own = event[key];
   if (own === undefined || find(session, 'turn', own)) return event;
-  const begins = key === 'id' && event.phase === 'start';
+  const begins = isPrompt(event);
   const known = everyOf(session, 'turn').find(({ aliases }) => aliases?.includes(own));
   const turn = known ?? (begins ? hooksTurnFor(session, event, now, statesTimes) : joinedMidway(session, event.at));
   if (!turn) return event;
@@ -132,8 +133,8 @@ export function underHookIds(session: Session, event: TimedEvent, now: number, s
 
 /** A transcript may end all of a reply's calls with the slowest, so a call's own hook has the better time. */
 export function takeHookTimes(session: Session, statesTimes: boolean): void {
-  for (const call of session.standIns ? [...session.open] : []) {
-    if (call.type !== 'tool' || call.state !== 'ended' || call.heard) continue;
+  for (const call of session.standIns ? openOf(session, 'tool') : []) {
+    if (call.state !== 'ended' || call.heard) continue;
     const latest = call.end + (statesTimes ? 0 : CONFIRM_MS);
     const own = session.standIns?.find(
       ({ at, match, isTaken }) => !isTaken && match === call.match && at >= call.start && at <= latest,
@@ -143,7 +144,7 @@ export function takeHookTimes(session: Session, statesTimes: boolean): void {
     own.isTaken = true;
     const end = own.at;
     Object.assign(call, { end, hook: own.hook, heard: { first: end, last: end, end: true } });
-    for (const subagent of session.open)
+    for (const subagent of openOf(session, 'subagent'))
       if (subagent.spawnedBy === call.id && subagent.state === 'ended') subagent.end = Math.min(subagent.end, end);
   }
 }

@@ -1,5 +1,5 @@
 // Traces a session's transcripts. Live tracing and `import` differ only in their `judge`.
-import type { Event, Totals } from '../../../adapters/contract.ts';
+import type { Totals } from '../../../adapters/contract.ts';
 import { toStored, type Privacy } from '../../privacy/content.ts';
 import type { Options } from '../../settings/options.ts';
 import type { Settings } from '../../settings/settings.ts';
@@ -7,7 +7,7 @@ import { narrowToWorkspace } from '../../settings/workspace.ts';
 import { applyEvent } from '../apply-event.ts';
 import { withdrawAnnouncedTurn } from '../lifecycle.ts';
 import { assignKnown } from '../merge.ts';
-import { HOOK_LAG_MS, openOf, type Followed, type Session } from '../session.ts';
+import { HOOK_LAG_MS, isPrompt, openOf, type Followed, type Session } from '../session.ts';
 import type { Format } from './files.ts';
 import { countCall, inherit, settle } from './ledger.ts';
 import { mergedRows, rowsIn, type Row, type TimedEvent } from './rows.ts';
@@ -39,10 +39,6 @@ export function optionsIn(settings: Settings, options: Options, folders: string[
 
 export function markOpenTurnsPartial(session: Session): void {
   for (const turn of openOf(session, 'turn')) turn.partial = true;
-}
-
-export function isPrompt({ type, phase }: Event): boolean {
-  return type === 'turn' && phase === 'start';
 }
 
 /** Takes one session's rows in order, and decides for each what becomes of its events and its content. */

@@ -4,7 +4,7 @@ import type { UntimedTranscript, UntimedTurn } from '../../../adapters/contract.
 import { saltedFingerprint, toStored, type Privacy } from '../../privacy/content.ts';
 import { attempt } from '../../system/node.ts';
 import { applyEvent } from '../apply-event.ts';
-import { CONFIRM_MS, everyOf, isParent, parentOf, type Session, type Work } from '../session.ts';
+import { CONFIRM_MS, everyOf, find, isParent, parentOf, type Session, type Work } from '../session.ts';
 import { rowsOf, withFile } from './files.ts';
 
 function readTurns(session: Session, format: UntimedTranscript, parent: Work): UntimedTurn[] {
@@ -82,11 +82,8 @@ export function readUntimed(session: Session, format: UntimedTranscript, privacy
     const turn = ownTurn(session, parent, turns, privacy);
     // The transcript can lag the stop. The reply that has the turn's tokens waits for its start, too.
     const isEarly = parent.state === 'running' || (!turn?.isEnded && now < parent.end + CONFIRM_MS);
-    for (const work of [...session.open].filter(
-      (each) => each === parent || each.id === format.lastReplyId(parent.id),
-    )) {
-      if (work.dueAt !== undefined) work.dueAt = isEarly ? work.end + CONFIRM_MS : Math.min(work.dueAt, now);
-    }
+    for (const work of [parent, find(session, 'llm', format.lastReplyId(parent.id))])
+      if (work?.dueAt !== undefined) work.dueAt = isEarly ? work.end + CONFIRM_MS : Math.min(work.dueAt, now);
     if (isEarly) continue;
     parent.hasReplies = true;
     if (!turn) continue;

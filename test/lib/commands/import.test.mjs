@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { readCache } from '../../../lib/store/cache.ts';
 import { imported, leaveTranscripts, storedCopies, WEEK_MS } from '../../support/history.mjs';
 import { EMIT, filesIn, newMachine, ROOT, tracedMachine, write } from '../../support/machine.mjs';
 import { loadRecording, playRecording } from '../../support/playback.mjs';
@@ -68,11 +69,12 @@ describe('every agent', { concurrency: 4 }, () => {
     const machine = newMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
     for (const app of ALL_APPS) leaveTranscripts(machine, loadRecording(app, 'subagent'));
     await imported(machine);
-    const cache = `${storeOf(machine.data)}-cache/summaries.json`;
-    const left = JSON.parse(fs.readFileSync(cache));
-    fs.rmSync(cache);
+    const store = storeOf(machine.data);
+    const left = readCache(store);
+    assert.equal(Object.keys(left).length, filesIn(store).length);
+    fs.rmSync(`${store}-cache`, { recursive: true });
     await shownJson(machine);
-    assert.deepEqual(left, JSON.parse(fs.readFileSync(cache)));
+    assert.deepEqual(left, readCache(store));
   });
 });
 
@@ -109,7 +111,14 @@ describe('a large import', { concurrency: 2 }, () => {
       const env = machine.preload('threads', helperFirst(thirdTask));
       const { code, stderr } = await machine.exec(process.execPath, [copy, 'import'], { env, signal: t.signal });
       assert.equal(code, 0, stderr);
-      assert.deepEqual(stderr.replace(/: skipped damaged line \d+/g, '').trim().split('\n').sort(), transcripts.sort());
+      assert.deepEqual(
+        stderr
+          .replace(/: skipped damaged line \d+/g, '')
+          .trim()
+          .split('\n')
+          .sort(),
+        transcripts.sort(),
+      );
       assert.deepEqual(storedCopies(machine), storedCopies(small));
     });
   }
@@ -264,7 +273,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
     });
   }
 
-  test("a Codex 0.145 script is not added beside the commands that an earlier release stored for it", async (t) => {
+  test('a Codex 0.145 script is not added beside the commands that an earlier release stored for it', async (t) => {
     const { transcripts, store } = JSON.parse(fs.readFileSync(path.join(ROOT, 'test/released/live-codex-v1.json')));
     const machine = newMachine(t);
     for (const [name, text] of Object.entries(store)) write(path.join(storeOf(machine.data), name), text);
