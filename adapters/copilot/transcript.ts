@@ -1,8 +1,19 @@
 // Copilot CLI's events.jsonl: one file for a session and all its subagents.
-import { beginCall, beginTurn, callOf, ended, endShell, interruptCalls, joinTurn, keepShell } from '../calls.ts';
-import { takeCall, turnEvent, turnOrAgent, type Call, type Conversation } from '../calls.ts';
+import { callOf, ended, type Call } from '../calls.ts';
 import { COMPACTION, replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
+import {
+  beginCall,
+  beginTurn,
+  endShell,
+  interruptCalls,
+  joinTurn,
+  keepShell,
+  takeCall,
+  turnEvent,
+  turnOrAgent,
+  type Conversation,
+} from '../conversation.ts';
 import { lineCounts } from '../counts.ts';
 import { count, list, object, text, texts, time, withAdded, word } from '../values.ts';
 import { shellResult } from './shell.ts';

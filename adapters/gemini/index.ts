@@ -1,9 +1,10 @@
-import { callOf, ended, resultOf, sessionEnded, timed, typedPrompt } from '../calls.ts';
+import { callOf, ended, sessionEnded, timed } from '../calls.ts';
 import { ignore } from '../common.ts';
 import type { Adapter, Event, Json } from '../contract.ts';
 import { object, text, texts } from '../values.ts';
 import history from './history.ts';
 import { folder, setup } from './setup.ts';
+import { resultOf, typedPrompt } from './texts.ts';
 import reader from './transcript.ts';
 
 function afterTool(payload: Json): Event[] {

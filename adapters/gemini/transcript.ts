@@ -1,9 +1,18 @@
 // Gemini CLI's transcript. A reply's row is written again, under its first time, whenever its calls move on.
-import { beginTurn, callOf, ended, endShell, exitCodeIn, keepShell, resultOf, turnEvent } from '../calls.ts';
-import { turnOrAgent, typedPrompt, watchedBy, type Call, type Conversation } from '../calls.ts';
+import { callOf, ended, exitCodeIn, type Call } from '../calls.ts';
 import { replyContent } from '../common.ts';
 import type { Event, Json, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
+import {
+  beginTurn,
+  endShell,
+  keepShell,
+  turnEvent,
+  turnOrAgent,
+  watchedBy,
+  type Conversation,
+} from '../conversation.ts';
 import { count, list, object, prose, text, texts, time, total, word } from '../values.ts';
+import { resultOf, typedPrompt } from './texts.ts';
 
 interface Memory extends Conversation {
   agent?: string;

@@ -1,7 +1,15 @@
 // Grok Build's updates.jsonl. It has the tokens, as a total for each turn, and the calls that fire no hook.
-import { beginCall, endShell, interruptCalls, keepShell, statusOf, takeCall, turnOrAgent } from '../calls.ts';
-import type { Conversation } from '../calls.ts';
+import { statusOf } from '../calls.ts';
 import type { Event, Json, Place, Report, TranscriptFile, TranscriptReader } from '../contract.ts';
+import {
+  beginCall,
+  endShell,
+  interruptCalls,
+  keepShell,
+  takeCall,
+  turnOrAgent,
+  type Conversation,
+} from '../conversation.ts';
 import { amount, count, list, object, prose, text, time } from '../values.ts';
 import { callEnd, callOf, taskOf } from './calls.ts';
 

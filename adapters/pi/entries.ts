@@ -1,7 +1,7 @@
 // The entries of a Pi session. `import` reads them from its file, and the extension passes them on as they are added.
-import { beginTurn, joinTurn, turnEvent, type Conversation } from '../calls.ts';
 import { COMPACTION, replyContent } from '../common.ts';
 import type { Event, Json, TranscriptReader } from '../contract.ts';
+import { beginTurn, joinTurn, turnEvent, type Conversation } from '../conversation.ts';
 import { oneMoreRetry, timingOf, type Retries } from '../timing.ts';
 import { count, list, object, prose, text, texts, time, word } from '../values.ts';
 import { callEnd, callStart, spending } from './calls.ts';

@@ -1,6 +1,7 @@
-import { callOf, ended, resultOf, sessionEnded, timed, typedPrompt, type Call } from '../calls.ts';
+import { callOf, ended, sessionEnded, timed, type Call } from '../calls.ts';
 import { ignore } from '../common.ts';
 import type { Adapter, Event, History, Json } from '../contract.ts';
+import { resultOf, typedPrompt } from '../gemini/texts.ts';
 import { amount, object, text, texts, word } from '../values.ts';
 import { folder, setup } from './setup.ts';
 import reader from './transcript.ts';

@@ -1,17 +1,19 @@
 // Qwen Code's transcript: the main conversation, with telemetry rows that also cover its subagents.
-import { beginCall, beginTurn, callOf, editedLines, ended, endShell, joinTurn, keepShell, resultOf } from '../calls.ts';
+import { callOf, ended, exitCodeIn, statusOf, type Call } from '../calls.ts';
+import { COMPACTION, replyContent } from '../common.ts';
+import type { Event, Json, Report, TranscriptReader } from '../contract.ts';
 import {
-  exitCodeIn,
-  statusOf,
+  beginCall,
+  beginTurn,
+  endShell,
+  joinTurn,
+  keepShell,
   takeCall,
   turnEvent,
   turnOrAgent,
-  typedPrompt,
-  type Call,
   type Conversation,
-} from '../calls.ts';
-import { COMPACTION, replyContent } from '../common.ts';
-import type { Event, Json, Report, TranscriptReader } from '../contract.ts';
+} from '../conversation.ts';
+import { editedLines, resultOf, typedPrompt } from '../gemini/texts.ts';
 import { oneMoreRetry, timingOf, type Retries } from '../timing.ts';
 import { amount, count, list, object, prose, text, texts, time, total, word } from '../values.ts';
 
