@@ -10,16 +10,27 @@ import { managedMachine, writePolicy } from '../../support/policy.mjs';
 import { current, spansIn } from '../../support/receiver.mjs';
 import { assertPrivate } from '../../support/recorded.mjs';
 import { shownJson, storeOf } from '../../support/store.mjs';
-import { assertTrees, ofScope } from '../../support/traces.mjs';
-import { assertMatchesTruth, CONVENTIONS } from '../../support/truth.mjs';
+import { assertTrees, ofScope, sumOf } from '../../support/traces.mjs';
+import { assertMatchesTruth, CONVENTIONS, outcomeOf } from '../../support/truth.mjs';
 
 const APPS = ['claude-code', 'codex'];
 const ALL_APPS = [...APPS, 'copilot', 'gemini', 'qwen'];
-const COUNTS = ['sessions', 'turns', 'tools', 'failedTools', 'subagents', 'unfinished', 'inputTokens', 'outputTokens'];
-const countsOf = async (machine) => {
-  const { totals } = await shownJson(machine);
-  return Object.fromEntries(COUNTS.map((name) => [name, totals[name]]));
-};
+
+function countsOf(machine) {
+  const spans = current(storedCopies(machine));
+  const count = (scope) => ofScope(spans, scope).length;
+  return {
+    sessions: new Set(spans.map(({ attributes }) => attributes['session.id'])).size,
+    turns: count('turn'),
+    tools: count('tool'),
+    failedTools: ofScope(spans, 'tool').filter((span) => outcomeOf(span) === 'failed').length,
+    subagents: count('subagent'),
+    unfinished: spans.filter((span) => span.scope !== 'session' && outcomeOf(span) === 'incomplete').length,
+    inputTokens: sumOf(spans, 'gen_ai.usage.input_tokens'),
+    outputTokens: sumOf(spans, 'gen_ai.usage.output_tokens'),
+  };
+}
+
 const localMachine = (t, settings) => newMachine(t, { FI_HOOK_DESTINATION: 'local', ...settings });
 const asRows = (lines, change) => lines.map((line) => `${JSON.stringify(change(JSON.parse(line)))}\n`);
 
@@ -182,10 +193,10 @@ describe('a later import', { concurrency: 4 }, () => {
         file.endsWith('.jsonl'),
       );
       await imported(machine);
-      const counts = await countsOf(machine);
+      const counts = countsOf(machine);
       fs.rmSync(files.sort((a, b) => a.length - b.length)[index]);
       await imported(machine);
-      assert.deepEqual(await countsOf(machine), counts);
+      assert.deepEqual(countsOf(machine), counts);
       assertTrees(current(storedCopies(machine)));
     });
   }
@@ -207,7 +218,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
         assert.equal(ofScope(current(live), 'turn').length, 1);
         await imported(machine);
         const all = storedCopies(machine);
-        assert.deepEqual(await countsOf(machine), await wholeCounts(t, app, 'resume'));
+        assert.deepEqual(countsOf(machine), await wholeCounts(t, app, 'resume'));
         assert.equal(current(all).length - current(live).length, all.length - live.length);
         assert.equal(new Set(all.map(({ traceId }) => traceId)).size, scope === 'turn' ? 2 : 1);
       });
@@ -218,7 +229,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
       await playRecording(machine, recorded);
       await machine.flush(['--all']);
       await imported(machine, [], { FI_HOOK_TRANSCRIPTS: '1' });
-      assert.deepEqual(await countsOf(machine), await wholeCounts(t, app, 'resume'));
+      assert.deepEqual(countsOf(machine), await wholeCounts(t, app, 'resume'));
     });
 
     for (const [age, agoMs] of Object.entries({ running: 60_000, abandoned: WEEK_MS })) {
@@ -248,7 +259,7 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
     await machine.flush(['--all']);
     const live = ofScope(current(storedCopies(machine)), 'llm');
     await imported(machine);
-    assert.deepEqual(await countsOf(machine), await countsOf(await importedAlone(t, recorded)));
+    assert.deepEqual(countsOf(machine), countsOf(await importedAlone(t, recorded)));
     const kept = ofScope(current(storedCopies(machine)), 'llm').filter(({ resource }) => !resource[IMPORTED]);
     assert.deepEqual(kept, live);
   });
@@ -261,18 +272,19 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
   ]) {
     test(`a live store with ${title} ends with the right tokens`, async (t) => {
       const machine = await importedAlone(t, loadRecording('claude-code', 'subagent'), { edit });
-      const counts = await countsOf(machine);
+      const counts = countsOf(machine);
       const [file] = filesIn(storeOf(machine.data));
       const asLive = fs.readFileSync(file, 'utf8').replaceAll(IMPORTED, 'coding_agent.earlier');
       assert.notEqual(spoil(asLive), asLive);
       write(file, spoil(asLive));
       for (const FI_HOOK_MAX_CONTENT_CHARS of ['5000', '6000']) {
         await imported(machine, [], { FI_HOOK_MAX_CONTENT_CHARS });
-        assert.deepEqual(await countsOf(machine), counts);
+        assert.deepEqual(countsOf(machine), counts);
       }
     });
   }
 
+  // live-codex-v1.json has the transcripts of a review, and the store that version 0.1 made of its hooks.
   test('a Codex 0.145 script is not added beside the commands that an earlier release stored for it', async (t) => {
     const { transcripts, store } = JSON.parse(fs.readFileSync(path.join(ROOT, 'test/released/live-codex-v1.json')));
     const machine = newMachine(t);
@@ -293,8 +305,8 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
         .replace(/(?<="timestamp":")[^"]+/g, (time) => new Date(Date.parse(time) + turn * 3000).toISOString());
     const edit = (lines) => Array.from({ length: 300 }, (_, turn) => lines.map((line) => repeated(line, turn))).flat();
     const machine = await importedAlone(t, recorded, { edit });
-    const expected = Object.fromEntries(COUNTS.map((name) => [name, one[name] * 300]));
-    assert.deepEqual(await countsOf(machine), { ...expected, sessions: 1 });
+    const expected = Object.fromEntries(Object.entries(one).map(([name, count]) => [name, count * 300]));
+    assert.deepEqual(countsOf(machine), { ...expected, sessions: 1 });
     assert.equal(storedCopies(machine).length, current(storedCopies(machine)).length);
     assert.match(await imported(machine), / 0 spans stored/);
   });
@@ -308,10 +320,10 @@ describe('a session that is partly stored', { concurrency: 4 }, () => {
     const machine = localMachine(t);
     await playRecording(machine, recorded);
     await machine.flush(['--all']);
-    const live = await countsOf(machine);
+    const live = countsOf(machine);
     await imported(machine);
-    assert.deepEqual(await countsOf(machine), live);
-    assert.deepEqual(await countsOf(await importedAlone(t, recorded)), live);
+    assert.deepEqual(countsOf(machine), live);
+    assert.deepEqual(countsOf(await importedAlone(t, recorded)), live);
   });
 });
 
@@ -333,7 +345,7 @@ describe('a fork counts only its own work', { concurrency: 4 }, () => {
         [file]: lines.slice(0, cut),
         [`${path.dirname(file)}/${FORK}.jsonl`]: [...asRows(lines.slice(0, cut), copy), ...own],
       };
-      assert.deepEqual(await countsOf(await importedAlone(t, recorded)), { ...whole, sessions: 2 });
+      assert.deepEqual(countsOf(await importedAlone(t, recorded)), { ...whole, sessions: 2 });
     });
   }
 
@@ -350,7 +362,7 @@ describe('a fork counts only its own work', { concurrency: 4 }, () => {
       [file]: lines.slice(0, cut),
       [`/home/dev/.codex/archived_sessions/rollout-${id}.jsonl`]: [...copied, ...lines.slice(cut)],
     };
-    assert.deepEqual(await countsOf(await importedAlone(t, recorded)), { ...whole, sessions: 2 });
+    assert.deepEqual(countsOf(await importedAlone(t, recorded)), { ...whole, sessions: 2 });
   });
 });
 
@@ -385,9 +397,8 @@ describe('settings', { concurrency: 4 }, () => {
       leaveTranscripts(machine, loadRecording('codex', 'parallel'), { edit });
       set(machine);
       assert.equal((await imported(machine)).match(/1 left out by your settings/g).length, 2);
-      const { sessions } = await shownJson(machine);
       assert.deepEqual(
-        sessions.map(({ id }) => id),
+        [...new Set(storedCopies(machine).map(({ attributes }) => attributes['session.id']))],
         [loadRecording('codex', 'parallel').rows[0].payload.session_id],
       );
     });
@@ -402,7 +413,7 @@ describe('settings', { concurrency: 4 }, () => {
       };
       leaveTranscripts(machine, loadRecording(app, 'resume'), { edit });
       assert.match(await imported(machine), /1 left out/);
-      const { turns, unfinished } = await countsOf(machine);
+      const { turns, unfinished } = countsOf(machine);
       assert.deepEqual({ turns, unfinished }, { turns: 1, unfinished: 0 });
     });
   }
@@ -413,11 +424,11 @@ describe('settings', { concurrency: 4 }, () => {
     const file = workspaceFile(machine, 'FI_HOOK_CAPTURE_CONTENT=0\nFI_HOOK_TAGS=blue\n');
     await imported(machine);
     assert.ok(!machine.disk(machine.data).includes(PROMPT) && machine.disk(machine.data).includes('blue'));
-    const counts = await countsOf(machine);
+    const counts = countsOf(machine);
     fs.rmSync(file);
     await imported(machine);
     assert.ok(machine.disk(machine.data).includes(PROMPT) && !machine.disk(machine.data).includes('notes.txt'));
-    assert.deepEqual(await countsOf(machine), counts);
+    assert.deepEqual(countsOf(machine), counts);
   });
 
   test('the policy can rule the store out, and limits content and folders', async (t) => {
@@ -438,7 +449,7 @@ describe('settings', { concurrency: 4 }, () => {
     leaveBoth(machine);
     await imported(machine);
     assert.deepEqual([filesIn(machine.state), receiver.requests], [[], []]);
-    assert.equal((await countsOf(machine)).sessions, 2);
+    assert.equal(countsOf(machine).sessions, 2);
   });
 
   test('APP and --since choose sessions', async (t) => {
@@ -447,7 +458,7 @@ describe('settings', { concurrency: 4 }, () => {
     leaveTranscripts(machine, loadRecording('codex', 'parallel'), { at: Date.now() - 3 * WEEK_MS });
     assert.match(await imported(machine, ['--since', '1d']), /Codex: no sessions since then/);
     assert.match(await imported(machine, ['Codex', '--since', '2w']), /^Codex: 1 session found, 1 with new work/);
-    assert.equal((await countsOf(machine)).sessions, 1);
+    assert.equal(countsOf(machine).sessions, 1);
     assert.match((await machine.run(['import', 'cursor'])).stderr, /"cursor" cannot be imported.*claude-code, codex/);
     assert.match((await machine.run(['import', '--since', 'soon'])).stderr, /--since must be a date/);
   });
@@ -468,7 +479,7 @@ describe('settings', { concurrency: 4 }, () => {
       `skipped ${binary}: it is not a transcript in a known format`,
       `skipped ${link}: it is not a regular file inside the agent's own folder`,
     ]);
-    assert.deepEqual(await countsOf(machine), await wholeCounts(t, 'codex', 'basic'));
+    assert.deepEqual(countsOf(machine), await wholeCounts(t, 'codex', 'basic'));
   });
 
   test('a terminal gets a progress line', async (t) => {
