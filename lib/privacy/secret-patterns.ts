@@ -205,10 +205,10 @@ const DESCRIBING_KEY = /(?:name|id|type|file|path|ref|key|user|host|version)$/i;
 
 /**
  * A long word, or an AWS secret key, that is no part of a longer text in base64. Not a certificate's line, a lock
- * file's hash, or an id such as the one that ties a tool's result to its call.
+ * file's hash, a file's name, or an id such as the one that ties a tool's result to its call.
  */
 const LONG_WORD =
-  /-----BEGIN (?:CERTIFICATE|PUBLIC KEY)-----[^-]*|(?<=^|[^\w+%-]|%\w\w)(?<!h1:|[iI]d"?: ?")(?!sha\d+-|toolu_|call_|msg_|req_)((?<!\/)[A-Za-z\d/+]{40}(?![\w+/=-])|(?<!\/)[\w-]{32,}(?![\w+/-])|[\w-]{32,}(?![\w+/=-]))/dg;
+  /-----BEGIN (?:CERTIFICATE|PUBLIC KEY)-----[^-]*|(?<=^|[^\w+%-]|%\w\w)(?<!h1:|[iI]d"?: ?")(?!sha\d+-|toolu_|call_|msg_|req_)((?<!\/)[A-Za-z\d/+]{40}(?![\w+/=-])|(?<!\/)[\w-]{32,}(?![\w+/-])|[\w-]{32,}(?![\w+/=-]))(?!\.[a-z]{2,4}\b)/dg;
 
 export function findSecrets(plain: PlainText): Range[] {
   return [

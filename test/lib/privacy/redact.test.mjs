@@ -94,7 +94,7 @@ test("an unknown vendor's token is known by its random letters, and names, hashe
     `«${some.slice(0, 20)}/${some.slice(0, 19)}» https://example.com/hook/«${some}» «${some}»=`,
     `«dapi${'0a'.repeat(16)}» process.env.API_TOKEN ?? '«abc»' process.env.HOST || 'db'`,
     'TestListRefsFallsBackToV1AfterSSHV2ProbeError 405ProbeWithCredsDoesNotPoisonHelper',
-    `sha512-${some}/${some}== h1:${some}= {"id":"${some}"} toolu_vrtx_${some}`,
+    `sha512-${some}/${some}== h1:${some}= {"id":"${some}"} toolu_vrtx_${some} dist/${some}.js`,
     `${armour('BEGIN', 'CERTIFICATE')}\n${some.slice(0, 64)}\n${armour('END', 'CERTIFICATE')}`,
   ]) {
     assert.equal(redact(input(marked)), output(marked));
