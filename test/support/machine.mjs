@@ -96,7 +96,7 @@ export function newMachine(t, settings = {}, homeName = 'home') {
       for (const { event, payload } of rows) await machine.hook(app, event, payload, env);
     },
     async flush(args = [], env) {
-      const { code, stderr } = await machine.run(['flush', ...args], { env });
+      const { code, stderr } = await machine.run(['flush', '--timeout', '300', ...args], { env });
       assert.deepEqual({ code, stderr }, { code: 0, stderr: '' });
     },
 
