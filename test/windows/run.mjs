@@ -18,10 +18,12 @@ if (!fs.existsSync(node)) {
 }
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'wine-home-'));
 try {
-  const test = [node, '--test-reporter=spec', ...process.argv.slice(2), 'test/windows/windows.test.mjs'];
+  const flags = ['--test-reporter=spec', '--test-force-exit', ...process.argv.slice(2)];
+  const test = [node, ...flags, 'test/windows/windows.test.mjs'];
   // With no Mono and no Gecko, Wine does not offer to fetch them.
   const env = { HOME: home, LANG: 'C.UTF-8', WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=' };
-  process.exitCode = runIsolated(['sh', '-c', IN_WINE, 'sh', ...test], env);
+  // With random addresses, a process's heap now and then lands on a page that Wine needs, and it cannot start.
+  process.exitCode = runIsolated(['setarch', '--addr-no-randomize', 'sh', '-c', IN_WINE, 'sh', ...test], env);
 } finally {
   fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -16,7 +16,8 @@ export function parse(text: string): unknown {
 
 /** Adds an item at the end of the array at `path`, creating whatever is missing on the way. */
 export function append(text: string, path: Path, value: Value): string {
-  return set(text, [...path, Infinity], value);
+  const pastTheEnd = Infinity;
+  return set(text, [...path, pastTheEnd], value);
 }
 
 /** Replaces the value at `path` or adds it last, creating whatever is missing on the way. */
