@@ -5,7 +5,7 @@ import type { Json } from './contract.ts';
 export type Syntax = 'sh' | 'fish' | 'powershell';
 
 /** One hook's command, for entries that need more than the command for this machine. */
-export interface HookCommands extends Record<Syntax, string> {
+interface HookCommands extends Record<Syntax, string> {
   event: string;
   /** Which of the spellings is the command for this machine. */
   syntax: Syntax;
@@ -67,7 +67,7 @@ interface Common {
 }
 
 /** dist/ as a plugin that the app installs by itself. .ci/plugins.mjs writes the files. */
-export interface Marketplace {
+interface Marketplace {
   /** The folder in dist/ where the app looks for plugin.json. */
   manifestFolder: string;
   /** What that file has for this app alone. */
