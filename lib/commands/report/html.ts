@@ -3,7 +3,8 @@ import type { Selection } from '../view/selection.ts';
 import { packedData } from './page-data.ts';
 import { pageSource } from './page-source.ts';
 
-export function pageOf(selection: Selection, opensSession: boolean): Buffer {
+/** In parts, since it can be too large to copy. */
+export function pageOf(selection: Selection, opensSession: boolean): Buffer[] {
   const { createHash } = process.getBuiltinModule('node:crypto');
   const allow = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
   const { script, style } = pageSource();
@@ -21,9 +22,5 @@ export function pageOf(selection: Selection, opensSession: boolean): Buffer {
   const blocks = Array.from(packedData(selection, opensSession), ([id, packed]) =>
     Buffer.from(`<script type="text/plain" id="${id}">${packed}</script>\n`),
   );
-  return Buffer.concat([
-    Buffer.from(start),
-    ...blocks,
-    Buffer.from(`<script type="module">${script}</script>\n</html>\n`),
-  ]);
+  return [Buffer.from(start), ...blocks, Buffer.from(`<script type="module">${script}</script>\n</html>\n`)];
 }

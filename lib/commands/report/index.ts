@@ -1,10 +1,22 @@
 import { loadSettings } from '../../settings/settings.ts';
-import { makeFolder, replaceFile } from '../../system/files.ts';
+import { makeFolder, move, PRIVATE_FILE, randomName, remove } from '../../system/files.ts';
 import { errorCode, errorMessage, fs, path } from '../../system/node.ts';
 import type { Command } from '../ui/command.ts';
 import { say, warn } from '../ui/terminal.ts';
 import { select, SELECTION_FLAGS } from '../view/selection.ts';
 import { pageOf } from './html.ts';
+
+/** A report that fails halfway leaves the earlier one. */
+function replaceWithParts(file: string, parts: Buffer[]): void {
+  const draft = `${file}.${randomName()}.tmp`;
+  makeFolder(path.dirname(file));
+  try {
+    for (const part of parts) fs.appendFileSync(draft, part, { mode: PRIVATE_FILE });
+    move(draft, file);
+  } finally {
+    remove(draft);
+  }
+}
 
 export const report: Command = {
   usage: '[SESSION]',
@@ -29,8 +41,7 @@ export const report: Command = {
     }
     const page = pageOf(selection, named.length > 0);
     try {
-      makeFolder(path.dirname(file));
-      replaceFile(existing ? fs.realpathSync(file) : file, page);
+      replaceWithParts(existing ? fs.realpathSync(file) : file, page);
     } catch (error) {
       const reason = errorCode(error) ?? errorMessage(error);
       throw new Error(`cannot write ${file}: ${reason}. Choose another place with --out.`, { cause: error });
