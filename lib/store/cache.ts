@@ -6,9 +6,7 @@ import { cacheFolder } from './layout.ts';
 import type { Summary } from './totals.ts';
 
 /** Raise the number when a summary's shape or arithmetic changes. */
-const EDITION = `${version} 3`;
-/** A session is in the part for the last digit of its file's name, so that one change rewrites a sixteenth. */
-const PARTS = '0123456789abcdef';
+const EDITION = `${version} 4`;
 
 interface CacheEntry {
   /** Of the file and of the prices. */
@@ -20,17 +18,18 @@ interface CacheEntry {
 /** By the name of the session's file. */
 export type CacheEntries = Record<string, CacheEntry>;
 
-const partOf = (name: string): string => name.charAt(name.lastIndexOf('.') - 1);
+/** A session is in the part for the last digit of its file's name, so that one change rewrites a sixteenth. */
+const partOf = (name: string): string => `summaries-${name.charAt(name.lastIndexOf('.') - 1)}.json`;
 
-const fileOf = (folder: string, part: string): string => path.join(cacheFolder(folder), `summaries-${part}.json`);
-
+/** Deletes any part that it cannot use, which might otherwise keep a deleted session's title for ever. */
 export function readCache(folder: string): CacheEntries {
   const entries: CacheEntries = {};
-  for (const part of PARTS) {
-    attempt(() => {
-      const cache = JSON.parse(fs.readFileSync(fileOf(folder, part)).toString());
-      if (cache.edition === EDITION) Object.assign(entries, cache.entries);
-    });
+  const names = attempt(() => fs.readdirSync(cacheFolder(folder)));
+  for (const name of names instanceof Error ? [] : names.filter((one) => /^summaries.*\.json$/.test(one))) {
+    const file = path.join(cacheFolder(folder), name);
+    const part = attempt(() => JSON.parse(fs.readFileSync(file).toString()));
+    if (part?.edition === EDITION) Object.assign(entries, part.entries);
+    else attempt(() => remove(file));
   }
   return entries;
 }
@@ -41,9 +40,7 @@ export function writeCache(folder: string, all: CacheEntries, changed: string[])
     const entries = Object.fromEntries(Object.entries(all).filter(([name]) => partOf(name) === part));
     attempt(() => {
       makeFolder(cacheFolder(folder));
-      replaceFile(fileOf(folder, part), JSON.stringify({ edition: EDITION, entries }));
-      // Version 0.1's cache would go on naming deleted sessions.
-      remove(path.join(cacheFolder(folder), 'summaries.json'));
+      replaceFile(path.join(cacheFolder(folder), part), JSON.stringify({ edition: EDITION, entries }));
     });
   }
 }

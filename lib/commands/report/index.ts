@@ -1,22 +1,10 @@
 import { loadSettings } from '../../settings/settings.ts';
-import { makeFolder, move, PRIVATE_FILE, randomName, remove } from '../../system/files.ts';
+import { makeFolder, replaceFile } from '../../system/files.ts';
 import { errorCode, errorMessage, fs, path } from '../../system/node.ts';
 import type { Command } from '../ui/command.ts';
 import { say, warn } from '../ui/terminal.ts';
 import { select, SELECTION_FLAGS } from '../view/selection.ts';
 import { pageOf } from './html.ts';
-
-/** A report that fails halfway leaves the earlier one. */
-function replaceWithParts(file: string, parts: Buffer[]): void {
-  const draft = `${file}.${randomName()}.tmp`;
-  makeFolder(path.dirname(file));
-  try {
-    for (const part of parts) fs.appendFileSync(draft, part, { mode: PRIVATE_FILE });
-    move(draft, file);
-  } finally {
-    remove(draft);
-  }
-}
 
 export const report: Command = {
   usage: '[SESSION]',
@@ -41,7 +29,8 @@ export const report: Command = {
     }
     const page = pageOf(selection, named.length > 0);
     try {
-      replaceWithParts(existing ? fs.realpathSync(file) : file, page);
+      makeFolder(path.dirname(file));
+      replaceFile(existing ? fs.realpathSync(file) : file, page);
     } catch (error) {
       const reason = errorCode(error) ?? errorMessage(error);
       throw new Error(`cannot write ${file}: ${reason}. Choose another place with --out.`, { cause: error });

@@ -35,7 +35,7 @@ function oldSession(machine, id, days = 0) {
 test('a summary is never trusted once its session has changed', async (t) => {
   const machine = localMachine(t);
   const totals = async () => (await shownJson(machine)).totals;
-  write(`${cacheOf(machine)}/summaries.json`, 'What version 0.1 knew of chat-1');
+  write(`${cacheOf(machine)}/summaries.json`, '{"edition":"0.1.0 1","entries":{"one":"chat-1"}}');
   await traceTurn(machine, 't1');
   assert.equal((await totals()).turns, 1);
   await traceTurn(machine, 't2');
