@@ -32,6 +32,7 @@ const SETTING = 'FI_HOOK_DESTINATION';
 const isLabel = (name: string): boolean => ['_NAME', '_VERSION', '_ATTRIBUTES'].some((end) => name.endsWith(end));
 
 export const accountOf = (routeId: string): string | undefined => routeId.split('.')[0];
+/** The same for a session whatever account the files give it. */
 export const environmentOf = (routeId: string): string => routeId.split('.').slice(1).join();
 
 /** Whether a folder's name is that of a queue, or of work, for the same kind of destination. */

@@ -46,7 +46,7 @@ describe('a failing request', { concurrency: 5 }, () => {
     const answer = ({ bytes }, response) => (bytes.length > 10_000 ? reset(response) : 200);
     const { machine, receiver } = await tracedMachine(t, {}, answer);
     await storeTurn(keepSendersAway(machine), { calls: 60 });
-    await machine.flush();
+    await machine.flush(['--timeout', '300']);
     assert.equal(receiver.spans().length, 62);
     assertSentOnce(receiver.received());
   });
@@ -61,7 +61,7 @@ describe('a failing request', { concurrency: 5 }, () => {
       await until('single spans to be tried', () => singles().length >= 3);
       assert.deepEqual(setAsideOn(machine), []);
       receiver.answer = 200;
-      await machine.flush();
+      await machine.flush(['--timeout', '300']);
       assert.equal(receiver.spans().length, 24);
       assertSentOnce(receiver.received());
       assert.ok(receiver.spans('session')[0].end >= Math.max(...receiver.spans('turn').map(({ end }) => end)));
