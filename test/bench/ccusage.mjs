@@ -59,6 +59,10 @@ export const besideCcusage = () =>
       { measure: `import and show of ${input} with nothing new, against ccusage's time`, value: again, target: 0.5 },
       { measure: 'The same, the first time', value: first, target: 4 },
       { measure: "That import's peak memory, MB", value: megabytes, target: 200 },
-      { measure: 'That import with content on, against its time without (one run)', value: withContent },
+      {
+        measure: 'That import with content on, against its time without (one run)',
+        value: withContent,
+        target: 'none',
+      },
     ];
   });

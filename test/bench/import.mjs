@@ -11,7 +11,7 @@ const BYTES = Number(process.env.IMPORT_MB ?? 1000) * 1e6;
 const ROUNDS = 5;
 const TURNS_EACH = 25;
 /** The turns in each session. */
-const SHAPES = { 'many sessions': TURNS_EACH, 'one session': Infinity, 'sessions of one turn': 1 };
+const SHAPES = { 'many sessions': TURNS_EACH, 'one session': Infinity };
 /** The recordings read a file of one line. Here it is source code of these sizes in turn. */
 const FILE_CHARS = [300, 800, 1500, 3000, 6000, 12_000, 32_000];
 const SOURCE = fs.readFileSync(path.join(ROOT, 'test/bench/hooks.mjs'), 'utf8').repeat(4);
