@@ -35,7 +35,20 @@ export function prepareHome(agent) {
   return home;
 }
 
+/** Cline's terminal interface starts a daemon, whatever its settings say. */
+function endLeftovers(home) {
+  for (const pid of fs.readdirSync('/proc').filter(Number)) {
+    try {
+      const variables = fs.readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
+      if (variables.includes(`HOME=${home}`)) process.kill(Number(pid), 'SIGKILL');
+    } catch {
+      // It has ended, or is another user's.
+    }
+  }
+}
+
 export function removeHome(home) {
+  endLeftovers(home);
   try {
     fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   } catch (error) {

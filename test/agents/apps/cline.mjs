@@ -62,7 +62,7 @@ export function launch({ project, modelUrl, apiKey, scenario, extraArgs }) {
   });
   return {
     env: {
-      // In any other mode it leaves a daemon behind.
+      // In any other mode a daemon runs the session.
       CLINE_SESSION_BACKEND_MODE: 'local',
       CLINE_NO_AUTO_UPDATE: '1',
       CLINE_DISABLE_CLINE_PASS_NOTICE: '1',
