@@ -41,7 +41,8 @@ function listReason(folders: string[][], { options, policy }: Settings, flags: F
 
 function rulesIn(folders: string[][], route: Route, settings: Settings, flags: Flags): Rules {
   const found = folders.map((marks) => findOnDisk(marks, settings.home));
-  const here = workspaceFiles(found.flatMap(({ places }) => places)).reduceRight(narrowByFile, settings);
+  const deepestFirst = found.flatMap(({ places }) => places).sort((a, b) => b.length - a.length);
+  const here = workspaceFiles(deepestFirst).reduceRight(narrowByFile, settings);
   // This shell's trace context has nothing to do with a past session.
   const options = { ...here.options, parent: undefined, link: undefined, seed: undefined };
   if (route.target.contentOffBy) options.content = [];

@@ -239,6 +239,18 @@ describe('export', { concurrency: 4 }, () => {
     assert.deepEqual(textsSent(), ['locked-prompt', 'locked-result', 'narrow-result', 'open-prompt']);
   });
 
+  test('the nearest .fi-hook.env gives the labels, as it does live', async (t) => {
+    const { machine, receiver } = await backend(t);
+    const env = { FI_HOOK_DESTINATION: 'local' };
+    const chat = cursorSession('chat', { workspace_roots: [path.join(machine.home, 'work/shop')] });
+    await machine.play('cursor', [chat.prompt('t'), chat.stop('t')], env);
+    await machine.flush([], env);
+    write(path.join(machine.home, 'work/.fi-hook.env'), 'FI_HOOK_USER_ID=outer');
+    write(path.join(machine.home, 'work/shop/.fi-hook.env'), 'FI_HOOK_USER_ID=inner');
+    await exported(machine, 'otlp');
+    assert.equal(receiver.spans('turn')[0].attributes['user.id'], 'inner');
+  });
+
   test("an app that Introspection's consent does not list is left out", async (t) => {
     const { machine } = await backend(t, 'introspection');
     const consent = { version: 1, enabled: true, content: 'on', targets: ['codex'] };
