@@ -16,10 +16,13 @@ import { plural } from './view/format.ts';
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Until every sender that is getting through has emptied its queue. Each has its own keys and proxy. */
-async function waitForSenders(folders: string[], how: Drain): Promise<void> {
+export const queuesByOtherWays = (route: Route): string[] =>
+  queuesOf(route).filter((folder) => !isSameWay(route, folder));
+
+/** Until every sender that is getting through, or tries again before `retriesUntil`, has emptied its queue. */
+async function waitForSenders(folders: string[], how: Drain, retriesUntil = 0): Promise<void> {
   const isGettingThrough = ({ queued, senderPid, failure }: RouteSummary): boolean =>
-    queued > 0 && senderPid !== undefined && !failure;
+    queued > 0 && senderPid !== undefined && (!failure || failure.retryAt < retriesUntil);
   while (Date.now() < how.deadline && folders.map(summariseFolder).some(isGettingThrough)) await sleep(50);
 }
 
@@ -58,8 +61,16 @@ function handOver(routes: Route[], settings: Settings, signal: NodeJS.Signals): 
   process.removeAllListeners(signal).kill(process.pid, signal);
 }
 
-/** Delivers what is queued, and returns in words whatever is left. */
-export async function deliver(routes: Route[], settings: Settings, flags: Flags = {}): Promise<string[]> {
+/**
+ * Delivers what is queued, and returns in words whatever is left. With `awaitsOthers`, the senders that have other
+ * proxies or certificates get the rest of the time for their retries, since we cannot make those for them.
+ */
+export async function deliver(
+  routes: Route[],
+  settings: Settings,
+  flags: Flags = {},
+  awaitsOthers = false,
+): Promise<string[]> {
   const seconds = Number(flags.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   if (!(seconds > 0)) throw new Error('--timeout must be a number of seconds above 0');
   if (routes.length > 0) openState(settings);
@@ -81,9 +92,11 @@ export async function deliver(routes: Route[], settings: Settings, flags: Flags 
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
   const remains = await Promise.all(
-    drains.map(async ({ route, how }) =>
-      whatRemains(route, await drainAccount(route, settings, how, flags.adopt === true)),
-    ),
+    drains.map(async ({ route, how }) => {
+      const drained = await drainAccount(route, settings, how, flags.adopt === true);
+      if (drained && awaitsOthers) await waitForSenders(queuesByOtherWays(route), how, how.deadline);
+      return whatRemains(route, drained);
+    }),
   );
   if (interruption) handOver(routes, settings, interruption);
   for (const signal of SIGNALS) process.off(signal, interrupt);

@@ -1,10 +1,10 @@
 import { unusedKeys } from '../destinations/futureagi/index.ts';
 import type { Settings } from '../settings/settings.ts';
-import { isSameWay, type Route } from '../state/routes.ts';
-import { queuesOf, summarise, summariseFolder } from '../state/summary.ts';
+import type { Route } from '../state/routes.ts';
+import { summarise, summariseFolder } from '../state/summary.ts';
 import { sleep } from '../system/node.ts';
 import { SETTLE_MS } from '../trace/session.ts';
-import { DEFAULT_TIMEOUT_SECONDS, deliver, usableRoutes } from './deliver.ts';
+import { DEFAULT_TIMEOUT_SECONDS, deliver, queuesByOtherWays, usableRoutes } from './deliver.ts';
 import { loadHookSettings } from './install/plugin.ts';
 import { otherRoutes, whyStranded } from './status/delivery.ts';
 import type { Command } from './ui/command.ts';
@@ -17,8 +17,9 @@ function hasDelivered(routes: Route[], { options: { parent } }: Settings): boole
 }
 
 function whyLeftToOthers(route: Route): string[] {
-  const others = queuesOf(route).filter((folder) => !isSameWay(route, folder));
-  const waiting = others.map(summariseFolder).filter(({ queued }) => queued > 0);
+  const waiting = queuesByOtherWays(route)
+    .map(summariseFolder)
+    .filter(({ queued }) => queued > 0);
   return waiting.map(
     ({ queued, failure }) =>
       `${route.destination.name}: ${plural(queued, 'span')} still queued${failure ? ` (${failure.message})` : ''} ` +
@@ -43,7 +44,7 @@ export const flush: Command = {
     const routes = usableRoutes(settings, (problem) => void remaining.push(problem));
     // A hook that was handed off may not have stored its event yet.
     await sleep(SETTLE_MS);
-    remaining.push(...(await deliver(routes, settings, flags)));
+    remaining.push(...(await deliver(routes, settings, flags, true)));
     remaining.push(...routes.flatMap(whyLeftToOthers), ...otherRoutes(routes, settings).flatMap(whyStranded));
     if (flags['require-spans'] && !hasDelivered(routes, settings)) {
       remaining.push(

@@ -57,6 +57,15 @@ describe("a session's environment", { concurrency: 4 }, () => {
     assert.equal(proxies[0].spans('turn')[0].attributes['input.value'], 'Hello');
   });
 
+  test('flush waits for the sender of another proxy to try again', async (t) => {
+    const { machine, proxies, envs } = await behindProxies(t);
+    proxies[0].answer = () => (proxies[0].requests.length <= 3 ? 503 : 200);
+    await storeTurn(machine, {}, envs[0]);
+    await until('the first try', () => proxies[0].requests.length > 0);
+    await machine.flush([], envs[1]);
+    assert.deepEqual([proxies[0].spans('turn').length, proxies[1].requests], [1, []]);
+  });
+
   test("each session's spans go to the psql on its own PATH", async (t) => {
     const machine = newMachine(t);
     machine.writeSettings({ FI_HOOK_DESTINATION: 'trulens', TRULENS_DATABASE_URL: 'postgresql://127.0.0.1:1/db' });
@@ -107,6 +116,7 @@ describe("a session's environment", { concurrency: 4 }, () => {
     await storeTurn(machine, { session: 'trusting' }, { NODE_EXTRA_CA_CERTS: file });
     await storeTurn(machine, { session: 'wary' });
     await until('both tries', () => spans.length > 0 && /SELF_SIGNED/.test(failureOf(machine)?.message));
+    await machine.stopSenders();
     assert.match(await failedFlush(machine, [], { NODE_EXTRA_CA_CERTS: file }), /SELF_SIGNED.*certificate/);
     assert.deepEqual(sessionsIn(spans), ['trusting']);
   });
