@@ -23,7 +23,8 @@ const SENDER_START_MS = 1000;
 function queueProblem(summary: RouteSummary): string | undefined {
   const { refused, dropped, failure, lastError, delivered, stalled } = summary;
   if (failure) return `delivery failed (${failure.message}). Run flush to retry now.`;
-  if (stalled) return 'work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1 and run install.';
+  if (stalled)
+    return 'work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1 and run install.';
   const isLatest = lastError && lastError.at >= (delivered[0]?.at ?? 0);
   if (dropped > 0 && refused === 0 && isLatest)
     return `${lastError.message}. See the backend's log, then send a prompt.`;
