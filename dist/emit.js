@@ -93,9 +93,10 @@ function total(first, ...others) {
   const base = count(first);
   return base === void 0 ? void 0 : others.reduce((sum, other) => sum + (count(other) ?? 0), base);
 }
+var LATEST_MS = 7e12;
 function time(value) {
   const ms = amount(typeof value === "string" ? Date.parse(value) : value);
-  return ms && ms < 7e12 ? ms : void 0;
+  return ms && ms < LATEST_MS ? ms : void 0;
 }
 function unwrap(value) {
   if (typeof value !== "string" || pastLimit(value)) return value;
@@ -105,14 +106,17 @@ function unwrap(value) {
     return value;
   }
 }
+function withAdded(known, added2, limit = 200) {
+  return [...(known ?? []).slice(1 - limit), added2];
+}
 
 // adapters/common.ts
 var COMPACTION = { type: "event", name: "Context compaction" };
 var ignore = () => [];
 var NOT_BODY = /path$|^(file|workdir|offset|limit|replace_?all|view_range|(start|end)_?line)$/i;
 var isBody = ([key]) => !NOT_BODY.test(key);
-function inputContent(holdsFile5, input) {
-  if (!holdsFile5) return { toolInput: input };
+function inputContent(holdsFile, input) {
+  if (!holdsFile) return { toolInput: input };
   if (!isObject(input)) return { fileInput: input };
   const entries = Object.entries(input);
   const bodies = entries.filter(isBody);
@@ -121,8 +125,8 @@ function inputContent(holdsFile5, input) {
     fileInput: bodies.length > 0 ? Object.fromEntries(bodies) : void 0
   };
 }
-function outputContent(holdsFile5, output, failed3) {
-  return holdsFile5 ? { fileOutput: output } : failed3 ? { toolError: output } : { toolOutput: output };
+function outputContent(holdsFile, output, failed3) {
+  return holdsFile ? { fileOutput: output } : failed3 ? { toolError: output } : { toolOutput: output };
 }
 function replyContent(response2, thinking, calls) {
   const toolCalls = calls.map(({ id: id2, name: name2, content }) => ({ id: id2, name: name2, input: content?.toolInput }));
@@ -134,6 +138,7 @@ var LAST_PART = /([^\\/@?#]+)[\\/]*([?#].*)?$/;
 var AWS_ACCOUNT = /(arn(?::|%3A)aws[\w-]*(?::|%3A)[\w-]+(?::|%3A)[\w-]*(?::|%3A))\d+/i;
 var GOOGLE_PROJECT = /\bprojects\/[^/]+\/locations\/[^/]+\//;
 function withoutOwner(name2) {
+  if (!/[\\/:%]/.test(name2)) return name2;
   if (HOME_FOLDER.test(name2)) return "~";
   if (PLACE.test(name2)) return LAST_PART.exec(name2)?.[1] ?? "";
   return name2.replace(AWS_ACCOUNT, "$1").replace(GOOGLE_PROJECT, "");
@@ -148,9 +153,30 @@ var SKILL_FILE = /\/skills(?:-cursor)?\/(?:[\w.-]{1,64}\/){0,3}?([\w.-]{1,64})\/
 var SKILL_SCRIPT = /\/\.\w{1,16}\/(?:[\w.@-]{1,64}\/){0,5}?skills(?:-cursor)?\/(?:[\w.-]{1,64}\/){0,3}?([\w.-]{1,64})\/scripts\//;
 var SKILL_SEARCH_CHARS = 4096;
 function skillIn(value, kind) {
-  if (typeof value !== "string") return void 0;
+  if (typeof value !== "string" || !value.includes("skills")) return void 0;
   const paths = `/${value.slice(0, SKILL_SEARCH_CHARS)}`.replaceAll("\\", "/").replace(/[\s"']/g, " /");
   return (SKILL_FILE.exec(paths) ?? (kind === "command" ? SKILL_SCRIPT.exec(paths) : void 0))?.[1];
+}
+
+// adapters/counts.ts
+var FIGURES = ["input", "output", "cacheRead", "cacheWrite", "reasoning"];
+function addUsage(sum, usage2, sign = 1) {
+  const result = {};
+  for (const key of FIGURES) {
+    const before = sum?.[key];
+    const added2 = usage2[key];
+    if (before !== void 0 || added2 !== void 0) result[key] = (before ?? 0) + sign * (added2 ?? 0);
+  }
+  return result;
+}
+function linesIn(value) {
+  return text(value)?.replace(/\n$/, "").split("\n") ?? [];
+}
+function countMarked(diff, mark) {
+  return diff.filter((line) => text(line)?.startsWith(mark)).length;
+}
+function lineCounts(added2, removed) {
+  return { "coding_agent.lines.added": added2, "coding_agent.lines.removed": removed };
 }
 
 // adapters/claude-code/calls.ts
@@ -159,37 +185,41 @@ var NUMBERED_ID = /(^|[_:.-])\d{1,4}$/;
 function isFileTool(name2) {
   return FILE_TOOLS.includes(name2.toLowerCase()) || isMcpFileTool(name2);
 }
-function callIds(callId, agent) {
-  return callId && agent && NUMBERED_ID.test(callId) ? { id: `${agent} ${callId}`, callId } : { id: callId };
+function uniqueCallId(callId, agent) {
+  return callId && agent && NUMBERED_ID.test(callId) ? `${agent} ${callId}` : callId;
 }
-function callOf(name2, rawInput, place3) {
-  const input = object(rawInput);
+function callStart(givenName, givenId, input, { turn: turn2, agent }) {
+  const name2 = text(givenName) ?? "Unknown tool";
+  const id2 = uniqueCallId(text(givenId), agent);
+  const { command, file_path, notebook_path, url, pattern, prompt, skill } = object(input);
   return {
     type: "tool",
-    ...place3,
+    phase: "start",
+    id: id2,
+    callId: id2 === givenId ? void 0 : text(givenId),
+    turn: turn2,
+    agent,
     name: name2,
-    match: [
-      name2,
-      input.command ?? input.file_path ?? input.notebook_path ?? input.url ?? input.pattern ?? input.prompt
-    ],
+    match: [name2, command ?? file_path ?? notebook_path ?? url ?? pattern ?? prompt],
     mcpServer: mcpServerOf(name2),
-    skill: name2 === "Skill" ? word(input.skill) : void 0,
-    content: inputContent(isFileTool(name2), rawInput)
+    skill: name2 === "Skill" ? word(skill) : void 0,
+    content: inputContent(isFileTool(name2), input)
   };
 }
 function changedLines({ type, content, structuredPatch }) {
   if (!Array.isArray(structuredPatch)) return void 0;
   const patch = structuredPatch.flatMap((hunk) => list(object(hunk).lines));
-  const marked2 = (sign) => patch.filter((line) => text(line)?.startsWith(sign)).length;
-  const created = type === "create" ? text(content)?.replace(/\n$/, "").split("\n").length : void 0;
-  return { "coding_agent.lines.added": created ?? marked2("+"), "coding_agent.lines.removed": marked2("-") };
+  const added2 = type === "create" && text(content) ? linesIn(content).length : countMarked(patch, "+");
+  return lineCounts(added2, countMarked(patch, "-"));
 }
 function backgroundTaskOf(result, output) {
   return word(result.backgroundTaskId) ?? /^Command running in background with ID: (\w+)/.exec(text(output) ?? "")?.[1];
 }
-function outcomeOf(mayHoldFile2, result, output, errorType) {
+function callEnd(mayHoldFile2, result, output, errorType) {
   const code = errorType && /^Exit code (-?\d{1,10})\b/.exec(text(output) ?? "")?.[1];
   return {
+    type: "tool",
+    phase: "end",
     status: errorType ? "error" : "ok",
     errorType,
     exitCode: code ? Number(code) : void 0,
@@ -200,10 +230,10 @@ function outcomeOf(mayHoldFile2, result, output, errorType) {
     content: outputContent(mayHoldFile2, output, errorType)
   };
 }
-function spawnedIn(result, callId, place3) {
+function spawnedIn(result, callId, place2) {
   const id2 = word(result.agentId);
-  const isLaunch = id2 && text(result.prompt);
-  return isLaunch ? [{ ...place3, type: "subagent", phase: "update", id: id2, spawnedBy: callId, content: { prompt: result.prompt } }] : [];
+  if (!id2 || !text(result.prompt)) return [];
+  return [{ type: "subagent", phase: "update", id: id2, ...place2, spawnedBy: callId, content: { prompt: result.prompt } }];
 }
 
 // adapters/claude-code/history.ts
@@ -222,9 +252,11 @@ var history = {
   describe(document, { path: path2, agent }, memory2) {
     if (document.isFork === true) memory2.awaitsTask = true;
     const parent = word(document.parentAgentId);
-    const spawner = { spawnedBy: callIds(text(document.toolUseId), parent).id, agent: parent };
+    const spawnedBy = uniqueCallId(text(document.toolUseId), parent);
     const link2 = /[\\/]workflows[\\/]([\w-]+)[\\/][^\\/]*$/.exec(path2)?.[1];
-    return [{ type: "subagent", phase: "update", id: agent, name: text(document.agentType), link: link2, ...spawner }];
+    return [
+      { type: "subagent", phase: "update", id: agent, name: text(document.agentType), link: link2, spawnedBy, agent: parent }
+    ];
   },
   // Only some progress rows are skipped unread, so one must never be what a session and its fork are known by.
   rowId: (row) => row.type === "progress" ? void 0 : text(row.uuid)
@@ -261,8 +293,8 @@ var FROM_AGENT = /^(?:[^\n<]{0,80}:\n)?(<(?:task-notification|teammate-message))
 var ATTACHED = /^<(ide_\w+|system-reminder)>/;
 var TYPED_SKILL = /^<command-message>[^<]*<\/command-message>\s*<command-name>\/?([^<]*)<\/command-name>\s*(?:<command-args>(.*)<\/command-args>)?/s;
 function saidIn(content) {
-  const own3 = list(content).filter((block) => !ATTACHED.test(text(object(block).text) ?? ""));
-  return text(content) ?? prose(own3) ?? "";
+  const own = list(content).filter((block) => !ATTACHED.test(text(object(block).text) ?? ""));
+  return text(content) ?? prose(own) ?? "";
 }
 function promptOf(said) {
   const tag = FROM_AGENT.exec(said)?.[1];
@@ -282,7 +314,17 @@ function noticesIn(said) {
   });
 }
 
-// adapters/claude-code/switches.ts
+// adapters/claude-code/setup.ts
+var PLUGIN_OPTIONS = {
+  api_key: {
+    type: "string",
+    title: "Future AGI API key",
+    description: "With both keys, traces go to Future AGI. Without them they stay on this machine.",
+    sensitive: true
+  },
+  secret_key: { type: "string", title: "Future AGI secret key", description: "The second key.", sensitive: true },
+  base_url: { type: "string", title: "Future AGI address", description: "Only for a server of your own." }
+};
 function settingsFiles({ project }, userFile) {
   return [
     userFile,
@@ -303,18 +345,6 @@ function whyOff(installed, userFile) {
     )
   ].map((cause) => `${cause} Remove it, or have an administrator use install --managed --print.`);
 }
-
-// adapters/claude-code/setup.ts
-var PLUGIN_OPTIONS = {
-  api_key: {
-    type: "string",
-    title: "Future AGI API key",
-    description: "With both keys, traces go to Future AGI. Without them they stay on this machine.",
-    sensitive: true
-  },
-  secret_key: { type: "string", title: "Future AGI secret key", description: "The second key.", sensitive: true },
-  base_url: { type: "string", title: "Future AGI address", description: "Only for a server of your own." }
-};
 function folder(env, home) {
   return text(env.CLAUDE_CONFIG_DIR) ?? `${home}/.claude`;
 }
@@ -365,6 +395,18 @@ function setup(env, home) {
   };
 }
 
+// adapters/timing.ts
+function oneMoreRetry(before, waitMs) {
+  return { count: (before?.count ?? 0) + 1, waitMs: (before?.waitMs ?? 0) + Math.max(waitMs, 0) };
+}
+function timingOf(retries, triedAt, firstOutputAt) {
+  return {
+    "coding_agent.retry.count": retries?.count,
+    "coding_agent.retry.wait_ms": retries?.waitMs,
+    "coding_agent.time_to_first_token_ms": triedAt && firstOutputAt && firstOutputAt >= triedAt ? firstOutputAt - triedAt : void 0
+  };
+}
+
 // adapters/claude-code/copies.ts
 var FORK_TASK = "<fork-boilerplate>";
 var COPYING_MS = 20;
@@ -410,28 +452,21 @@ function inheritanceOf(row, { origin }, path2) {
 }
 
 // adapters/claude-code/thread.ts
-var MAX_REMEMBERED = 200;
-function withAdded(known, added2, limit = MAX_REMEMBERED) {
-  return [...known ?? [], ...added2].slice(-limit);
-}
-function whereIs({ turn: turn3, agent }) {
-  return { turn: turn3, agent };
-}
-function ownEvent({ turn: turn3, agent }, phase, facts) {
-  return agent ? { type: "subagent", phase, id: agent, turn: turn3, ...facts } : { type: "turn", phase, id: turn3, background: true, ...facts };
+function ownEvent({ turn: turn2, agent }, phase, facts) {
+  return agent ? { type: "subagent", phase, id: agent, turn: turn2, ...facts } : { type: "turn", phase, id: turn2, background: true, ...facts };
 }
 function endReply(thread) {
-  const { reply: reply2 } = thread;
+  const { reply: reply2, turn: turn2, agent } = thread;
   thread.reply = void 0;
-  return reply2 ? [{ type: "llm", phase: "end", ...whereIs(thread), id: reply2.id, at: reply2.at }] : [];
+  return reply2 ? [{ type: "llm", phase: "end", id: reply2.id, turn: turn2, agent, at: reply2.at }] : [];
 }
-function begin(thread, row, facts) {
+function beginRun(thread, row, facts) {
   const earlier = endReply(thread);
   thread.turn = thread.promptId ?? (thread.agent ? void 0 : text(row.uuid));
   thread.state = "working";
   return [...earlier, ownEvent(thread, "start", facts)];
 }
-function stop(thread, facts) {
+function endRun(thread, facts) {
   if (!thread.state) return [];
   thread.state = "stopped";
   thread.retries = void 0;
@@ -441,7 +476,6 @@ function stop(thread, facts) {
 // adapters/claude-code/usage.ts
 var MIN_CALL_TOKENS = 30;
 var MAX_CHARS_PER_TOKEN = 12;
-var PROVIDERS = { bdrk: "aws.bedrock", vrtx: "gcp.vertex_ai" };
 function usageOf(input, output, cacheRead, cacheWrite, thinking) {
   return {
     input: total(input, cacheRead, cacheWrite),
@@ -452,16 +486,16 @@ function usageOf(input, output, cacheRead, cacheWrite, thinking) {
     reasoning: count(thinking) || void 0
   };
 }
-function billOf(usage2) {
+function tokensIn(usage2) {
   const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = usage2;
   const { thinking_tokens } = object(usage2.output_tokens_details);
-  const tiers = [word(usage2.speed), word(usage2.service_tier)].filter((tier) => tier && tier !== "standard");
+  return usageOf(input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens, thinking_tokens);
+}
+function pricingIn({ speed, service_tier, cache_creation }) {
+  const tiers = [word(speed), word(service_tier)].filter((tier) => tier && tier !== "standard");
   return {
-    usage: usageOf(input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens, thinking_tokens),
-    attributes: {
-      "coding_agent.service_tier": tiers.join("_") || void 0,
-      "coding_agent.usage.cache_write_1h_tokens": count(object(usage2.cache_creation).ephemeral_1h_input_tokens) || void 0
-    }
+    "coding_agent.service_tier": tiers.join("_") || void 0,
+    "coding_agent.usage.cache_write_1h_tokens": count(object(cache_creation).ephemeral_1h_input_tokens) || void 0
   };
 }
 function isPlaceholder(output, chars, hasCalls) {
@@ -471,7 +505,9 @@ function consultationsIn(usage2) {
   return list(usage2.iterations).map(object).filter(({ type }) => type === "advisor_message" || type === "compaction");
 }
 function providerOf(model, replyId) {
-  return PROVIDERS[/^msg_(bdrk|vrtx)_/.exec(replyId)?.[1] ?? ""] ?? (model?.includes("claude") ? "anthropic" : void 0);
+  if (replyId.startsWith("msg_bdrk_")) return "aws.bedrock";
+  if (replyId.startsWith("msg_vrtx_")) return "gcp.vertex_ai";
+  return model?.includes("claude") ? "anthropic" : void 0;
 }
 function totalsOf(modelUsage) {
   return Object.entries(object(modelUsage)).map(([model, counts]) => {
@@ -486,17 +522,14 @@ function totalsOf(modelUsage) {
 
 // adapters/claude-code/replies.ts
 var ANTHROPIC_ID = /^msg_(bdrk_|vrtx_)?01\w{22}$/;
-function callsIn(blocks, thread) {
-  return blocks.flatMap((block) => {
-    const { id: id2, callId } = callIds(text(block.id), thread.agent);
-    if (block.type !== "tool_use" || !id2) return [];
-    const name2 = text(block.name) ?? "Unknown tool";
-    const { subagent_type, prompt: prompt2, task_id, bash_id } = object(block.input);
-    const task = name2 === "Task" || name2 === "Agent" ? { agentType: word(subagent_type), promptChars: text(prompt2)?.length } : {};
-    thread.calls = withAdded(thread.calls, [{ id: id2, holdsFile: isFileTool(name2), ...task }]);
-    const watches = thread.tasks?.find((running2) => running2.task === (task_id ?? bash_id))?.id;
-    return [{ ...callOf(name2, block.input, whereIs(thread)), phase: "start", id: id2, callId, watches }];
-  });
+function readCall(block, thread) {
+  const call6 = callStart(block.name, block.id, block.input, thread);
+  const { id: id2 = "", name: name2 } = call6;
+  const { subagent_type, prompt, task_id, bash_id } = object(block.input);
+  const task = name2 === "Task" || name2 === "Agent" ? { agentType: word(subagent_type), promptChars: text(prompt)?.length } : {};
+  thread.calls = withAdded(thread.calls, { id: id2, holdsFile: isFileTool(name2), ...task });
+  call6.watches = thread.tasks?.find((running2) => running2.task === (task_id ?? bash_id))?.id;
+  return call6;
 }
 function continues({ reply: reply2, askedAt = 0 }, key, hasRequest, input) {
   return reply2?.key === key && (hasRequest || reply2.input === input || askedAt < (reply2.at ?? 0));
@@ -508,64 +541,88 @@ function newReplyId(thread, row, given) {
   return mayClash ? texts(given, row.uuid).join(" ") : given;
 }
 function beginReply(thread, row, id2) {
-  const { askedAt, requests, retries, state, turn: turn3, promptId = turn3 } = thread;
-  const isUnasked = !state || state === "stopped" || state === "answered" && promptId !== turn3;
-  const before = isUnasked ? begin(thread, row, { automatic: true, at: askedAt }) : endReply(thread);
+  const { askedAt, requests, retries, state, turn: turn2, promptId = turn2 } = thread;
+  const isUnasked = !state || state === "stopped" || state === "answered" && promptId !== turn2;
+  const before = isUnasked ? beginRun(thread, row, { automatic: true, at: askedAt }) : endReply(thread);
   thread.retries = void 0;
   const at = requests?.find((request2) => request2.id === row.requestRef)?.at ?? askedAt;
-  const attributes2 = { "coding_agent.retry.count": retries?.count, "coding_agent.retry.wait_ms": retries?.waitMs };
-  return [...before, { type: "llm", phase: "start", ...whereIs(thread), id: id2, at, attributes: attributes2 }];
+  const attributes2 = retries && timingOf(retries);
+  return [...before, { type: "llm", phase: "start", id: id2, turn: thread.turn, agent: thread.agent, at, attributes: attributes2 }];
 }
-function countsOf(message3, { chars, hasCalls }) {
-  const { usage: usage2, attributes: attributes2 } = billOf(object(message3.usage));
-  const reason = word(message3.stop_reason);
-  if (reason) return { usage: usage2, attributes: { ...attributes2, "gen_ai.response.finish_reasons": [reason] } };
-  const { output } = usage2;
-  if (output === void 0 || !isPlaceholder(output, chars, hasCalls)) return { usage: usage2, attributes: attributes2 };
-  return { usage: { ...usage2, output: void 0 }, attributes: attributes2, partial: true, outputAtLeast: output };
+function charsIn(blocks) {
+  const written = blocks.map((block) => block.input ? JSON.stringify(block.input) : text(block.text));
+  return texts(...written).join("").length;
+}
+function modelCallIn(message3, { id: id2, chars, hasCalls }, { turn: turn2, agent }) {
+  const [model, callId, reason] = [text(message3.model), text(message3.id), word(message3.stop_reason)];
+  const usage2 = tokensIn(object(message3.usage));
+  const attributes2 = pricingIn(object(message3.usage));
+  if (reason) attributes2["gen_ai.response.finish_reasons"] = [reason];
+  const provider = providerOf(model, callId ?? "");
+  const call6 = {
+    type: "llm",
+    phase: "update",
+    id: id2,
+    callId,
+    turn: turn2,
+    agent,
+    model,
+    provider,
+    status: "ok",
+    usage: usage2,
+    attributes: attributes2
+  };
+  if (reason || usage2.output === void 0 || !isPlaceholder(usage2.output, chars, hasCalls)) return call6;
+  return Object.assign(call6, { usage: { ...usage2, output: void 0 }, partial: true, outputAtLeast: usage2.output });
+}
+function consultations(message3, reply2) {
+  const { id: id2, callId, turn: turn2, agent, model, provider } = reply2;
+  return consultationsIn(object(message3.usage)).map((usage2, index) => ({
+    type: "llm",
+    phase: "end",
+    id: `${id2} ${index + 1}`,
+    callId,
+    turn: turn2,
+    agent,
+    model: text(usage2.model) ?? model,
+    provider,
+    status: "ok",
+    usage: tokensIn(usage2),
+    attributes: pricingIn(usage2),
+    provisional: true
+  }));
 }
 function readReply(row, thread, at) {
   const message3 = object(row.message);
   const response2 = prose(message3.content);
   if (row.isApiErrorMessage === true) {
     const details = { "api_error.status": count(row.apiErrorStatus) };
-    return stop(thread, { status: "error", errorType: word(row.error), details, content: { error: response2 } });
+    return endRun(thread, { status: "error", errorType: word(row.error), details, content: { error: response2 } });
   }
   const givenId = text(message3.id);
   if (!givenId || message3.model === "<synthetic>") return [];
   const request2 = text(row.requestRef) ?? text(row.requestId);
   const key = `${givenId} ${request2}`;
-  const input = billOf(object(message3.usage)).usage.input;
+  const { input } = tokensIn(object(message3.usage));
   const earlier = continues(thread, key, Boolean(request2), input) ? thread.reply : void 0;
   const id2 = earlier?.id ?? newReplyId(thread, row, givenId);
   const events = earlier ? [] : beginReply(thread, row, id2);
   const blocks = list(message3.content).map(object);
-  const calls = callsIn(blocks, thread);
-  const inputs2 = blocks.map((block) => block.input && JSON.stringify(block.input));
-  const chars = (earlier?.chars ?? 0) + texts(response2, ...inputs2).join("").length;
+  const uses = blocks.filter((block) => block.type === "tool_use" && text(block.id));
+  const calls = uses.map((block) => readCall(block, thread));
+  const chars = (earlier?.chars ?? 0) + (message3.stop_reason ? 0 : charsIn(blocks));
   const hasCalls = earlier?.hasCalls || calls.length > 0;
   thread.reply = { id: id2, key, input, at, chars, hasCalls };
-  const model = text(message3.model);
-  const call8 = { type: "llm", ...whereIs(thread), model, provider: providerOf(model, givenId), status: "ok" };
-  const asked = calls.map((each) => ({ ...each, id: each.callId ?? each.id }));
-  const content = replyContent(response2, texts(...blocks.map((block) => block.thinking)).join("\n"), asked);
-  events.push({
-    ...call8,
-    phase: "update",
-    id: id2,
-    callId: givenId,
-    ...countsOf(message3, thread.reply),
-    append: true,
-    content
-  });
-  for (const [index, usage2] of consultationsIn(object(message3.usage)).entries()) {
-    const facts = { ...billOf(usage2), model: text(usage2.model) ?? model, callId: givenId };
-    events.push({ ...call8, ...facts, phase: "end", id: `${id2} ${index + 1}`, provisional: true });
-  }
+  const call6 = modelCallIn(message3, thread.reply, thread);
+  const thinking = texts(...blocks.map((block) => block.thinking)).join("\n");
+  const asked = calls.map(({ id: id3, callId = id3, name: name2, content }) => ({ id: callId, name: name2, content }));
+  call6.content = replyContent(response2, thinking, asked);
+  call6.append = true;
+  events.push(call6, ...consultations(message3, call6), ...calls);
   thread.state = hasCalls || message3.stop_reason === "tool_use" ? "working" : "answered";
-  if (thread.state === "working" || !response2) return [...events, ...calls];
+  if (thread.state === "working" || !response2) return events;
   const provisional = !thread.agent || message3.stop_reason !== "end_turn";
-  return [...events, ownEvent(thread, "end", { status: "ok", provisional, model, content: { response: response2 } })];
+  return [...events, ownEvent(thread, "end", { status: "ok", provisional, model: call6.model, content: { response: response2 } })];
 }
 
 // adapters/claude-code/results.ts
@@ -582,33 +639,34 @@ function errorTypeOf(row, output) {
   return output.startsWith("<tool_use_error>") ? "invalid_call" : "error";
 }
 function endTask(thread, { task_id, shellId, status: status2, exitCode }) {
-  const call8 = thread.tasks?.find(({ task: task2 }) => task2 === (task_id ?? shellId));
-  if (!call8 || !text(status2) || status2 === "running" || status2 === "pending") return [];
-  thread.tasks = thread.tasks?.filter((other) => other !== call8);
-  const { task, id: id2, turn: turn3, isSubagent } = call8;
-  const end = { phase: "end", turn: turn3, agent: thread.agent };
+  const call6 = thread.tasks?.find(({ task: task2 }) => task2 === (task_id ?? shellId));
+  if (!call6 || !text(status2) || status2 === "running" || status2 === "pending") return [];
+  thread.tasks = thread.tasks?.filter((other) => other !== call6);
+  const { task, id: id2, turn: turn2, isSubagent } = call6;
+  const end = { phase: "end", turn: turn2, agent: thread.agent };
   const outcome2 = status2 === "failed" ? { status: "error", errorType: "error" } : { status: "ok" };
   if (!isSubagent) return [{ type: "tool", id: id2, ...end, ...outcome2, exitCode: count(exitCode) }];
   const wasStopped = status2 !== "failed" && status2 !== "completed";
   return [{ type: "subagent", id: task, spawnedBy: id2, ...end, status: wasStopped ? "aborted" : outcome2.status }];
 }
 function readResult(block, row, thread) {
-  const { id: id2 } = callIds(text(block.tool_use_id), thread.agent);
+  const { turn: turn2, agent } = thread;
+  const id2 = uniqueCallId(text(block.tool_use_id), agent);
   if (!id2 || !thread.state) return [];
-  const call8 = thread.calls?.find((each) => each.id === id2);
-  thread.calls = thread.calls?.filter((each) => each !== call8);
+  const call6 = thread.calls?.find((each) => each.id === id2);
+  thread.calls = thread.calls?.filter((each) => each !== call6);
   const [output, result] = [prose(block.content), object(row.toolUseResult)];
   const isSubagent = result.status === "async_launched";
   const task = isSubagent ? word(result.agentId) : backgroundTaskOf(result, output);
-  if (task) thread.tasks = withAdded(thread.tasks, [{ task, id: id2, turn: thread.turn, isSubagent }]);
+  if (task) thread.tasks = withAdded(thread.tasks, { task, id: id2, turn: turn2, isSubagent });
   const errorType = block.is_error === true ? errorTypeOf(row, output ?? "") : void 0;
-  const outcome2 = outcomeOf(call8?.holdsFile ?? true, result, output, errorType);
+  const end = callEnd(call6?.holdsFile ?? true, result, output, errorType);
   const ranMs = errorType === "permission_denied" ? 0 : void 0;
   const ended3 = result.status === "completed" ? { phase: "end", status: "ok" } : {};
-  const name2 = result.teammate_id ? void 0 : call8?.agentType;
+  const name2 = result.teammate_id ? void 0 : call6?.agentType;
   return [
-    ...spawnedIn(result, id2, whereIs(thread)).map((subagent5) => ({ ...subagent5, name: name2, ...ended3 })),
-    { type: "tool", phase: "end", id: id2, ranMs, ...whereIs(thread), ...outcome2 },
+    ...spawnedIn(result, id2, { turn: turn2, agent }).map((subagent5) => ({ ...subagent5, name: name2, ...ended3 })),
+    Object.assign(end, { id: id2, turn: turn2, agent, ranMs }),
     ...endTask(thread, object(result.task ?? result))
   ];
 }
@@ -623,34 +681,32 @@ function newSidechain(row, main) {
   const task = tasks.find(({ promptChars }) => promptChars === chars) ?? tasks[0];
   const [agent, spawnedBy] = [word(row.agentId) ?? word(row.uuid), task?.id];
   return [
-    { agent, spawnedBy, rows: [] },
+    { agent, spawnedBy, latestRowIds: [] },
     { type: "subagent", phase: "update", id: agent, spawnedBy, name: task?.agentType }
   ];
 }
 function readSidechain(row, main, read8) {
   const parent = text(row.parentUuid) ?? "";
   const known = main.sidechains?.find(
-    ({ agent, rows }) => row.agentId ? agent === row.agentId : rows.includes(parent)
+    ({ agent, latestRowIds }) => row.agentId ? agent === row.agentId : latestRowIds.includes(parent)
   );
   const [sidechain, ...link2] = known ? [{ ...known }] : newSidechain(row, main);
-  sidechain.rows = withAdded(sidechain.rows, texts(row.uuid), MAX_ROWS);
+  sidechain.latestRowIds = [...sidechain.latestRowIds, ...texts(row.uuid)].slice(-MAX_ROWS);
   const events = read8(sidechain);
-  main.sidechains = withAdded(
-    main.sidechains?.filter((other) => other !== known),
-    [sidechain],
-    MAX_SIDECHAINS
-  );
+  const others = main.sidechains?.filter((other) => other !== known);
+  main.sidechains = withAdded(others, sidechain, MAX_SIDECHAINS);
   return [...events, ...link2];
 }
 function endSidechain(result, main) {
   const sidechain = main.sidechains?.find(({ spawnedBy }) => spawnedBy && spawnedBy === result.tool_use_id);
   if (!sidechain) return [];
   main.sidechains = main.sidechains?.filter((other) => other !== sidechain);
-  return stop({ ...sidechain }, { status: result.is_error === true ? "aborted" : "ok" });
+  return endRun({ ...sidechain }, { status: result.is_error === true ? "aborted" : "ok" });
 }
 
 // adapters/claude-code/transcript.ts
 var MAX_REQUESTS = 8;
+var IGNORED = /^\{"type":"(api-request-|file-history|call-started)|^\{"parentUuid":[^{]*"(attachment":\{"type":"(?!queued_command)\w+"|type":"progress")/;
 function endTasks(thread, said) {
   return noticesIn(said).flatMap((notice) => endTask(thread, notice));
 }
@@ -659,7 +715,7 @@ function addToPrompt(thread, said) {
   return automatic || !thread.state ? [] : [ownEvent(thread, "update", { append: true, content })];
 }
 function readMessage(row, thread, said) {
-  if (said.startsWith(INTERRUPT)) return stop(thread, { status: "aborted" });
+  if (said.startsWith(INTERRUPT)) return endRun(thread, { status: "aborted" });
   if (said.startsWith(STOP_REFUSED)) {
     thread.state = "working";
     return [];
@@ -669,16 +725,17 @@ function readMessage(row, thread, said) {
   const hasOldId = !thread.agent && thread.turn !== void 0 && thread.turn === thread.promptId;
   if (hasOldId && thread.state === "working") return addToPrompt(thread, said);
   const isTask = thread.agent && !thread.state;
-  return begin(thread, row, isTask ? { content: { prompt: said } } : promptOf(said));
+  return beginRun(thread, row, isTask ? { content: { prompt: said } } : promptOf(said));
 }
 function readUser(row, thread, at) {
   thread.askedAt = at;
   thread.promptId = text(row.promptId) ?? thread.promptId;
-  if (thread.agent && isForkTask(row)) return begin(thread, row, {});
+  if (thread.agent && isForkTask(row)) return beginRun(thread, row, {});
   const { content } = object(row.message);
   const results = list(content).map(object).filter(({ type }) => type === "tool_result");
-  if (results.length > 0)
-    return results.flatMap((result) => [...endSidechain(result, thread), ...readResult(result, row, thread)]);
+  const ends = [];
+  for (const result of results) ends.push(...endSidechain(result, thread), ...readResult(result, row, thread));
+  if (results.length > 0) return ends;
   const said = saidIn(content);
   return [...endTasks(thread, said), ...readMessage(row, thread, said)];
 }
@@ -686,11 +743,12 @@ function compaction(row, thread) {
   const { trigger, preTokens, postTokens, durationMs } = object(row.compactMetadata);
   return {
     ...COMPACTION,
-    ...trigger !== "manual" && whereIs(thread),
+    ...trigger !== "manual" && { turn: thread.turn, agent: thread.agent },
     phase: "end",
     id: text(row.uuid),
     match: [COMPACTION.name, thread.agent],
     status: "ok",
+    partial: true,
     durationMs: amount(durationMs),
     details: {
       "compaction.trigger": word(trigger),
@@ -703,13 +761,12 @@ function readSystem(row, thread, at) {
   if (row.subtype === "compact_boundary") return [compaction(row, thread)];
   if (row.subtype === "api_error") {
     const waitMs = Math.round(amount(row.retryInMs) ?? 0);
-    const { retries = { count: 0, waitMs: 0 } } = thread;
-    thread.retries = { count: retries.count + 1, waitMs: retries.waitMs + waitMs };
+    thread.retries = oneMoreRetry(thread.retries, waitMs);
     thread.askedAt = at && at + waitMs;
   }
   const marksStop = row.subtype === "stop_hook_summary" || row.subtype === "turn_duration";
   const hasStopped = marksStop && (thread.state === "answered" || row.preventedContinuation === true);
-  return hasStopped ? stop(thread, { status: "ok" }) : [];
+  return hasStopped ? endRun(thread, { status: "ok" }) : [];
 }
 function eventsOf(row, thread, at) {
   if (row.type === "assistant") return readReply(row, thread, at);
@@ -717,9 +774,9 @@ function eventsOf(row, thread, at) {
   if (row.type === "system") return readSystem(row, thread, at);
   if (row.type === "queue-operation") return endTasks(thread, text(row.content) ?? "");
   const id2 = text(row.id);
-  if (row.type === "api-request" && id2 && at) thread.requests = withAdded(thread.requests, [{ id: id2, at }], MAX_REQUESTS);
-  const { type, prompt: prompt2, commandMode, isMeta } = object(row.attachment);
-  const said = type === "queued_command" && saidIn(prompt2);
+  if (row.type === "api-request" && id2 && at) thread.requests = withAdded(thread.requests, { id: id2, at }, MAX_REQUESTS);
+  const { type, prompt, commandMode, isMeta } = object(row.attachment);
+  const said = type === "queued_command" && saidIn(prompt);
   if (!said) return [];
   return commandMode === "prompt" && !isMeta ? addToPrompt(thread, said) : endTasks(thread, said);
 }
@@ -748,7 +805,7 @@ function read(row, memory2, file, at) {
   };
 }
 var reader = {
-  ignores: /^\{"type":"(api-request-|file-history|call-started)|^\{"parentUuid":[^{]*"(attachment":\{"type":"(?!queued_command)|type":"progress")/,
+  ignores: IGNORED,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read
@@ -762,28 +819,24 @@ function hookPlace(payload) {
 function windowOf(payload) {
   return count(object(payload.context_window).context_window_size);
 }
-function call(payload) {
-  const name2 = text(payload.tool_name) ?? "Unknown tool";
-  const id2 = text(payload.tool_use_id);
-  const place3 = hookPlace(payload);
-  const facts = { ...callIds(id2, place3.agent), standIn: id2 ? void 0 : true, windowTokens: windowOf(payload) };
-  return { ...callOf(name2, payload.tool_input, place3), ...facts };
+function hookedCall(payload) {
+  const start = callStart(payload.tool_name, payload.tool_use_id, payload.tool_input, hookPlace(payload));
+  return { ...start, standIn: start.id ? void 0 : true, windowTokens: windowOf(payload) };
 }
-function callEnd(payload, output, errorType) {
-  const start = call(payload);
-  const outcome2 = outcomeOf(isFileTool(start.name ?? ""), object(payload.tool_response), output, errorType);
-  const content = { ...start.content, ...outcome2.content };
-  return { ...start, ...outcome2, phase: "end", durationMs: amount(payload.duration_ms), content };
+function hookedEnd(payload, output, errorType) {
+  const start = hookedCall(payload);
+  const end = callEnd(isFileTool(start.name), object(payload.tool_response), output, errorType);
+  return { ...start, ...end, durationMs: amount(payload.duration_ms), content: { ...start.content, ...end.content } };
 }
 function postToolUse(payload) {
   const { tool_response: response2 } = payload;
   const result = object(response2);
   const other = result.agentId ? prose(result.content) : prose(response2) ?? response2;
   const output = "stdout" in result ? texts(result.stdout, result.stderr).join("\n") : other;
-  const end = callEnd(payload, output, result.interrupted === true ? "interrupted" : void 0);
+  const end = hookedEnd(payload, output, result.interrupted === true ? "interrupted" : void 0);
   return [end, ...end.id ? spawnedIn(result, end.id, hookPlace(payload)) : []];
 }
-function turn(payload, phase, facts) {
+function ownEvents(payload, phase, facts) {
   const { agent, turn: id2 } = hookPlace(payload);
   const details = {
     permission_mode: word(payload.permission_mode),
@@ -793,6 +846,7 @@ function turn(payload, phase, facts) {
   const common = {
     ...facts,
     phase,
+    // The last reply, and whether another hook refused the stop, are written after the hook.
     provisional: phase === "end",
     model: text(payload.model),
     windowTokens: windowOf(payload),
@@ -804,11 +858,11 @@ function turn(payload, phase, facts) {
 }
 function userPromptSubmit(payload) {
   const { automatic, content } = promptOf(text(payload.prompt) ?? "");
-  return turn(payload, "start", automatic ? {} : { content, append: true });
+  return ownEvents(payload, "start", automatic ? {} : { content, append: true });
 }
 function subagent(payload, phase, facts) {
   const name2 = text(payload.agent_type);
-  return name2 && hookPlace(payload).agent ? turn(payload, phase, { ...facts, name: name2 }) : [];
+  return name2 && hookPlace(payload).agent ? ownEvents(payload, phase, { ...facts, name: name2 }) : [];
 }
 function stopped(payload) {
   return { status: "ok", content: { response: payload.last_assistant_message } };
@@ -828,24 +882,30 @@ var claudeCode = {
     SessionStart: sessionStart,
     SessionEnd: (payload) => [{ type: "session", phase: "end", details: { "session.reason": word(payload.reason) } }],
     UserPromptSubmit: userPromptSubmit,
-    UserPromptExpansion: (payload) => turn(payload, "update", { skill: word(payload.command_name) }),
-    PreToolUse: (payload) => [{ ...call(payload), phase: "start" }],
+    UserPromptExpansion: (payload) => ownEvents(payload, "update", { skill: word(payload.command_name) }),
+    PreToolUse: (payload) => [hookedCall(payload)],
     PermissionRequest: (payload) => [
-      { type: "tool", phase: "note", match: call(payload).match, agent: word(payload.agent_id), approvalAsked: true }
+      {
+        type: "tool",
+        phase: "note",
+        match: hookedCall(payload).match,
+        agent: word(payload.agent_id),
+        approvalAsked: true
+      }
     ],
     PostToolUse: postToolUse,
     PostToolUseFailure: (payload) => [
-      callEnd(payload, payload.error, payload.is_interrupt === true ? "interrupted" : "error")
+      hookedEnd(payload, payload.error, payload.is_interrupt === true ? "interrupted" : "error")
     ],
     SubagentStart: (payload) => subagent(payload, "start"),
     SubagentStop: (payload) => subagent(payload, "end", stopped(payload)),
-    Stop: (payload) => turn(payload, "end", stopped(payload)),
-    StopFailure: (payload) => turn(payload, "end", {
+    Stop: (payload) => ownEvents(payload, "end", stopped(payload)),
+    StopFailure: (payload) => ownEvents(payload, "end", {
       status: "error",
       errorType: word(payload.error),
       content: { error: payload.last_assistant_message }
     }),
-    Interrupt: (payload) => turn(payload, "end", { status: "aborted", details: { "interrupt.reason": word(payload.reason) } }),
+    Interrupt: (payload) => ownEvents(payload, "end", { status: "aborted", details: { "interrupt.reason": word(payload.reason) } }),
     PreCompact: ignore,
     PostCompact: ignore,
     PostToolBatch: ignore,
@@ -854,14 +914,14 @@ var claudeCode = {
   },
   envelope(payload, env) {
     const path2 = text(payload.transcript_path);
-    const [program, version2] = env.AI_AGENT?.split("_") ?? [];
+    const version2 = /^claude-code_(\d+-\d+-\d+)(_|$)/.exec(env.AI_AGENT ?? "")?.[1];
     return {
       session: text(payload.session_id),
       // The working folder follows the agent's `cd`, and can leave the project.
       folders: texts(env.CLAUDE_PROJECT_DIR, payload.cwd),
       transcripts: path2 ? [{ path: path2 }] : void 0,
       resource: {
-        "coding_agent.app.version": program === "claude-code" ? word(version2)?.replaceAll("-", ".") : void 0,
+        "coding_agent.app.version": version2?.replaceAll("-", "."),
         "coding_agent.app.entrypoint": word(env.CLAUDE_CODE_ENTRYPOINT)
       }
     };
@@ -872,19 +932,65 @@ var claudeCode = {
 };
 var claude_code_default = claudeCode;
 
+// adapters/calls.ts
+var FILE_TOOL = /^(read|view|write|create|insert|(multi)?edit|editor|(search_)?replace|(apply_?)?patch|codemode)$|^(str_?replace|(edit)?notebook|hashline_)/i;
+var STATUSES = /* @__PURE__ */ new Map([
+  ["completed", "ok"],
+  ["aborted", "aborted"],
+  ["cancelled", "aborted"],
+  ["error", "error"],
+  ["failed", "error"]
+]);
+var isFileTool2 = (name2) => FILE_TOOL.test(name2) || isMcpFileTool(name2.toLowerCase());
+var statusOf = (outcome2) => STATUSES.get(outcome2);
+function exitCodeIn(output, pattern) {
+  const code = pattern.exec(output ?? "")?.[1];
+  return code ? Number(code) : void 0;
+}
+function sessionEnded({ reason }, background) {
+  return [{ type: "session", phase: "end", background, details: { "session.reason": word(reason) } }];
+}
+function timed(hooks3) {
+  for (const [name2, read8] of Object.entries(hooks3)) {
+    hooks3[name2] = (payload) => read8(payload).map((event) => ({ ...event, at: time(payload.timestamp) }));
+  }
+  return hooks3;
+}
+function callOf(given, input, agent) {
+  const name2 = text(given) ?? "Unknown tool";
+  const { command, file_path, path: path2, prompt, pattern, url, skill, name: activated } = object(input);
+  return {
+    type: "tool",
+    name: name2,
+    agent,
+    // An agent may add to the input between the model's call and the hook.
+    match: [name2, command ?? file_path ?? prompt ?? pattern ?? path2 ?? url],
+    mcpServer: mcpServerOf(name2),
+    skill: name2 === "skill" || name2 === "activate_skill" ? word(skill ?? activated) : void 0,
+    content: inputContent(isFileTool2(name2), input)
+  };
+}
+function ended(call6, { output, errorType, exitCode, lines: lines2, shell }) {
+  const failure = errorType ?? (exitCode ? "error" : void 0);
+  const content = { ...call6.content, ...outputContent(isFileTool2(call6.name), prose(output) ?? output, failure) };
+  if (shell && !failure) return { ...call6, phase: "end", background: true, content };
+  const outcome2 = failure ? { status: "error", errorType: failure } : { status: "ok", attributes: lines2 };
+  return { ...call6, ...outcome2, phase: "end", exitCode, content };
+}
+
 // adapters/cline/calls.ts
-var holdsFile = (name2 = "") => /^(read_files|editor|apply_patch)$/.test(name2) || isMcpFileTool(name2);
 var startsSubagent = ({ name: name2 = "" }) => /^(spawn_agent$|subagent_)/.test(name2);
 function callOf2({ toolCallId, toolName, input }) {
-  const name2 = text(toolName);
+  const name2 = text(toolName) ?? "Unknown tool";
   return {
+    type: "tool",
     callId: text(toolCallId),
     name: name2,
     // An MCP tool is named SERVER__TOOL.
-    mcpServer: /^(.+?)__./.exec(name2 ?? "")?.[1],
+    mcpServer: /^(.+?)__./.exec(name2)?.[1],
     skill: name2 === "skills" ? word(object(input).skill) : void 0,
     // What read_files is given is only paths.
-    content: inputContent(name2 !== "read_files" && holdsFile(name2), input)
+    content: inputContent(name2 !== "read_files" && isFileTool2(name2), input)
   };
 }
 function errorTypeOf2(error) {
@@ -893,14 +999,12 @@ function errorTypeOf2(error) {
   if (/^Command (failed: Command )?timed out/.test(error)) return "timeout";
   return /^Command (failed: Command )?was aborted/.test(error) ? "interrupted" : "error";
 }
-function outcomeOf2({ toolName, output, isError }) {
+function callEnd2(call6, { output, isError }) {
   const results = [output].flat().map(object);
   const failed3 = results.find((result) => isError || result.success === false || result.isError === true);
-  const content = outputContent(holdsFile(text(toolName)), output, failed3);
-  if (!failed3) return { status: "ok", content };
-  const error = text(failed3.error) ?? "";
-  const exitCode = count(Number(/^Command exited with code (\d+)/.exec(error)?.[1]));
-  return { status: "error", errorType: errorTypeOf2(error), exitCode, content };
+  const error = text(failed3?.error) ?? "";
+  const exitCode = exitCodeIn(error, /^Command exited with code (\d{1,10})/);
+  return ended(call6, { output, errorType: failed3 && errorTypeOf2(error), exitCode });
 }
 var partsOf = ({ content }, type) => list(content).map(object).filter((part) => part.type === type);
 function replyOf(message3) {
@@ -990,23 +1094,28 @@ function openStream(key, init) {
 // adapters/cline/plugin.ts
 var pluginText = (paths) => `${streamText("cline", paths)}
 let stream;
-
-function resultsOfLastReply(messages) {
-  const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
-  return since.filter(({ role }) => role === 'tool');
-}
+const runs = new Set();
 
 function beforeRun({ snapshot: { runId, agentId, parentAgentId, messages } }) {
+  runs.add(runId);
   stream?.send('beforeRun', { runId, agentId, parentAgentId, message: messages.at(-1) }, true);
 }
 
-function afterModel({ snapshot: { runId, messages }, assistantMessage, finishReason }) {
-  stream?.send('afterModel', { runId, results: resultsOfLastReply(messages), message: assistantMessage, finishReason });
+function sendStep(event, { runId, agentId, parentAgentId, messages }, step) {
+  const reply = messages.findLastIndex(({ role }) => role === 'assistant');
+  // Cline restarts its plugins after 30 idle minutes, also in a run that waits for a command or an approval.
+  if (!runs.has(runId)) stream?.send('resumeRun', { runId, agentId, parentAgentId, message: messages[reply] });
+  runs.add(runId);
+  stream?.send(event, { runId, results: messages.slice(reply + 1).filter(({ role }) => role === 'tool'), ...step });
 }
 
-function afterRun({ snapshot: { runId, messages, lastError, lastErrorClass }, result: { status, outputText } }) {
-  const outcome = { status, response: outputText, error: status === 'failed' ? lastError : undefined, lastErrorClass };
-  stream?.send('afterRun', { runId, results: resultsOfLastReply(messages), ...outcome });
+function afterModel({ snapshot, assistantMessage, finishReason }) {
+  sendStep('afterModel', snapshot, { message: assistantMessage, finishReason });
+}
+
+function afterRun({ snapshot, result: { status, outputText } }) {
+  const error = status === 'failed' ? snapshot.lastError : undefined;
+  sendStep('afterRun', snapshot, { status, response: outputText, error, lastErrorClass: snapshot.lastErrorClass });
 }
 
 export default {
@@ -1032,30 +1141,44 @@ function inRun(read8) {
     return run3 ? [...callsEnded(run3, list(payload.results).map(object)), ...read8(run3, payload)] : [];
   };
 }
-function claimCall(others, prompt2) {
-  for (const { tasks } of others) {
+function claimCall(agentId, prompt) {
+  for (const { tasks } of [...runs.values()].filter((run3) => run3.agentId !== agentId)) {
     for (const [id2, task] of tasks) {
-      if (!prompt2.includes(task)) continue;
+      if (!prompt.includes(task)) continue;
       tasks.delete(id2);
       return id2;
     }
   }
   return void 0;
 }
-function runStarted({ runId: runId2, agentId, parentAgentId, message: message3, at }) {
-  const whole2 = object(message3).role === "user" && prose(object(message3).content) || "";
-  const prompt2 = /^<user_input[^>]*>([^]*)<\/user_input>/.exec(whole2)?.[1] ?? whole2;
-  const others = [...runs.values()].filter((other) => other.agentId !== agentId);
-  if (parentAgentId || others.some(({ type: type2 }) => type2 === "turn")) subagents.add(agentId);
-  const spawnedBy = claimCall(others, prompt2);
-  const [type, id2] = [subagents.has(agentId) ? "subagent" : "turn", text(runId2)];
-  runs.set(runId2, { type, id: id2, agentId, calls: /* @__PURE__ */ new Map(), tasks: /* @__PURE__ */ new Map(), lastEndAt: time(at) });
-  return [{ type, phase: "start", id: id2, at: time(at), spawnedBy, background: true, content: { prompt: prompt2 } }];
+function openRun({ runId: runId2, agentId, parentAgentId }, lastEndAt) {
+  const isBesideTurn = [...runs.values()].some((other) => other.type === "turn" && other.agentId !== agentId);
+  if (parentAgentId || isBesideTurn) subagents.add(agentId);
+  const type = subagents.has(agentId) ? "subagent" : "turn";
+  const run3 = { type, id: text(runId2), agentId, calls: /* @__PURE__ */ new Map(), tasks: /* @__PURE__ */ new Map(), lastEndAt };
+  runs.set(runId2, run3);
+  return run3;
+}
+function runStarted(payload) {
+  const { role, content } = object(payload.message);
+  const whole2 = role === "user" && prose(content) || "";
+  const prompt = /^<user_input[^>]*>([^]*)<\/user_input>/.exec(whole2)?.[1] ?? whole2;
+  const at = time(payload.at);
+  const { type, id: id2, agentId } = openRun(payload, at);
+  return [
+    { type, phase: "start", id: id2, at, spawnedBy: claimCall(agentId, prompt), background: true, content: { prompt } }
+  ];
+}
+function runResumed(payload) {
+  const message3 = object(payload.message);
+  const run3 = openRun(payload, time(message3.createdAt));
+  for (const part of partsOf(message3, "tool-call")) awaitResult(run3, message3, part);
+  return [];
 }
 function runEnded({ type, id: id2 }, { runId: runId2, status: status2, response: response2, error, lastErrorClass, at }) {
   runs.delete(runId2);
-  const outcome2 = status2 === "completed" ? "ok" : status2 === "aborted" ? status2 : "error";
-  const content = { response: response2, error };
+  const outcome2 = statusOf(status2) ?? "error";
+  const content = { response: outcome2 === "ok" ? response2 : void 0, error };
   return [{ type, phase: "end", id: id2, at: time(at), status: outcome2, errorType: word(lastErrorClass), content }];
 }
 function replied(run3, payload) {
@@ -1066,7 +1189,7 @@ function replied(run3, payload) {
     ...placeIn(run3),
     type: "llm",
     phase: "end",
-    status: finishReason === "error" || finishReason === "aborted" ? finishReason : "ok",
+    status: statusOf(finishReason) ?? "ok",
     startedAt: run3.lastEndAt,
     at: time(message3.createdAt),
     details: { finish_reason: word(finishReason) }
@@ -1075,33 +1198,28 @@ function replied(run3, payload) {
   const providersCalls = list(object(message3.metadata).modelToolActivities).map(object);
   return [
     reply2,
-    ...providersCalls.map((part) => endOf(startOf(run3, reply2, part), part)),
-    ...partsOf(message3, "tool-call").map((part) => called(run3, reply2, part))
+    ...providersCalls.map((part) => callEnd2(callIn(run3, message3, part), part)),
+    ...partsOf(message3, "tool-call").map((part) => awaitResult(run3, message3, part))
   ];
 }
-function startOf(run3, reply2, part) {
-  const id2 = `${reply2.id}:${part.toolCallId}`;
-  return { ...callOf2(part), ...placeIn(run3), type: "tool", phase: "start", id: id2, at: reply2.at };
+function callIn(run3, { id: id2, createdAt }, part) {
+  return { ...callOf2(part), ...placeIn(run3), id: `${id2}:${part.toolCallId}`, at: time(createdAt) };
 }
-function endOf(call8, result) {
-  const outcome2 = outcomeOf2(result);
-  return { ...call8, ...outcome2, phase: "end", content: { ...call8.content, ...outcome2.content } };
-}
-function called(run3, reply2, part) {
-  const call8 = startOf(run3, reply2, part);
+function awaitResult(run3, message3, part) {
+  const call6 = callIn(run3, message3, part);
   const task = text(object(part.input).task ?? object(part.input).prompt);
-  if (task) run3.tasks.set(call8.id, task);
-  run3.calls.set(part.toolCallId, call8);
-  return call8;
+  if (task) run3.tasks.set(call6.id, task);
+  run3.calls.set(part.toolCallId, call6);
+  return { ...call6, phase: "start" };
 }
 function callsEnded(run3, messages) {
   const ends = [];
   for (const message3 of messages) {
     const [result = {}] = partsOf(message3, "tool-result");
-    const [call8, at, previous] = [run3.calls.get(result.toolCallId), time(message3.createdAt), ends.at(-1)];
-    if (!call8 || !at) continue;
-    const overlaps = previous && (at < (run3.lastEndAt ?? 0) || [previous, call8].every(startsSubagent));
-    ends.push({ ...endOf(call8, result), startedAt: overlaps ? previous.startedAt : run3.lastEndAt, at });
+    const [call6, at, previous] = [run3.calls.get(result.toolCallId), time(message3.createdAt), ends.at(-1)];
+    if (!call6 || !at) continue;
+    const overlaps = previous && (at < (run3.lastEndAt ?? 0) || [previous, call6].every(startsSubagent));
+    ends.push({ ...callEnd2(call6, result), startedAt: overlaps ? previous.startedAt : run3.lastEndAt, at });
     run3.lastEndAt = Math.max(run3.lastEndAt ?? 0, at);
   }
   run3.calls.clear();
@@ -1120,6 +1238,7 @@ var cline = {
       return [];
     },
     beforeRun: runStarted,
+    resumeRun: runResumed,
     afterModel: inRun(replied),
     afterRun: inRun(runEnded)
   },
@@ -1138,22 +1257,23 @@ var cline_default = cline;
 
 // adapters/codex/calls.ts
 var PATCH_TOOL = "apply_patch";
-function holdsFile2(input) {
-  return /apply_patch|\*\*\* Begin Patch|__(write|edit|create)_\w{0,32}file/.test(text(input) ?? "");
-}
+var CHANGES_FILE = /apply_patch|\*\*\* Begin Patch|__(write|edit|create)_\w{0,32}file/;
 function mayHoldFile(name2, input) {
-  return name2 === PATCH_TOOL || isMcpFileTool(name2) || holdsFile2(object(input).command ?? input);
+  return name2 === PATCH_TOOL || isMcpFileTool(name2) || CHANGES_FILE.test(text(object(input).command ?? input) ?? "");
 }
 function subjectOf(name2, input, { agent }) {
   return [name2, agent, name2 === "Bash" ? object(input).command : void 0];
 }
-function callOf3(hookName, input, place3) {
+function callStart2(hookName, id2, input, place2) {
   const name2 = hookName.replace(/^(collaboration|multi_agent_v1|clock|goals|message_user)(?=\w)/, "");
   return {
     type: "tool",
-    ...place3,
+    phase: "start",
+    id: id2,
+    turn: place2.turn,
+    agent: place2.agent,
     name: name2,
-    match: subjectOf(name2, input, place3),
+    match: subjectOf(name2, input, place2),
     mcpServer: mcpServerOf(name2),
     skill: name2 === "Bash" || name2 === "exec" ? skillIn(object(input).command ?? input, "command") : void 0,
     content: inputContent(mayHoldFile(name2, input), input)
@@ -1278,44 +1398,14 @@ function setup2(env, home) {
   };
 }
 
-// adapters/counts.ts
-var FIGURES = ["input", "output", "cacheRead", "cacheWrite", "reasoning"];
-function addUsage(sum, usage2, sign = 1) {
-  const result = {};
-  for (const key of FIGURES) {
-    if ((sum?.[key] ?? usage2[key]) !== void 0) result[key] = (sum?.[key] ?? 0) + sign * (usage2[key] ?? 0);
-  }
-  return result;
-}
-function lineCounts(added2, removed) {
-  return { "coding_agent.lines.added": added2, "coding_agent.lines.removed": removed };
-}
-
-// adapters/codex/lines.ts
-function linesOf(value) {
-  return text(value)?.replace(/\n$/, "").split("\n") ?? [];
-}
-function marked(diff, mark) {
-  return linesOf(diff).filter((line) => line.startsWith(mark)).length;
-}
-function patchLines(patch) {
-  const deletes = text(patch)?.includes("\n*** Delete File");
-  return lineCounts(marked(patch, "+"), deletes ? void 0 : marked(patch, "-"));
-}
-function changedLines2(changes) {
-  let [added2, removed] = [0, 0];
-  for (const { type, content, unified_diff: diff } of Object.values(changes).map(object)) {
-    added2 += type === "add" ? linesOf(content).length : marked(diff, "+");
-    removed += type === "delete" ? linesOf(content).length : marked(diff, "-");
-  }
-  return lineCounts(added2, removed);
-}
-
 // adapters/codex/results.ts
 var OK = { status: "ok" };
 var failed = (errorType) => ({ status: "error", errorType });
 function exited(exitCode) {
-  return { ...exitCode === 0 ? OK : failed("error"), exitCode };
+  return exitCode === 0 ? { status: "ok", exitCode } : { status: "error", errorType: "error", exitCode };
+}
+function jsonIn(output) {
+  return output.startsWith("{") ? unwrap(output) : void 0;
 }
 function refusal(output) {
   if (/^(Wall time.*\n)?aborted/.test(output)) return failed("interrupted");
@@ -1326,10 +1416,10 @@ function refusal(output) {
   return failed(output.includes('message: "Rejected(') ? "permission_denied" : "error");
 }
 function jsonResult(output) {
-  const { output: own3, metadata } = object(output.startsWith('{"') && unwrap(output));
+  const { output: own, metadata } = object(jsonIn(output));
   const { exit_code: code, duration_seconds: seconds } = object(metadata);
   if (!Number.isInteger(code)) return void 0;
-  return { ...exited(Number(code)), output: text(own3) ?? "", ranMs: (amount(seconds) ?? 0) * 1e3 };
+  return { ...exited(Number(code)), output: text(own) ?? "", ranMs: (amount(seconds) ?? 0) * 1e3 };
 }
 function headedResult(output) {
   const [, code, handle] = /^Exit code: (-?\d{1,10})\n/.exec(output) ?? /^Wall time: .*\nProcess (?:exited with code (-?\d{1,10})|running with session ID (\d{1,10}))$/m.exec(output) ?? [];
@@ -1354,24 +1444,42 @@ function failedCommandIn(output) {
   return code ? exited(Number(code)) : void 0;
 }
 function otherResult(output) {
-  return refusal(output) ?? (output === "Plan updated" || isObject(unwrap(output)) ? OK : {});
+  return refusal(output) ?? (output === "Plan updated" || isObject(jsonIn(output)) ? OK : {});
+}
+function itemResult({ type, status: status2, exit_code: code, process_id }) {
+  const refused = status2 === "declined" || type === "CommandExecution" && status2 === "failed" && code === void 0;
+  if (refused) return failed("permission_denied");
+  if (code === -1 && process_id) return failed("interrupted");
+  const exitCode = Number.isInteger(code) ? Number(code) : void 0;
+  if (status2 === "failed" || exitCode) return { status: "error", errorType: "error", exitCode };
+  return { status: status2 === "completed" ? "ok" : void 0, exitCode };
+}
+function patchLines(patch) {
+  const lines2 = linesIn(patch);
+  const deletes = text(patch)?.includes("\n*** Delete File");
+  return lineCounts(countMarked(lines2, "+"), deletes ? void 0 : countMarked(lines2, "-"));
+}
+function changedLines2(changes) {
+  let [added2, removed] = [0, 0];
+  for (const { type, content, unified_diff } of Object.values(changes).map(object)) {
+    const diff = linesIn(unified_diff);
+    added2 += type === "add" ? linesIn(content).length : countMarked(diff, "+");
+    removed += type === "delete" ? linesIn(content).length : countMarked(diff, "-");
+  }
+  return lineCounts(added2, removed);
 }
 
 // adapters/codex/items.ts
-var MAX_PENDING = 200;
 var COMMAND_TOOLS = ["exec_command", "shell_command", "shell", "local_shell", "container.exec"];
 var PATCH_FAILED = /apply_patch verification failed|patch rejected/g;
 function commandLine(command) {
   if (!Array.isArray(command)) return command;
   return /^(-l?c|-Command)$/.test(text(command.at(-2)) ?? "") ? command.at(-1) : texts(...command).join(" ");
 }
-function take(calls, isWanted) {
-  const call8 = calls.pending?.find(isWanted);
-  if (call8) calls.pending = calls.pending?.filter((other) => other !== call8);
-  return call8;
-}
-function keep(calls, call8) {
-  calls.pending = [...(calls.pending ?? []).slice(1 - MAX_PENDING), call8];
+function takePending(calls, isWanted) {
+  const call6 = calls.pending?.find(isWanted);
+  if (call6) calls.pending = calls.pending?.filter((other) => other !== call6);
+  return call6;
 }
 function asHooked(payload) {
   const namespace = text(payload.namespace);
@@ -1404,104 +1512,94 @@ function aboutCall(name2, input, calls) {
       return { kind: name2 === "Bash" ? "process" : name2 === "spawn_agent" ? "spawn" : "other" };
   }
 }
-function requested(payload, calls, place3, at) {
+function readCall2(payload, calls, place2, at) {
   const [name2, input] = asHooked(payload);
   const id2 = text(payload.call_id ?? payload.id);
-  const start = { phase: "start", id: id2, ...callOf3(name2, input, place3) };
+  const start = callStart2(name2, id2, input, place2);
   const shown = { id: id2, name: payload.name ?? name2, input: start.content?.toolInput };
   if (payload.call_id === void 0)
     return [shown, [{ ...start, phase: "end", status: payload.status === "failed" ? "error" : "ok" }]];
   if (!id2) return [shown, []];
-  const call8 = { id: id2, turn: place3.turn, at, withFile: mayHoldFile(name2, input), ...aboutCall(name2, input, calls) };
-  keep(calls, call8);
-  return [shown, call8.hidden ? [] : [start]];
+  const call6 = { id: id2, turn: place2.turn, at, withFile: mayHoldFile(name2, input), ...aboutCall(name2, input, calls) };
+  calls.pending = withAdded(calls.pending, call6);
+  return [shown, call6.hidden ? [] : [start]];
 }
-function endOf2({ id: id2, turn: turn3, withFile: withFile2, lines: lines2 }, { agent }, result, output) {
+function endOf({ id: id2, turn: turn2, withFile: withFile2, lines: lines2 }, { agent }, result, output) {
   const { status: status2, errorType, exitCode } = result;
   const content = outputContent(withFile2, result.output ?? output, errorType);
   const attributes2 = status2 === "ok" ? lines2 : void 0;
-  return { type: "tool", phase: "end", id: id2, turn: turn3, agent, status: status2, errorType, exitCode, content, attributes: attributes2 };
+  return { type: "tool", phase: "end", id: id2, turn: turn2, agent, status: status2, errorType, exitCode, content, attributes: attributes2 };
 }
-function scriptEnd(script, calls, place3, result, output, at) {
-  const end = endOf2(script, place3, result, output);
-  const inside = { type: "tool", phase: "end", turn: script.turn, agent: place3.agent, allSince: script.at };
+function scriptEnd(script, calls, place2, result, output, at) {
+  const end = endOf(script, place2, result, output);
+  const inside = { type: "tool", phase: "end", turn: script.turn, agent: place2.agent, allSince: script.at };
   const commands = { ...inside, name: "Bash", ...calls.legacy ? { standIn: true } : { background: true } };
   if (result.errorType === "interrupted")
     return [...calls.legacy ? [commands] : [], { ...end, ...inside, id: void 0 }];
   const patches = (script.patches ? output.match(PATCH_FAILED) ?? [] : []).map((_, index) => ({
-    ...endOf2(script, place3, failed("error"), output),
+    ...endOf(script, place2, failed("error"), output),
     id: void 0,
     name: PATCH_TOOL,
-    match: subjectOf(PATCH_TOOL, void 0, place3),
+    match: subjectOf(PATCH_TOOL, void 0, place2),
     at: at && at + index
   }));
   const isShown = !script.hidden || result.errorType && patches.length === 0;
   const shown = { ...end, ...!result.errorType && failedCommandIn(output), name: "exec", startedAt: script.at };
   return [...patches, ...isShown ? [shown] : [], commands];
 }
-function polled(poll, calls, place3, result, output, at) {
+function pollEnd(poll, calls, place2, result, output, at) {
   const isOver2 = poll.kind === "script" ? !result.handle : result.exitCode !== void 0;
   const isTarget = ({ handle }) => handle === poll.polls;
   const target = calls.pending?.find(isTarget);
   const withFile2 = poll.withFile || target?.withFile === true;
-  const own3 = {
-    ...endOf2({ ...poll, withFile: withFile2 }, place3, isOver2 || result.handle ? OK : result, output),
-    watches: target?.id
-  };
-  const running2 = isOver2 ? take(calls, isTarget) : void 0;
-  const events = poll.hidden ? [] : [own3];
-  if (running2?.kind === "script") return [...events, ...scriptEnd(running2, calls, place3, result, output, at)];
-  return running2 ? [...events, endOf2(running2, place3, result, output)] : events;
+  const own = endOf({ ...poll, withFile: withFile2 }, place2, isOver2 || result.handle ? OK : result, output);
+  own.watches = target?.id;
+  const running2 = isOver2 ? takePending(calls, isTarget) : void 0;
+  const events = poll.hidden ? [] : [own];
+  if (running2?.kind === "script") return [...events, ...scriptEnd(running2, calls, place2, result, output, at)];
+  return running2 ? [...events, endOf(running2, place2, result, output)] : events;
 }
-function answered(payload, calls, place3, at) {
-  const call8 = take(calls, ({ id: id3, handle }) => id3 === payload.call_id && !handle);
-  if (!call8) return [];
-  const { id: id2, kind } = call8;
+function readOutput(payload, calls, place2, at) {
+  const call6 = takePending(calls, ({ id: id3, handle }) => id3 === payload.call_id && !handle);
+  if (!call6) return [];
+  const { id: id2, kind } = call6;
   const output = prose(payload.output) ?? "";
   const result = (kind === "script" ? scriptResult : kind === "process" ? processResult : otherResult)(output);
-  if (call8.polls) return polled(call8, calls, place3, result, output, at);
-  const end = endOf2(call8, place3, result, output);
+  if (call6.polls) return pollEnd(call6, calls, place2, result, output, at);
+  const end = endOf(call6, place2, result, output);
   if (result.handle) {
-    keep(calls, { ...call8, handle: result.handle });
-    return call8.hidden ? [] : [{ ...end, background: true }];
+    calls.pending = withAdded(calls.pending, { ...call6, handle: result.handle });
+    return call6.hidden ? [] : [{ ...end, background: true }];
   }
-  if (kind === "script") return scriptEnd(call8, calls, place3, result, output, at);
+  if (kind === "script") return scriptEnd(call6, calls, place2, result, output, at);
   if (kind === "spawn") {
-    const { agent_id: agent } = object(unwrap(output));
-    return end.status ? [end, ...spawned(agent, id2, place3)] : [{ ...end, ...failed("error") }];
+    const { agent_id: agent } = object(jsonIn(output));
+    return end.status ? [end, ...spawned(agent, id2, place2)] : [{ ...end, ...failed("error") }];
   }
-  const isLate = at && result.ranMs && result.ranMs > at - (call8.at ?? at);
+  const isLate = at && result.ranMs && result.ranMs > at - (call6.at ?? at);
   return [isLate ? { ...end, durationMs: result.ranMs } : end];
 }
-function interrupted(calls, place3) {
+function interruptCalls(calls, place2) {
   const waiting = calls.pending?.filter(({ handle, hidden }) => !handle && !hidden) ?? [];
-  calls.pending = calls.pending?.filter((call8) => !waiting.includes(call8));
-  return waiting.map((call8) => endOf2(call8, place3, failed("interrupted")));
+  calls.pending = calls.pending?.filter((call6) => !waiting.includes(call6));
+  return waiting.map((call6) => endOf(call6, place2, failed("interrupted")));
 }
-function spawned(agent, spawnedBy, place3) {
-  return texts(agent).map((id2) => ({ ...place3, type: "subagent", phase: "update", id: id2, spawnedBy }));
+function spawned(agent, spawnedBy, place2) {
+  return texts(agent).map((id2) => ({ ...place2, type: "subagent", phase: "update", id: id2, spawnedBy }));
 }
-function itemResult({ type, status: status2, exit_code: code, process_id }) {
-  const refused = status2 === "declined" || type === "CommandExecution" && status2 === "failed" && code === void 0;
-  if (refused) return failed("permission_denied");
-  if (code === -1 && process_id) return failed("interrupted");
-  const exitCode = Number.isInteger(code) ? Number(code) : void 0;
-  if (status2 === "failed" || exitCode) return { ...failed("error"), exitCode };
-  return { status: status2 === "completed" ? "ok" : void 0, exitCode };
-}
-function completed(item, payload, calls, place3, at) {
+function readToolItem(item, payload, calls, place2, at) {
   const id2 = text(item.id);
   if (!id2) return [];
   const ran = (name2, input, output, lines2) => {
-    const asked = take(calls, (call9) => call9.id === id2);
-    const call8 = asked ?? { id: id2, turn: place3.turn, kind: "other", withFile: mayHoldFile(name2, input) };
+    const asked = takePending(calls, (call7) => call7.id === id2);
+    const call6 = { id: id2, turn: (asked ?? place2).turn, withFile: asked?.withFile ?? mayHoldFile(name2, input), lines: lines2 };
     const result = itemResult(item);
     const { secs, nanos } = object(item.duration);
     const tookMs = amount(secs) === void 0 ? void 0 : Number(secs) * 1e3 + (amount(nanos) ?? 0) / 1e6;
     const ranMs = result.errorType === "permission_denied" ? 0 : tookMs;
-    const end = { ...endOf2({ ...call8, lines: lines2 }, place3, result, output), ranMs, folder: text(item.cwd) };
+    const end = { ranMs, folder: text(item.cwd), ...endOf(call6, place2, result, output) };
     const startedAt = time(payload.started_at_ms) ?? (at && at - (ranMs ?? 0));
-    return asked ? [end] : [{ phase: "start", id: id2, at: startedAt, ...callOf3(name2, input, place3) }, end];
+    return asked ? [end] : [{ at: startedAt, ...callStart2(name2, id2, input, place2) }, end];
   };
   const { changes } = item;
   switch (item.type) {
@@ -1516,9 +1614,9 @@ function completed(item, payload, calls, place3, at) {
       return ran(`mcp__${text(item.server)}__${text(item.tool)}`, item.arguments, output);
     }
     case "SubAgentActivity":
-      return item.kind === "started" ? spawned(item.agent_thread_id, id2, place3) : [];
+      return item.kind === "started" ? spawned(item.agent_thread_id, id2, place2) : [];
     case "CollabAgentToolCall":
-      return item.tool === "spawn_agent" ? spawned(list(item.receiver_thread_ids)[0], id2, place3) : [];
+      return item.tool === "spawn_agent" ? spawned(list(item.receiver_thread_ids)[0], id2, place2) : [];
     default:
       return [];
   }
@@ -1538,13 +1636,13 @@ function itemIn(payload) {
     case "user_message":
       return (payload.kind ?? "plain") === "plain" ? { type: "UserMessage", content: payload.message } : void 0;
     case "exec_command_end":
-      return { ...payload, type: "CommandExecution", id: id2 };
+      return { id: id2, ...payload, type: "CommandExecution" };
     case "patch_apply_end":
-      return { status: payload.success ? "completed" : "failed", ...payload, type: "FileChange", id: id2 };
+      return { id: id2, status: payload.success ? "completed" : "failed", ...payload, type: "FileChange" };
     case "mcp_tool_call_end":
       return mcpCall(payload);
     case "sub_agent_activity":
-      return { ...payload, type: "SubAgentActivity", id: payload.event_id };
+      return { id: payload.event_id, ...payload, type: "SubAgentActivity" };
     case "context_compacted":
       return { type: "ContextCompaction" };
     case "entered_review_mode":
@@ -1566,52 +1664,47 @@ function usageIn(value) {
     reasoning: count(usage2.reasoning_output_tokens)
   };
 }
-function replyOf2({ thread }, place3, number2) {
-  return { type: "llm", ...place3, match: [thread, place3.turn, number2] };
+function replyKey({ thread }, { turn: turn2 }, number2) {
+  return [thread, turn2, number2];
 }
-function spend(memory2, usage2) {
-  const { records, counts } = memory2.expected ?? {};
+function replyNote(memory2, place2, content, offset = 0) {
+  const match = replyKey(memory2, place2, (memory2.replies ?? 0) + offset);
+  return { type: "llm", phase: "note", turn: place2.turn, agent: place2.agent, match, append: true, content };
+}
+function spend(memory2, { turn: turn2, agent }, id2, usage2) {
+  const { provider, model, tier, expected: { records, counts } = {} } = memory2;
   memory2.expected = { records: records && addUsage(records, usage2), counts: counts && addUsage(counts, usage2) };
-  const { provider, model, tier } = memory2;
-  return { provider, model, usage: usage2, status: "ok", callId: "", attributes: { "coding_agent.service_tier": tier } };
+  const attributes2 = { "coding_agent.service_tier": tier };
+  return { type: "llm", phase: "end", id: id2, callId: "", turn: turn2, agent, provider, model, usage: usage2, status: "ok", attributes: attributes2 };
 }
-function modelCall(memory2, place3, usage2, at) {
-  const number2 = memory2.replies ?? 0;
-  const call8 = {
-    ...replyOf2(memory2, place3, number2),
-    ...spend(memory2, usage2),
-    phase: "end",
-    id: `${memory2.thread}:${number2}`,
-    startedAt: memory2.askedAt,
-    windowTokens: memory2.windowTokens
-  };
+function modelCall(memory2, place2, usage2, at) {
+  const { thread, replies: number2 = 0, askedAt, windowTokens } = memory2;
   Object.assign(memory2, { replies: number2 + 1, askedAt: at, repliedAt: void 0 });
-  return call8;
+  const call6 = spend(memory2, place2, `${thread}:${number2}`, usage2);
+  return Object.assign(call6, { match: replyKey(memory2, place2, number2), startedAt: askedAt, windowTokens });
 }
-function unaccounted(memory2, place3, counter, total2) {
+function unaccounted(memory2, place2, counter, total2) {
   if (total2.input === void 0 || total2.output === void 0) return [];
   const expected = memory2.expected?.[counter];
   const rest = expected ? addUsage(total2, expected, -1) : {};
   const events = [];
   if ((rest.input || rest.output) && Object.values(rest).every((tokens2) => tokens2 >= 0)) {
-    const facts = spend(memory2, rest);
-    const attributes2 = { ...facts.attributes, "coding_agent.unaccounted": true };
-    const id2 = `${memory2.thread}:${memory2.replies}:${counter}:${total2.input}`;
-    events.push({ ...facts, ...place3, type: "llm", phase: "end", id: id2, attributes: attributes2 });
+    const call6 = spend(memory2, place2, `${memory2.thread}:${memory2.replies}:${counter}:${total2.input}`, rest);
+    events.push({ ...call6, attributes: { ...call6.attributes, "coding_agent.unaccounted": true } });
   }
   memory2.expected = { ...memory2.expected, [counter]: total2 };
   return events;
 }
-function usageRecord(payload, memory2, place3, at) {
-  const call8 = modelCall(memory2, place3, usageIn(payload.usage), at);
+function usageRecord(payload, memory2, place2, at) {
+  const call6 = modelCall(memory2, place2, usageIn(payload.usage), at);
   const id2 = text(payload.response_id);
-  if (id2) call8.id = call8.callId = id2;
-  call8.model = text(payload.model) ?? call8.model;
+  if (id2) call6.id = call6.callId = id2;
+  call6.model = text(payload.model) ?? call6.model;
   memory2.recorded = true;
-  const start = { type: "llm", phase: "start", id: call8.id, ...place3 };
-  return [start, call8, ...unaccounted(memory2, place3, "records", usageIn(payload.thread_token_usage))];
+  const start = { type: "llm", phase: "start", id: call6.id, ...place2 };
+  return [start, call6, ...unaccounted(memory2, place2, "records", usageIn(payload.thread_token_usage))];
 }
-function tokenCount(info, memory2, place3, at) {
+function tokenCount(info, memory2, place2, at) {
   const [total2, last] = [usageIn(info.total_token_usage), usageIn(info.last_token_usage)];
   const { lastTotal, recorded, repliedAt, expected } = memory2;
   const isRepeat2 = total2.input === lastTotal?.input && total2.output === lastTotal?.output;
@@ -1620,8 +1713,8 @@ function tokenCount(info, memory2, place3, at) {
   memory2.windowTokens = count(info.model_context_window) ?? memory2.windowTokens;
   const isInherited = !lastTotal && !expected?.counts && !repliedAt;
   const isCall = !recorded && !isInherited && (last.input || last.output);
-  const calls = isCall ? [{ ...modelCall(memory2, place3, last, at), at: repliedAt }] : [];
-  return [...calls, ...unaccounted(memory2, place3, "counts", total2)];
+  const calls = isCall ? [Object.assign(modelCall(memory2, place2, last, at), { at: repliedAt })] : [];
+  return [...calls, ...unaccounted(memory2, place2, "counts", total2)];
 }
 function skipTotal({ total_token_usage: total2 }, memory2) {
   if (total2) Object.assign(memory2, { lastTotal: usageIn(total2), expected: void 0 });
@@ -1681,34 +1774,35 @@ function isCopy(row, thread, at) {
 }
 
 // adapters/codex/transcript.ts
-var IGNORED = /^\{[^{]*?"type":"(world_state|compacted|event_msg","payload":\{"type":"(agent_(message|reasoning)|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
-var placeIn2 = ({ turn: turn3, agent }) => ({ turn: turn3, agent });
-function own(memory2, phase, facts) {
-  const { turn: turn3, agent, model } = memory2;
-  if (agent) return [{ type: "subagent", phase, id: agent, turn: turn3, agent: memory2.parentAgent, model, ...facts }];
+var IGNORED2 = /^\{[^{]*?"type":"(world_state|event_msg","payload":\{"type":"(agent_(message|reasoning)|item_completed[^{]*\{"type":"(AgentMessage|Reasoning)))"/;
+var CIPHERTEXT = "gAAAAA";
+var placeIn2 = ({ turn: turn2, agent }) => ({ turn: turn2, agent });
+function ownEvents2(memory2, phase, facts) {
+  const { turn: turn2, agent, model } = memory2;
+  if (agent) return [{ type: "subagent", phase, id: agent, turn: turn2, agent: memory2.parentAgent, model, ...facts }];
   const details = { "turn.review": memory2.isReviewer || void 0, ...facts?.details };
-  return turn3 ? [{ type: "turn", phase, id: turn3, background: true, model, ...facts, details }] : [];
+  return turn2 ? [{ type: "turn", phase, id: turn2, background: true, model, ...facts, details }] : [];
 }
 function beginTask(memory2, task, rootTurn, at) {
-  const turn3 = memory2.agent ? text(rootTurn) : task;
-  Object.assign(memory2, { task, turn: turn3, taskAt: at, askedAt: at, repliedAt: void 0, progress: "nothing" });
+  const turn2 = memory2.agent ? text(rootTurn) : task;
+  Object.assign(memory2, { task, turn: turn2, taskAt: at, askedAt: at, repliedAt: void 0, progress: "nothing" });
   Object.assign(memory2, { isAnswer: false, rowsFollow: false });
-  return memory2.agent ? own(memory2, "start", { name: memory2.role }) : [];
+  return memory2.agent ? ownEvents2(memory2, "start", { name: memory2.role }) : [];
 }
 function prompted(memory2, content, at) {
   const begun = memory2.marksTurns ? [] : beginTask(memory2, `@${at}`, void 0, at);
   const phase = memory2.agent || memory2.progress === "prompt" ? "update" : "start";
   memory2.progress = "prompt";
   if (!memory2.repliedAt) memory2.askedAt = at;
-  const prompt2 = memory2.isInternal ? void 0 : prose(content);
-  return [...begun, ...own(memory2, phase, { append: true, content: { prompt: prompt2 } })];
+  const prompt = memory2.isInternal ? void 0 : prose(content);
+  return [...begun, ...ownEvents2(memory2, phase, { append: true, content: { prompt } })];
 }
 function endTask2(memory2, facts) {
   const isAutomatic = !memory2.agent && memory2.progress === "work";
-  const start = isAutomatic ? own(memory2, "start", { automatic: true, at: memory2.taskAt }) : [];
-  return [...start, ...own(memory2, "end", facts)];
+  const start = isAutomatic ? ownEvents2(memory2, "start", { automatic: true, at: memory2.taskAt }) : [];
+  return [...start, ...ownEvents2(memory2, "end", facts)];
 }
-function outcomeOf3({ error, last_agent_message: response2, time_to_first_token_ms: waited }) {
+function outcomeOf({ error, last_agent_message: response2, time_to_first_token_ms: waited }) {
   const attributes2 = { "coding_agent.time_to_first_token_ms": amount(waited) };
   if (!error) return { status: "ok", attributes: attributes2, content: { response: response2 } };
   const { codex_error_info: info, message: message3 } = object(error);
@@ -1718,14 +1812,19 @@ function outcomeOf3({ error, last_agent_message: response2, time_to_first_token_
 }
 function mayEnd(memory2, response2) {
   if (memory2.marksTurns || !memory2.isAnswer) return [];
-  return own(memory2, "end", { status: "ok", provisional: true, content: { response: response2 } });
+  return ownEvents2(memory2, "end", { status: "ok", provisional: true, content: { response: response2 } });
+}
+function taskIn({ type, content }) {
+  const heading = type === "agent_message" ? prose(content) : void 0;
+  if (!heading?.startsWith("Message Type: NEW_TASK")) return void 0;
+  const task = text(object(list(content).at(-1)).encrypted_content);
+  return task && !task.startsWith(CIPHERTEXT) ? task : heading;
 }
 function responseItem(payload, memory2, at) {
-  const place3 = placeIn2(memory2);
+  const place2 = placeIn2(memory2);
   const said = (content) => {
     if (!memory2.rowsFollow) memory2.repliedAt = at;
-    const number2 = (memory2.replies ?? 0) - (memory2.rowsFollow ? 1 : 0);
-    return { phase: "note", append: true, content, ...replyOf2(memory2, place3, number2) };
+    return replyNote(memory2, place2, content, memory2.rowsFollow ? -1 : 0);
   };
   if (payload.type === "reasoning") return [said({ thinking: prose(payload.summary) ?? prose(payload.content) })];
   if (payload.role === "assistant") {
@@ -1734,26 +1833,28 @@ function responseItem(payload, memory2, at) {
     return [said({ response: response2 }), ...mayEnd(memory2, response2)];
   }
   if (text(payload.type)?.endsWith("_call")) {
-    const [shown, events] = requested(payload, memory2, place3, at);
+    const [shown, events] = readCall2(payload, memory2, place2, at);
     memory2.isAnswer = false;
     return [said({ toolCalls: [shown] }), ...events];
   }
   if (!memory2.repliedAt) memory2.askedAt = at;
-  if (payload.call_id) return answered(payload, memory2, place3, at);
+  if (payload.call_id) return readOutput(payload, memory2, place2, at);
+  const task = memory2.agent && taskIn(payload);
+  if (task) return prompted(memory2, task, at);
   const skill = payload.role === "user" && /^<skill>\s*<name>([^<]*)/.exec(prose(payload.content) ?? "")?.[1];
-  return skill ? own(memory2, "update", { skill: word(skill) }) : [];
+  return skill ? ownEvents2(memory2, "update", { skill: word(skill) }) : [];
 }
 function itemEvents(item, payload, memory2, at) {
-  const place3 = placeIn2(memory2);
+  const place2 = placeIn2(memory2);
   if (item.type === "UserMessage") return prompted(memory2, item.content, at);
   if (item.type === "ContextCompaction") {
     if (memory2.progress !== "prompt") memory2.progress = "compaction";
     const id2 = text(item.id) ?? `${memory2.thread}@${at}`;
-    const facts = { id: id2, match: [COMPACTION.name, place3.agent], startedAt: time(payload.started_at_ms) };
-    return [{ ...COMPACTION, ...place3, ...facts, phase: "end", status: "ok" }];
+    const facts = { id: id2, match: [COMPACTION.name, place2.agent], startedAt: time(payload.started_at_ms) };
+    return [{ ...COMPACTION, ...place2, ...facts, phase: "end", status: "ok" }];
   }
-  if (!place3.agent && memory2.marksTurns) place3.turn = text(payload.turn_id) ?? place3.turn;
-  return completed(item, payload, memory2, place3, at);
+  if (!place2.agent && memory2.marksTurns) place2.turn = text(payload.turn_id) ?? place2.turn;
+  return readToolItem(item, payload, memory2, place2, at);
 }
 function eventMessage(payload, memory2, at) {
   switch (payload.type) {
@@ -1762,9 +1863,9 @@ function eventMessage(payload, memory2, at) {
       memory2.windowTokens = count(payload.model_context_window);
       return beginTask(memory2, text(payload.turn_id) ?? `@${at}`, payload.root_turn_id, at);
     case "task_complete":
-      return endTask2(memory2, outcomeOf3(payload));
+      return endTask2(memory2, outcomeOf(payload));
     case "turn_aborted":
-      return [...interrupted(memory2, placeIn2(memory2)), ...endTask2(memory2, { status: "aborted" })];
+      return [...interruptCalls(memory2, placeIn2(memory2)), ...endTask2(memory2, { status: "aborted" })];
     case "token_count": {
       const isAhead = !memory2.marksTurns && !memory2.repliedAt;
       const calls = tokenCount(object(payload.info), memory2, placeIn2(memory2), at);
@@ -1779,10 +1880,8 @@ function eventMessage(payload, memory2, at) {
     }
     case "thread_name_updated":
       return memory2.agent ? [] : [{ type: "session", phase: "update", content: { title: payload.thread_name } }];
-    default: {
-      const item = itemIn(payload);
-      return item ? itemEvents(item, payload, memory2, at) : [];
-    }
+    default:
+      return [];
   }
 }
 function turnContext(payload, memory2, at) {
@@ -1794,11 +1893,12 @@ function eventsOf2({ type }, payload, memory2, at) {
   if (type === "token_usage_record") return usageRecord(payload, memory2, placeIn2(memory2), at);
   if (type === "response_item") return responseItem(payload, memory2, at);
   if (type === "turn_context") return turnContext(payload, memory2, at);
+  if (type === "compacted" && text(payload.message))
+    return [replyNote(memory2, placeIn2(memory2), { summary: payload.message })];
   return type === "event_msg" ? eventMessage(payload, memory2, at) : [];
 }
-function isEcho(row, payload, memory2) {
+function isEcho(row, payload, item, memory2) {
   const { type } = payload;
-  const item = itemIn(payload)?.type;
   if (item === "EnteredReviewMode") memory2.review = payload.turn_id ? "here" : "elsewhere";
   if (row.type === "turn_context") memory2.review = void 0;
   if (!memory2.review || type === "thread_settings_applied") return false;
@@ -1815,16 +1915,17 @@ function read2(row, memory2, _file, at) {
     if (payload.type === "token_count") skipTotal(object(payload.info), memory2);
     return { events: [] };
   }
-  if (isEcho(row, payload, memory2)) return { events: [] };
-  const events = eventsOf2(row, payload, memory2, at);
-  if (memory2.progress === "nothing" && !memory2.agent && events.some(({ turn: turn3 }) => turn3 === memory2.turn)) {
+  const item = row.type === "event_msg" ? itemIn(payload) : void 0;
+  if (isEcho(row, payload, item?.type, memory2)) return { events: [] };
+  const events = item ? itemEvents(item, payload, memory2, at) : eventsOf2(row, payload, memory2, at);
+  if (memory2.progress === "nothing" && !memory2.agent && events.some(({ turn: turn2 }) => turn2 === memory2.turn)) {
     memory2.progress = "work";
-    events.unshift(...own(memory2, "update", { at: memory2.taskAt }));
+    events.unshift(...ownEvents2(memory2, "update", { at: memory2.taskAt }));
   }
   return { events, folders: row.type === "turn_context" ? texts(payload.cwd) : void 0 };
 }
 var reader2 = {
-  ignores: IGNORED,
+  ignores: IGNORED2,
   countsAllTokens: true,
   timeOf: (row) => time(row.timestamp),
   read: read2
@@ -1836,13 +1937,14 @@ function turnOrAgent(payload) {
   const agent = text(payload.agent_id);
   return { turn: agent ? void 0 : text(payload.turn_id), agent };
 }
-function call2(payload) {
+function hookedCall2(payload) {
   const name2 = text(payload.tool_name) ?? "Unknown tool";
-  return { ...callOf3(name2, payload.tool_input, turnOrAgent(payload)), id: text(payload.tool_use_id) };
+  const start = callStart2(name2, text(payload.tool_use_id), payload.tool_input, turnOrAgent(payload));
+  return name2 === "Bash" ? { ...start, folderUnknown: true } : start;
 }
 function postToolUse2(payload) {
-  const start = call2(payload);
-  const { name: name2 = "", id: id2, turn: turn3, agent } = start;
+  const start = hookedCall2(payload);
+  const { name: name2 = "", id: id2, turn: turn2, agent } = start;
   const { tool_response: response2 } = payload;
   const output = outputContent(mayHoldFile(name2, payload.tool_input), prose(object(response2).content) ?? response2);
   const content = { ...start.content, ...output };
@@ -1853,10 +1955,10 @@ function postToolUse2(payload) {
     ...name2 === "Bash" ? { provisional: true } : { status: "ok" }
   };
   const spawned2 = name2 === "spawn_agent" ? text(object(unwrap(response2)).agent_id) : void 0;
-  return spawned2 ? [end, { type: "subagent", phase: "update", id: spawned2, spawnedBy: id2, turn: turn3, agent }] : [end];
+  return spawned2 ? [end, { type: "subagent", phase: "update", id: spawned2, spawnedBy: id2, turn: turn2, agent }] : [end];
 }
-function own2(payload, phase, facts) {
-  const { turn: turn3, agent } = turnOrAgent(payload);
+function ownEvents3(payload, phase, facts) {
+  const { turn: turn2, agent } = turnOrAgent(payload);
   const common = {
     ...facts,
     phase,
@@ -1864,17 +1966,17 @@ function own2(payload, phase, facts) {
     details: { permission_mode: word(payload.permission_mode) }
   };
   if (agent) return [{ ...common, type: "subagent", id: agent, name: text(payload.agent_type) }];
-  return [{ ...common, type: "turn", id: turn3, background: true, provisional: phase === "end" }];
+  return [{ ...common, type: "turn", id: turn2, background: true, provisional: phase === "end" }];
 }
-function stop2(payload) {
-  return own2(payload, "end", { status: "ok", content: { response: payload.last_assistant_message } });
+function stop(payload) {
+  return ownEvents3(payload, "end", { status: "ok", content: { response: payload.last_assistant_message } });
 }
 function compaction2(payload, phase) {
-  const place3 = turnOrAgent(payload);
+  const place2 = turnOrAgent(payload);
   const status2 = phase === "end" ? "ok" : void 0;
   const details = { "compaction.trigger": word(payload.trigger) };
-  const event = { ...COMPACTION, ...place3, phase, match: [COMPACTION.name, place3.agent], status: status2, details };
-  return payload.trigger === "manual" ? [...own2(payload, phase, { status: status2 }), event] : [event];
+  const event = { ...COMPACTION, ...place2, phase, match: [COMPACTION.name, place2.agent], status: status2, details };
+  return payload.trigger === "manual" ? [...ownEvents3(payload, phase, { status: status2 }), event] : [event];
 }
 var codex = {
   name: "codex",
@@ -1886,14 +1988,16 @@ var codex = {
     SessionStart: (payload) => [{ type: "session", phase: "start", model: text(payload.model) }],
     SessionEnd: () => [{ type: "session", phase: "end" }],
     // A message typed in the course of a turn joins it.
-    UserPromptSubmit: (payload) => own2(payload, "start", { append: true, content: { prompt: payload.prompt } }),
-    PreToolUse: (payload) => [{ ...call2(payload), phase: "start" }],
-    PermissionRequest: (payload) => [{ type: "tool", phase: "note", match: call2(payload).match, approvalAsked: true }],
+    UserPromptSubmit: (payload) => ownEvents3(payload, "start", { append: true, content: { prompt: payload.prompt } }),
+    PreToolUse: (payload) => [hookedCall2(payload)],
+    PermissionRequest: (payload) => [
+      { type: "tool", phase: "note", match: hookedCall2(payload).match, approvalAsked: true }
+    ],
     PostToolUse: postToolUse2,
-    SubagentStart: (payload) => own2(payload, "start"),
-    SubagentStop: stop2,
-    Stop: stop2,
-    Interrupt: (payload) => own2(payload, "end", { status: "aborted" }),
+    SubagentStart: (payload) => ownEvents3(payload, "start"),
+    SubagentStop: stop,
+    Stop: stop,
+    Interrupt: (payload) => ownEvents3(payload, "end", { status: "aborted" }),
     PreCompact: (payload) => compaction2(payload, "start"),
     PostCompact: (payload) => compaction2(payload, "end")
   },
@@ -1909,109 +2013,6 @@ var codex = {
   setup: setup2
 };
 var codex_default = codex;
-
-// adapters/calls.ts
-var FILE_TOOLS2 = ["view", "create", "edit", "replace", "insert", "apply_patch"];
-var TRAILER_CHARS = 2e3;
-var MAX_CALLS = 200;
-var IN_BACKGROUND = [
-  /^Background shell started\.\nid: ([\w-]{1,64})/,
-  /^Foreground command "[^]{0,2000}?" promoted to background as ([\w-]{1,64})/,
-  /^(?:<\w+>\n)?Command (?:is running in|moved to) background\W+PID: (\d{1,10})/
-];
-function isFileTool2(name2) {
-  return FILE_TOOLS2.includes(name2) || name2.startsWith("str_replace") || name2.startsWith("notebook_") || isMcpFileTool(name2);
-}
-function timed(hooks3) {
-  for (const [name2, read8] of Object.entries(hooks3)) {
-    hooks3[name2] = (payload) => read8(payload).map((event) => ({ ...event, at: time(payload.timestamp) }));
-  }
-  return hooks3;
-}
-function callOf4(given, input, agent) {
-  const name2 = text(given) ?? "Unknown tool";
-  const { command, file_path, path: path2, prompt: prompt2, pattern, url, skill, name: activated } = object(input);
-  return {
-    type: "tool",
-    name: name2,
-    agent,
-    // An agent may add to the input between the model's call and the hook.
-    match: [name2, command ?? file_path ?? prompt2 ?? pattern ?? path2 ?? url],
-    mcpServer: mcpServerOf(name2),
-    skill: name2 === "skill" || name2 === "activate_skill" ? word(skill ?? activated) : void 0,
-    content: inputContent(isFileTool2(name2), input)
-  };
-}
-function ended(call8, { output, errorType, exitCode, lines: lines2, shell }) {
-  const failure = errorType ?? (exitCode ? "error" : void 0);
-  const content = { ...call8.content, ...outputContent(isFileTool2(call8.name), prose(output) ?? output, failure) };
-  if (shell && !failure) return { ...call8, phase: "end", background: true, content };
-  const outcome2 = failure ? { status: "error", errorType: failure } : { status: "ok", attributes: lines2 };
-  return { ...call8, ...outcome2, phase: "end", exitCode, content };
-}
-function editedLines(stat) {
-  const { model_added_lines, model_removed_lines, user_added_lines, user_removed_lines } = object(stat);
-  if (user_added_lines || user_removed_lines) return void 0;
-  return lineCounts(count(model_added_lines), count(model_removed_lines));
-}
-function resultOf(name2, output, display) {
-  const all = name2 === "run_shell_command" && prose(output);
-  if (!all) return { output, lines: editedLines(object(display).diffStat) };
-  const shell = IN_BACKGROUND.map((form) => form.exec(all)?.[1]).find(Boolean);
-  if (shell) return { output, shell };
-  const shown = text(display) ?? "";
-  const start = all.indexOf(`Output: ${shown}`);
-  const trailer = all.slice(start < 0 ? 0 : start + `Output: ${shown}`.length).slice(-TRAILER_CHARS);
-  const code = [...trailer.matchAll(/^Exit Code: (-?\d{1,10})$/gm)].at(-1)?.[1];
-  const cancelled = /^(?:<\w+>\n)?Command (was cancelled by user|was automatically cancelled|timed out)/.exec(all)?.[1];
-  const killed = !code && /^Signal: [1-9A-Z]/m.test(trailer) ? "error" : void 0;
-  return {
-    output,
-    exitCode: code && !cancelled ? Number(code) : void 0,
-    errorType: cancelled ? cancelled.endsWith("user") ? "interrupted" : "timeout" : killed
-  };
-}
-function typedPrompt(prompt2) {
-  return prose(prompt2)?.split(/\n?--- Content from referenced/, 1)[0];
-}
-function turnEvent({ turn: turn3 }, phase, facts) {
-  return { ...facts, type: "turn", phase, id: turn3, background: true };
-}
-function beginTurn(memory2, id2, prompt2) {
-  memory2.turn = id2;
-  memory2.answered = false;
-  return turnEvent(memory2, "start", prompt2 === void 0 ? { automatic: true } : { content: { prompt: prompt2 } });
-}
-function joinTurn(memory2, prompt2) {
-  return turnEvent(memory2, "update", { append: true, content: { prompt: prompt2 } });
-}
-function turnOrAgent2({ turn: turn3 }, agent) {
-  return agent ? { agent } : { turn: turn3 };
-}
-function watchedBy({ shells }, { content }) {
-  const { shellId, pid } = object(content?.toolInput);
-  return shells?.find(({ shell }) => shell === String(shellId ?? pid))?.call.id;
-}
-function beginCall(memory2, call8, startedAt) {
-  memory2.calls = [...(memory2.calls ?? []).slice(-MAX_CALLS), { id: call8.id, name: call8.name, startedAt }];
-  return { ...call8, phase: "start", watches: watchedBy(memory2, call8) };
-}
-function takeCall(memory2, id2) {
-  const call8 = memory2.calls?.find((each) => each.id === id2);
-  memory2.calls = memory2.calls?.filter((each) => each !== call8);
-  return call8 && { ...call8, type: "tool" };
-}
-function keepShell(memory2, { id: id2, name: name2, turn: turn3, agent }, shell) {
-  if (!shell) return;
-  const others = memory2.shells?.filter((each) => each.shell !== shell) ?? [];
-  memory2.shells = [...others.slice(-MAX_CALLS), { shell, call: { type: "tool", id: id2, name: name2, turn: turn3, agent } }];
-}
-function endShell(memory2, shell, how) {
-  const running2 = memory2.shells?.find((each) => each.shell === shell);
-  if (!running2) return [];
-  memory2.shells = memory2.shells?.filter((each) => each !== running2);
-  return [ended(running2.call, { ...how, output: void 0 })];
-}
 
 // adapters/setup.ts
 function switchedOff({ project, lookUp }, userFolder2, projectFolder, key, off) {
@@ -2059,12 +2060,54 @@ function setup3(env, home) {
 }
 
 // adapters/copilot/shell.ts
-var TRAILER_CHARS2 = 400;
+var TRAILER_CHARS = 400;
 function shellResult(name2, output) {
   if (!/^(read_|write_)?(bash|powershell)$/.test(name2)) return {};
-  const [, note2 = ""] = /<([^<>]*)>\s*$/.exec(text(output)?.slice(-TRAILER_CHARS2) ?? "") ?? [];
-  const code = /exit code (-?\d{1,10})$/.exec(note2)?.[1];
-  return { shell: /shellId: ([\w-]{1,64})/.exec(note2)?.[1], exitCode: code ? Number(code) : void 0 };
+  const [, note2 = ""] = /<([^<>]*)>\s*$/.exec(text(output)?.slice(-TRAILER_CHARS) ?? "") ?? [];
+  return { shell: /shellId: ([\w-]{1,64})/.exec(note2)?.[1], exitCode: exitCodeIn(note2, /exit code (-?\d{1,10})$/) };
+}
+
+// adapters/conversation.ts
+function turnEvent({ turn: turn2 }, phase, facts) {
+  return { ...facts, type: "turn", phase, id: turn2, background: true };
+}
+function beginTurn(memory2, id2, prompt) {
+  memory2.turn = id2;
+  memory2.answered = false;
+  return turnEvent(memory2, "start", prompt === void 0 ? { automatic: true } : { content: { prompt } });
+}
+function joinTurn(memory2, prompt) {
+  return turnEvent(memory2, "update", { append: true, content: { prompt } });
+}
+function turnOrAgent2({ turn: turn2 }, agent) {
+  return agent ? { agent } : { turn: turn2 };
+}
+function watchedBy({ shells }, { content }) {
+  const { shellId, pid } = object(content?.toolInput);
+  return shells?.find(({ shell }) => shell === String(shellId ?? pid))?.call.id;
+}
+function beginCall(memory2, call6, startedAt) {
+  memory2.calls = withAdded(memory2.calls, { id: call6.id, name: call6.name, startedAt });
+  return { ...call6, phase: "start", watches: watchedBy(memory2, call6) };
+}
+function takeCall(memory2, id2) {
+  const call6 = memory2.calls?.find((each) => each.id === id2);
+  memory2.calls = memory2.calls?.filter((each) => each !== call6);
+  return call6 && { ...call6, type: "tool" };
+}
+function interruptCalls2(place2) {
+  return { ...place2, type: "tool", phase: "end", allSince: 0, status: "error", errorType: "interrupted" };
+}
+function keepShell(memory2, { id: id2, name: name2, turn: turn2, agent }, shell) {
+  if (!shell) return;
+  const others = memory2.shells?.filter((each) => each.shell !== shell);
+  memory2.shells = withAdded(others, { shell, call: { type: "tool", id: id2, name: name2, turn: turn2, agent } });
+}
+function endShell(memory2, shell, how) {
+  const running2 = memory2.shells?.find((each) => each.shell === shell);
+  if (!running2) return [];
+  memory2.shells = memory2.shells?.filter((each) => each !== running2);
+  return [ended(running2.call, { ...how, output: void 0 })];
 }
 
 // adapters/copilot/usage.ts
@@ -2113,13 +2156,14 @@ function totalsAt({ modelMetrics }, ledger, isCopy2) {
 }
 
 // adapters/copilot/transcript.ts
-var MAX_KEPT = 32;
+var MAX_REPLIES = 32;
 var BEFORE_A_CALL = ["assistant.turn_start", "tool.execution_complete", "subagent.started"];
 function latestReply(memory2, agent) {
   return memory2.replies?.find((each) => each.agent === agent) ?? { agent };
 }
 function keepReply(memory2, reply2) {
-  memory2.replies = [...(memory2.replies ?? []).filter(({ agent }) => agent !== reply2.agent).slice(-MAX_KEPT), reply2];
+  const others = memory2.replies?.filter(({ agent }) => agent !== reply2.agent);
+  memory2.replies = withAdded(others, reply2, MAX_REPLIES);
 }
 function modelCall2(row, memory2, agent, facts) {
   const id2 = text(row.id);
@@ -2129,7 +2173,7 @@ function modelCall2(row, memory2, agent, facts) {
 }
 function message(row, data, memory2, agent) {
   if (!data.model && !data.apiCallId && data.outputTokens === void 0 && list(data.toolRequests).length) return [];
-  const calls = list(data.toolRequests).map(object).map((request2) => ({ ...callOf4(request2.name, request2.arguments), id: text(request2.toolCallId) }));
+  const calls = list(data.toolRequests).map(object).map((request2) => ({ ...callOf(request2.name, request2.arguments), id: text(request2.toolCallId) }));
   const last = latestReply(memory2, agent);
   const key = texts(data.interactionId, data.turnId, data.apiCallId ?? row.id).join();
   const isKnown = last.id && (last.key ?? key) === key;
@@ -2151,7 +2195,7 @@ function shellEnd(memory2, shell, exitCode) {
 function toolEnd(data, memory2, agent) {
   const taken = takeCall(memory2, data.toolCallId);
   if (!taken) return [];
-  const call8 = { ...taken, ...turnOrAgent2(memory2, agent) };
+  const call6 = { ...taken, ...turnOrAgent2(memory2, agent) };
   const { code, message: message3 } = object(data.error);
   const failure = code === "denied" || code === "rejected" ? "permission_denied" : "error";
   const { linesAdded, linesRemoved } = object(object(data.toolTelemetry).metrics);
@@ -2161,28 +2205,28 @@ function toolEnd(data, memory2, agent) {
     lines: lineCounts(count(linesAdded), count(linesRemoved))
   };
   const stated = object(data.shellExecution).exitCode;
-  const { shell, exitCode: noted } = shellResult(call8.name, result.output);
+  const { shell, exitCode: noted } = shellResult(call6.name, result.output);
   const exitCode = Number.isInteger(stated) ? Number(stated) : noted;
-  if (/^(read|write)_/.test(call8.name)) return [ended(call8, result), ...shellEnd(memory2, shell, exitCode)];
-  if (exitCode !== void 0 || result.errorType) return [ended(call8, { ...result, exitCode })];
-  keepShell(memory2, call8, shell);
-  return [ended(call8, { ...result, shell })];
+  if (/^(read|write)_/.test(call6.name)) return [ended(call6, result), ...shellEnd(memory2, shell, exitCode)];
+  if (exitCode !== void 0 || result.errorType) return [ended(call6, { ...result, exitCode })];
+  keepShell(memory2, call6, shell);
+  return [ended(call6, { ...result, shell })];
 }
 function compaction3(row, data, memory2, agent) {
   const status2 = data.success === false ? "error" : "ok";
   const common = { id: text(row.id), agent, phase: "end", status: status2 };
   const event = { ...COMPACTION, ...common, details: { "compaction.trigger": word(data.trigger) } };
   const usage2 = object(data.compactionTokensUsed);
-  if (count(usage2.inputTokens) === void 0) return [event];
+  if (count(usage2.inputTokens) === void 0) return [{ ...event, partial: true }];
   correct(memory2, usage2, 1);
   return [event, { ...callFacts(usage2), ...common, type: "llm" }];
 }
 function userMessage(id2, data, memory2) {
   const isRunning = memory2.turn !== void 0 && !memory2.answered;
   if (data.source || data.isAutopilotContinuation) return isRunning ? [] : [beginTurn(memory2, id2)];
-  const prompt2 = text(data.content) ?? "";
+  const prompt = text(data.content) ?? "";
   const joins = data.delivery ? data.delivery === "steering" : isRunning;
-  return [joins ? joinTurn(memory2, prompt2) : beginTurn(memory2, id2, prompt2)];
+  return [joins ? joinTurn(memory2, prompt) : beginTurn(memory2, id2, prompt)];
 }
 function turnEvents(row, data, memory2) {
   const end = (facts) => {
@@ -2201,10 +2245,7 @@ function turnEvents(row, data, memory2) {
       Object.assign(memory2, { answered: true, sinceResume: 0 });
       return [];
     case "abort":
-      return [
-        { type: "tool", phase: "end", turn: memory2.turn, allSince: 0, status: "error", errorType: "interrupted" },
-        end({ status: "aborted" })
-      ];
+      return [interruptCalls2({ turn: memory2.turn }), end({ status: "aborted" })];
     case "session.error": {
       const details = { "api_error.status": count(data.statusCode) };
       const failure = { errorType: word(data.errorType), details, content: { error: data.message } };
@@ -2225,8 +2266,8 @@ function eventsOf3(row, data, memory2, at) {
       return message(row, data, memory2, agent);
     case "tool.execution_start": {
       if (text(data.toolName)?.startsWith("read_") && !data.model) return [];
-      const call8 = { ...callOf4(data.toolName, data.arguments), id: text(data.toolCallId) };
-      return [beginCall(memory2, { ...call8, ...turnOrAgent2(memory2, agent) }, at)];
+      const call6 = { ...callOf(data.toolName, data.arguments), id: text(data.toolCallId) };
+      return [beginCall(memory2, { ...call6, ...turnOrAgent2(memory2, agent) }, at)];
     }
     case "tool.execution_complete":
       return toolEnd(data, memory2, agent);
@@ -2298,12 +2339,12 @@ function sessionOf(payload) {
   const inPath = text(field(payload, "transcriptPath"))?.split(/[\\/]/).at(-2);
   return agentOf(payload) ? inPath ?? text(field(payload, "parentAgentId")) : text(field(payload, "sessionId"));
 }
-function call3(payload) {
+function call(payload) {
   const name2 = OWN_NAMES.get(String(payload.tool_name)) ?? field(payload, "toolName");
-  return { ...callOf4(name2, unwrap(payload.toolArgs ?? payload.tool_input), agentOf(payload)), standIn: true };
+  return { ...callOf(name2, unwrap(payload.toolArgs ?? payload.tool_input), agentOf(payload)), standIn: true };
 }
 function postToolUse3(payload) {
-  const start = call3(payload);
+  const start = call(payload);
   const result = object(field(payload, "toolResult"));
   const output = field(result, "textResultForLlm");
   const errorType = (field(result, "resultType") ?? "success") === "success" ? void 0 : "error";
@@ -2316,7 +2357,7 @@ function prompted2(payload) {
   return text(payload.prompt)?.startsWith("<system_notification>") ? [{ type: "turn", phase: "update", background: true, details: { "turn.automatic": true } }] : [{ type: "turn", phase: "start", background: true, content }];
 }
 var STOPPED = { phase: "end", status: "ok", provisional: true };
-function stop3(payload) {
+function stop2(payload) {
   return agentOf(payload) ? [] : [{ ...STOPPED, type: "turn" }];
 }
 function subagent2(payload, facts) {
@@ -2346,18 +2387,16 @@ var copilot = {
   hooks: timed({
     sessionStart: () => [{ type: "session", phase: "start" }],
     // With -p it follows every turn, also one whose subagent works on.
-    sessionEnd: ({ reason }) => [
-      { type: "session", phase: "end", background: reason === "complete", details: { "session.reason": word(reason) } }
-    ],
+    sessionEnd: (payload) => sessionEnded(payload, payload.reason === "complete"),
     userPromptSubmitted: prompted2,
     UserPromptSubmit: prompted2,
-    preToolUse: (payload) => [{ ...call3(payload), phase: "start" }],
+    preToolUse: (payload) => [{ ...call(payload), phase: "start" }],
     postToolUse: postToolUse3,
-    postToolUseFailure: (payload) => [ended(call3(payload), { output: payload.error, errorType: "error" })],
+    postToolUseFailure: (payload) => [ended(call(payload), { output: payload.error, errorType: "error" })],
     subagentStart: (payload) => subagent2(payload, { phase: "start" }),
     subagentStop: (payload) => subagent2(payload, { ...STOPPED, content: { response: payload.response ?? payload.last_assistant_message } }),
-    agentStop: stop3,
-    Stop: stop3,
+    agentStop: stop2,
+    Stop: stop2,
     // It looks the same whether or not a retry follows.
     errorOccurred: ignore,
     permissionRequest: ignore,
@@ -2393,18 +2432,14 @@ function idLine(value, line = 0) {
   return text(text(value)?.split("\n", 2)[line]);
 }
 function parentOf(payload) {
-  const turn3 = turnOf(payload);
-  const headless = turn3 === void 0 && text(payload.generation_id) !== void 0;
-  return { turn: turn3, agent: idLine(payload.parent_tool_call_id), impliesTurn: headless };
+  const turn2 = turnOf(payload);
+  const headless = turn2 === void 0 && text(payload.generation_id) !== void 0;
+  return { turn: turn2, agent: idLine(payload.parent_tool_call_id), impliesTurn: headless };
 }
 
 // adapters/cursor/calls.ts
 var SPAWNING_TOOLS = ["Task", "Subagent", "mcp_task"];
-var FILE_TOOLS3 = ["Read", "Write", "StrReplace", "Edit", "MultiEdit", "ApplyPatch", "EditNotebook"];
 var FILE_RECEIPT = ["file_path", "content_length", "success"];
-function isFileTool3(name2) {
-  return name2.startsWith("MCP:") ? isMcpFileTool(name2) : FILE_TOOLS3.includes(name2);
-}
 function subjectOf2(name2, input) {
   return [name2, name2.startsWith("MCP:") ? input : input.command ?? input.file_path];
 }
@@ -2417,7 +2452,7 @@ function tool(payload, phase, result = {}) {
   if (id2 && SPAWNING_TOOLS.includes(name2)) {
     const launched = input.run_in_background === true && result.status !== "error";
     const content = { prompt: input.prompt, toolInput: { ...input, prompt: void 0 }, ...result.content };
-    const call8 = {
+    const call6 = {
       ...common,
       type: "subagent",
       id: id2,
@@ -2425,7 +2460,7 @@ function tool(payload, phase, result = {}) {
       match: input.prompt,
       content
     };
-    return [launched ? { ...call8, phase: "start", status: void 0, durationMs: void 0 } : call8];
+    return [launched ? { ...call6, phase: "start", status: void 0, durationMs: void 0 } : call6];
   }
   if (!id2 && phase === "start") return [];
   const match = subjectOf2(name2, input);
@@ -2441,10 +2476,7 @@ function tool(payload, phase, result = {}) {
       name: name2,
       skill: name2 === "Read" ? skillIn(input.file_path, "path") : skillIn(input.command, "command"),
       details: { ...result.details, "tool.provider_call_id": idLine(payload.tool_use_id, 1) },
-      content: {
-        ...inputContent(isFileTool3(name2), rawInput),
-        ...result.content
-      }
+      content: { ...inputContent(isFileTool2(name2), rawInput), ...result.content }
     }
   ];
 }
@@ -2458,21 +2490,20 @@ function postToolUse4(payload) {
   const { exitCode } = object(output);
   const code = name2 === "Shell" && Number.isInteger(exitCode) ? exitCode : void 0;
   const errorType = name2.startsWith("MCP:") ? mcpFailure(object(output)) : code ? "error" : void 0;
-  const mayHoldFile2 = isFileTool3(name2) && !(isObject(output) && Object.keys(output).every((key) => FILE_RECEIPT.includes(key)));
+  const mayHoldFile2 = isFileTool2(name2) && !(isObject(output) && Object.keys(output).every((key) => FILE_RECEIPT.includes(key)));
   const content = outputContent(mayHoldFile2, output);
   return tool(payload, "end", { status: errorType ? "error" : "ok", errorType, exitCode: code, content });
 }
 function postToolUseFailure(payload) {
   const failureType = word(payload.failure_type) ?? "error";
   const name2 = text(payload.tool_name) ?? "";
-  const message3 = text(payload.error_message);
-  const code = name2 === "Shell" ? /^Command failed with exit code (-?\d{1,10})$/.exec(message3 ?? "")?.[1] : void 0;
+  const exitCode = exitCodeIn(text(payload.error_message), /^Command failed with exit code (-?\d{1,10})$/);
   return tool(payload, "end", {
     status: "error",
-    exitCode: code ? Number(code) : void 0,
+    exitCode: name2 === "Shell" ? exitCode : void 0,
     errorType: payload.is_interrupt === true ? "interrupted" : failureType,
     details: { "tool.failure_type": failureType, "tool.is_interrupt": flag(payload.is_interrupt) },
-    content: outputContent(isFileTool3(name2), payload.error_message, true)
+    content: outputContent(isFileTool2(name2), payload.error_message, true)
   });
 }
 function toolNote(payload, name2, input, facts) {
@@ -2531,11 +2562,11 @@ function setup4(_env, home) {
 }
 
 // adapters/cursor/transcript.ts
-var responseId = (turn3) => `${turn3 ?? ""}response`;
+var responseId = (turn2) => `${turn2 ?? ""}response`;
 var WITHOUT_FILES = "Shell Grep Glob rg SemanticSearch WebSearch WebFetch TodoWrite Task Subagent".split(" ");
 function hookMatch(name2, input) {
   if (SPAWNING_TOOLS.includes(name2)) return input.prompt;
-  const hookName = name2 === "Read" || name2 === "ReadFile" ? "Read" : isFileTool3(name2) ? "Write" : name2;
+  const hookName = name2 === "Read" || name2 === "ReadFile" ? "Read" : isFileTool2(name2) ? "Write" : name2;
   return subjectOf2(hookName, { file_path: input.path, ...input });
 }
 function replyIn(blocks) {
@@ -2559,14 +2590,14 @@ function turnsIn(rows) {
   const turns = [];
   for (const { role, type, message: message3 } of rows) {
     const blocks = list(object(message3).content);
-    const turn3 = turns.at(-1);
+    const turn2 = turns.at(-1);
     if (role === "user") {
       const written = prose(blocks) ?? "";
       const [start, end] = [written.indexOf("<user_query>"), written.lastIndexOf("</user_query>")];
       const typed = start < 0 || end < 0 ? written : written.slice(start + "<user_query>".length, end);
       turns.push({ match: typed.trim(), replies: [], isEnded: false });
-    } else if (turn3 && role === "assistant") turn3.replies.push(replyIn(blocks));
-    else if (turn3 && type === "turn_ended") turn3.isEnded = true;
+    } else if (turn2 && role === "assistant") turn2.replies.push(replyIn(blocks));
+    else if (turn2 && type === "turn_ended") turn2.isEnded = true;
   }
   return turns;
 }
@@ -2579,10 +2610,6 @@ var untimedTranscript = {
 
 // adapters/cursor/index.ts
 var TOP_LEVEL_HOOKS = ["sessionStart", "sessionEnd", "beforeSubmitPrompt", "afterAgentResponse", "stop"];
-function statusOf(value) {
-  if (value === "completed") return "ok";
-  return value === "aborted" || value === "error" ? value : void 0;
-}
 function modelOf(payload, details) {
   const label2 = text(payload.model);
   const all = { ...details, model: label2 };
@@ -2596,7 +2623,7 @@ function isFast({ model, model_params: parameters }) {
   return text(model)?.endsWith("-fast") || list(parameters).map(object).some(isOn);
 }
 function response(payload) {
-  const turn3 = turnOf(payload);
+  const turn2 = turnOf(payload);
   const usage2 = {
     input: count(payload.input_tokens),
     output: count(payload.output_tokens),
@@ -2607,10 +2634,10 @@ function response(payload) {
     ...modelOf(payload, { "llm.part": "response" }),
     type: "llm",
     phase: "end",
-    id: responseId(turn3),
-    distinct: turn3 ? void 0 : usage2,
+    id: responseId(turn2),
+    distinct: turn2 ? void 0 : usage2,
     callId: "",
-    turn: turn3,
+    turn: turn2,
     name: "Agent response",
     attributes: {
       "coding_agent.usage.summed": true,
@@ -2620,27 +2647,27 @@ function response(payload) {
   };
 }
 function afterAgentResponse(payload) {
-  const call8 = response(payload);
+  const call6 = response(payload);
   const content = { response: payload.text };
   return [
-    { type: "turn", phase: "update", id: call8.turn, content },
-    { ...call8, status: "ok", provisional: !call8.usage, content }
+    { type: "turn", phase: "update", id: call6.turn, content },
+    { ...call6, status: "ok", provisional: !call6.usage, content }
   ];
 }
-function stop4(payload) {
-  const call8 = response(payload);
+function stop3(payload) {
+  const call6 = response(payload);
   const status2 = statusOf(payload.status);
   const details = { "stop.status": word(payload.status), loop_count: count(payload.loop_count) };
-  if (status2 === "aborted") return [{ type: "turn", phase: "end", id: call8.turn, status: status2, details }];
-  const end = { ...modelOf(payload, details), type: "turn", phase: "end", id: call8.turn, status: status2 };
-  return call8.usage ? [end, { ...call8, provisional: true }] : [end];
+  if (status2 === "aborted") return [{ type: "turn", phase: "end", id: call6.turn, status: status2, details }];
+  const end = { ...modelOf(payload, details), type: "turn", phase: "end", id: call6.turn, status: status2 };
+  return call6.usage ? [end, { ...call6, provisional: true }] : [end];
 }
 function afterAgentThought(payload) {
   const generation = text(payload.generation_id)?.replace(/-\d{1,3}-[a-z\d]{4}$/i, "");
-  const place3 = parentOf({ ...payload, generation_id: generation });
+  const place2 = parentOf({ ...payload, generation_id: generation });
   return [
     {
-      ...place3,
+      ...place2,
       ...modelOf(payload, { "llm.part": "thought" }),
       type: "llm",
       phase: "end",
@@ -2680,7 +2707,7 @@ function subagent3(payload, phase) {
   ];
 }
 function preCompact(payload) {
-  const place3 = parentOf(payload);
+  const place2 = parentOf(payload);
   const details = {
     "compaction.trigger": word(payload.trigger),
     "compaction.context_usage_percent": amount(payload.context_usage_percent),
@@ -2690,8 +2717,8 @@ function preCompact(payload) {
     "compaction.messages_to_compact": count(payload.messages_to_compact),
     "compaction.is_first": flag(payload.is_first_compaction)
   };
-  const id2 = [place3.turn, "compaction", count(payload.context_tokens), count(payload.message_count)].join("");
-  return [{ ...place3, ...COMPACTION, phase: "end", id: id2, details }];
+  const id2 = [place2.turn, "compaction", count(payload.context_tokens), count(payload.message_count)].join("");
+  return [{ ...place2, ...COMPACTION, phase: "end", id: id2, details }];
 }
 function beforeSubmitPrompt(payload) {
   const id2 = turnOf(payload);
@@ -2745,7 +2772,7 @@ var cursor = {
     subagentStop: (payload) => subagent3(payload, "end"),
     afterAgentThought,
     afterAgentResponse,
-    stop: stop4,
+    stop: stop3,
     preCompact,
     beforeReadFile: ignore,
     beforeTabFileRead: ignore,
@@ -2778,7 +2805,7 @@ var MAX_ATTRIBUTES = 64;
 var TYPES = ["session", "turn", "tool", "subagent", "llm", "retrieval", "event"];
 var SLOTS = "prompt response thinking error toolCalls toolInput toolOutput toolError fileInput fileOutput".split(" ");
 var RESERVED_KEY = /^(tool|subagent)\.|(^|\.)(usage|token_count|model_params)\./;
-var TIMES = { first: 1e12, last: 41e11 };
+var EARLIEST_MS = 1e12;
 function refuse(field2, problem) {
   throw new Error(`${field2} ${problem}`);
 }
@@ -2809,7 +2836,7 @@ var passages = rule(
 );
 var moment = rule("epoch milliseconds, or an ISO 8601 time with a zone", (value) => {
   const ms = /^\d{4}-.*(Z|[+-]\d\d:?\d\d)$/.test(text(value) ?? "") ? Date.parse(String(value)) : amount(value);
-  return ms && ms >= TIMES.first && ms <= TIMES.last ? ms : void 0;
+  return ms && ms >= EARLIEST_MS && ms < LATEST_MS ? ms : void 0;
 });
 var attribute = rule(
   `a number, a boolean, a short line of text or a list of up to ${MAX_ATTRIBUTES} lines`,
@@ -2867,7 +2894,7 @@ function readEvent(value, field2) {
   const event = { phase: "end", ...read8, details };
   if (type !== "session") id(event.id, inner("id"));
   if ((event.startedAt ?? 0) > (event.at ?? Infinity)) refuse(inner("startedAt"), "must not be later than at");
-  if ((event.durationMs ?? 0) > TIMES.first) refuse(inner("durationMs"), "must be in milliseconds");
+  if ((event.durationMs ?? 0) > EARLIEST_MS) refuse(inner("durationMs"), "must be in milliseconds");
   if (type === "retrieval") {
     const shared2 = {
       "gen_ai.operation.name": "retrieval",
@@ -2933,6 +2960,39 @@ function setup5(env, home) {
   };
 }
 
+// adapters/gemini/texts.ts
+var TRAILER_CHARS2 = 2e3;
+var IN_BACKGROUND = [
+  /^Background shell started\.\nid: ([\w-]{1,64})/,
+  /^Foreground command "[^]{0,2000}?" promoted to background as ([\w-]{1,64})/,
+  /^(?:<\w+>\n)?Command (?:is running in|moved to) background\W+PID: (\d{1,10})/
+];
+function editedLines(stat) {
+  const { model_added_lines, model_removed_lines, user_added_lines, user_removed_lines } = object(stat);
+  if (user_added_lines || user_removed_lines) return void 0;
+  return lineCounts(count(model_added_lines), count(model_removed_lines));
+}
+function resultOf(name2, output, display) {
+  const all = name2 === "run_shell_command" && prose(output);
+  if (!all) return { output, lines: editedLines(object(display).diffStat) };
+  const shell = IN_BACKGROUND.map((form) => form.exec(all)?.[1]).find(Boolean);
+  if (shell) return { output, shell };
+  const shown = text(display) ?? "";
+  const start = all.indexOf(`Output: ${shown}`);
+  const trailer = all.slice(start < 0 ? 0 : start + `Output: ${shown}`.length).slice(-TRAILER_CHARS2);
+  const code = [...trailer.matchAll(/^Exit Code: (-?\d{1,10})$/gm)].at(-1)?.[1];
+  const cancelled = /^(?:<\w+>\n)?Command (was cancelled by user|was automatically cancelled|timed out)/.exec(all)?.[1];
+  const killed = !code && /^Signal: [1-9A-Z]/m.test(trailer) ? "error" : void 0;
+  return {
+    output,
+    exitCode: code && !cancelled ? Number(code) : void 0,
+    errorType: cancelled ? cancelled.endsWith("user") ? "interrupted" : "timeout" : killed
+  };
+}
+function typedPrompt(prompt) {
+  return prose(prompt)?.split(/\n?--- Content from referenced/, 1)[0];
+}
+
 // adapters/gemini/transcript.ts
 var ERROR_TYPES = { error: "error", cancelled: "interrupted" };
 function recordsIn(row) {
@@ -2940,13 +3000,13 @@ function recordsIn(row) {
 }
 function subagentOf(record, end) {
   const { terminateReason, result } = object(record.resultDisplay);
-  const { agent_name, prompt: prompt2 } = object(record.args);
+  const { agent_name, prompt } = object(record.args);
   if (!record.agentId && !terminateReason) return [];
-  const { id: id2, at, startedAt, turn: turn3, agent } = end;
+  const { id: id2, at, startedAt, turn: turn2, agent } = end;
   const isAborted = record.status === "cancelled" || terminateReason === "ABORTED";
   const isDone3 = end.status === "ok" && (terminateReason ?? "GOAL") === "GOAL";
   const status2 = isAborted ? "aborted" : isDone3 ? "ok" : "error";
-  const facts = { at, startedAt, turn: turn3, agent, status: status2, content: { prompt: prompt2, response: result } };
+  const facts = { at, startedAt, turn: turn2, agent, status: status2, content: { prompt, response: result } };
   const names = { id: word(record.agentId) ?? id2, name: text(agent_name) ?? end.name, spawnedBy: id2 };
   return [{ ...facts, ...names, type: "subagent", phase: "end", errorType: word(terminateReason) }];
 }
@@ -2955,38 +3015,37 @@ function endedShells(listing, memory2) {
     const pid = /^(\d+)\] EXITED:/.exec(entry)?.[1];
     if (!pid) return [];
     const trailer = entry.slice(entry.lastIndexOf("`"));
-    const code = /Exit Code: (-?\d{1,10})/.exec(trailer)?.[1];
     const errorType = trailer.includes("Signal: ") ? "error" : void 0;
-    return endShell(memory2, pid, { errorType, exitCode: code ? Number(code) : void 0 });
+    return endShell(memory2, pid, { errorType, exitCode: exitCodeIn(trailer, /Exit Code: (-?\d{1,10})/) });
   });
 }
-function progressOf(call8, record, memory2, startedAt) {
+function progressOf(call6, record, memory2, startedAt) {
   const errorType = text(ERROR_TYPES[word(record.status) ?? ""]);
-  if (!errorType && record.status !== "success") return [{ ...call8, phase: "start", at: startedAt }];
+  if (!errorType && record.status !== "success") return [{ ...call6, phase: "start", at: startedAt }];
   const { output, error } = object(object(object(list(record.result)[0]).functionResponse).response);
-  const result = resultOf(call8.name, output ?? error, record.resultDisplay);
+  const result = resultOf(call6.name, output ?? error, record.resultDisplay);
   const isDenied = /^(\[Operation Cancelled\] Reason: User denied|Tool execution .{0,200}denied by policy)/;
   const failure = errorType && isDenied.test(text(error) ?? "") ? "permission_denied" : errorType;
   const end = ended(
-    { ...call8, startedAt, at: time(record.timestamp), watches: watchedBy(memory2, call8) },
+    { ...call6, startedAt, at: time(record.timestamp), watches: watchedBy(memory2, call6) },
     { ...result, errorType: failure ?? result.errorType }
   );
-  keepShell(memory2, call8, result.shell);
-  const shells = call8.name === "list_background_processes" ? endedShells(text(output) ?? "", memory2) : [];
+  keepShell(memory2, call6, result.shell);
+  const shells = call6.name === "list_background_processes" ? endedShells(text(output) ?? "", memory2) : [];
   return [end, ...subagentOf(record, end), ...shells];
 }
 function reply(row, memory2, agent) {
   const at = time(row.timestamp);
-  const place3 = turnOrAgent2(memory2, agent);
-  const callIn = (record) => ({ ...callOf4(record.name, record.args), ...place3, id: text(record.id) });
+  const place2 = turnOrAgent2(memory2, agent);
+  const callIn2 = (record) => ({ ...callOf(record.name, record.args), ...place2, id: text(record.id) });
   const records = recordsIn(row).filter(({ id: id3 }) => text(id3));
-  const tools = records.flatMap((record) => progressOf(callIn(record), record, memory2, at));
+  const tools = records.flatMap((record) => progressOf(callIn2(record), record, memory2, at));
   if (!row.tokens) return tools;
   const { input, tool: tool2, output, thoughts, cached } = object(row.tokens);
   const [id2, model, response2] = [text(row.id), text(row.model), prose(row.content)];
   const thinking = texts(...list(row.thoughts).map((thought) => object(thought).description)).join("\n");
-  const call8 = {
-    ...place3,
+  const call6 = {
+    ...place2,
     type: "llm",
     phase: "end",
     id: id2,
@@ -3003,25 +3062,27 @@ function reply(row, memory2, agent) {
       cacheRead: count(cached),
       reasoning: count(thoughts)
     },
-    content: replyContent(response2, thinking, records.map(callIn))
+    content: replyContent(response2, thinking, records.map(callIn2))
   };
   memory2.reply = id2;
-  if (agent || records.length > 0) return [call8, ...tools];
-  const stop5 = turnEvent(memory2, "end", { status: "ok", provisional: true, model, content: { response: response2 } });
-  return response2 ? [call8, stop5] : [call8];
+  if (agent || records.length > 0) return [call6, ...tools];
+  const stop4 = turnEvent(memory2, "end", { status: "ok", provisional: true, model, content: { response: response2 } });
+  return response2 ? [call6, stop4] : [call6];
 }
 function changed({ sessionId, lastUpdated, summary }, memory2, agent) {
-  const { prompt: prompt2, at } = memory2.rewriting ?? {};
+  const { prompt, at } = memory2.rewriting ?? {};
   memory2.rewriting = sessionId ? {} : void 0;
-  if (prompt2 && lastUpdated) return [{ ...beginTurn(memory2, prompt2, ""), at }];
+  if (prompt && lastUpdated) return [{ ...beginTurn(memory2, prompt, ""), at }];
   return summary && !agent ? [{ type: "session", phase: "update", content: { title: summary } }] : [];
 }
 function eventsOf4(row, memory2, agent) {
   if (row.$set || row.$patch) return changed(object(row.$set), memory2, agent);
   if (memory2.rewriting) memory2.rewriting = row.tokens ? void 0 : {};
   if (row.type === "gemini") return reply(row, memory2, agent);
-  if (row.type === "user") memory2.askedAt = time(row.timestamp);
   const said = typedPrompt(row.displayContent ?? row.content) ?? "";
+  const isTask = agent && row.type === "user" && !memory2.askedAt;
+  if (row.type === "user") memory2.askedAt = time(row.timestamp);
+  if (isTask) return [{ type: "subagent", phase: "update", id: agent, content: { prompt: said } }];
   if (agent || !said) return [];
   if (row.type === "user") {
     const isTyped = !said.startsWith("<session_context>") && !list(row.content).some((part) => object(part).functionResponse);
@@ -3046,10 +3107,10 @@ var transcript_default4 = reader4;
 
 // adapters/gemini/index.ts
 function afterTool(payload) {
-  const call8 = callOf4(payload.tool_name, payload.tool_input);
+  const call6 = callOf(payload.tool_name, payload.tool_input);
   const { llmContent, returnDisplay, error } = object(payload.tool_response);
-  const result = resultOf(call8.name, llmContent, returnDisplay);
-  return [{ ...ended(call8, error ? { ...result, errorType: "error" } : result), standIn: true }];
+  const result = resultOf(call6.name, llmContent, returnDisplay);
+  return [{ ...ended(call6, error ? { ...result, errorType: "error" } : result), standIn: true }];
 }
 var gemini = {
   name: "gemini",
@@ -3061,9 +3122,9 @@ var gemini = {
   hooks: timed({
     // On a resume it names a transcript that is never written again.
     SessionStart: ignore,
-    SessionEnd: (payload) => [{ type: "session", phase: "end", details: { "session.reason": word(payload.reason) } }],
+    SessionEnd: sessionEnded,
     BeforeAgent: (payload) => [{ type: "turn", phase: "start", content: { prompt: typedPrompt(payload.prompt) } }],
-    BeforeTool: (payload) => [{ ...callOf4(payload.tool_name, payload.tool_input), phase: "start", standIn: true }],
+    BeforeTool: (payload) => [{ ...callOf(payload.tool_name, payload.tool_input), phase: "start", standIn: true }],
     AfterTool: afterTool,
     // It also follows an API error, and its text repeats parts of the answer.
     AfterAgent: (payload) => [
@@ -3088,47 +3149,54 @@ var gemini_default = gemini;
 
 // adapters/grok/calls.ts
 var FAILURE_KEY = /^(?=[A-Z])\w{0,40}(Error|NotFound|MatchesFound|Denied|Invalid|TooL(arge|ong)|Directory|Exists)/;
-var holdsFile3 = (name2) => /^(write|search_replace|apply_patch)$|^hashline_/.test(name2) || isMcpFileTool(name2);
-function callOf5(id2, given, args2) {
+function callOf3(id2, given, args2) {
   const { tool_name, tool_input } = given === "use_tool" || String(given).includes("__") ? object(args2) : {};
   const name2 = text(tool_name ?? given) ?? "Unknown tool";
+  const isRead = name2 === "read_file";
   return {
     type: "tool",
     id: text(id2),
     name: name2,
     mcpServer: /^(.+?)__./.exec(name2)?.[1],
-    // What read_file is given is only a place in a file.
-    content: inputContent(name2 !== "read_file" && holdsFile3(name2), tool_name ? tool_input : args2)
+    skill: isRead ? skillIn(object(args2).target_file, "path") : void 0,
+    content: inputContent(!isRead && isFileTool2(name2), tool_name ? tool_input : args2)
   };
 }
-function callEnd2(call8, result, output, failure) {
-  const exitCode = count(result.exit_code);
-  const hasFailed = exitCode || result.signal || Object.keys(result).some((key) => FAILURE_KEY.test(key));
+function outputOf(result) {
+  if (Array.isArray(result.stdout)) return Buffer.from(result.stdout).toString();
+  const { tool_output_for_prompt: receipt, content } = Object.values(result).find(isObject) ?? {};
+  return result.output_for_prompt ?? receipt ?? content ?? result.summary ?? result.text ?? result;
+}
+var taskOf = ({ type, task_id }) => type === "BackgroundTaskStarted" ? text(task_id) : void 0;
+function callEnd3(call6, given, message3, failure) {
+  const result = object(given);
+  const exitCode = result.type === "GrepSearch" && Number(result.exit_code) < 2 ? void 0 : count(result.exit_code);
+  const hasFailed = result.signal || result.is_error || Object.keys(result).some((key) => FAILURE_KEY.test(key));
   const errorType = result.timed_out === true ? "timeout" : failure ?? (hasFailed ? "error" : void 0);
-  return {
-    ...call8,
-    phase: "end",
-    status: errorType ? "error" : "ok",
-    errorType,
-    exitCode,
-    link: text(result.subagent_id),
-    content: { ...call8.content, ...outputContent(holdsFile3(call8.name), output, errorType) }
-  };
+  const output = isObject(given) ? outputOf(given) : message3;
+  return { ...ended(call6, { output, errorType, exitCode, shell: taskOf(result) }), link: text(result.subagent_id) };
 }
 
 // adapters/grok/transcript.ts
 var TICKS_PER_DOLLAR = 1e10;
-var statusOf2 = (word3) => word3 === "cancelled" ? "aborted" : word3 === "error" || word3 === "failed" ? "error" : "ok";
 function failureOf(output = "") {
   if (output.startsWith("Failed to parse arguments")) return "invalid_call";
   return /^Tool `[^`]*` was not executed|^User rejected/.test(output) ? "permission_denied" : "error";
 }
-function resulted({ toolCallId, status: status2, content, rawOutput }, memory2) {
-  const call8 = status2 === "completed" || status2 === "failed" ? takeCall(memory2, toolCallId) : void 0;
-  if (!call8) return [];
+function taskEnded(memory2, { task_id: shell, exit_code, signal, explicitly_killed }) {
+  const errorType = explicitly_killed ? "interrupted" : signal === "timeout" ? signal : signal ? "error" : void 0;
+  memory2.lastTask = { shell, exitCode: count(exit_code), errorType };
+  return endShell(memory2, shell, memory2.lastTask);
+}
+function resulted({ toolCallId, status: status2, content, rawOutput }, memory2, place2) {
+  const taken = status2 === "completed" || status2 === "failed" ? takeCall(memory2, toolCallId) : void 0;
+  if (!taken) return [];
+  const call6 = { ...taken, ...place2 };
   const output = prose(list(content).map((block) => object(block).content));
-  const end = callEnd2(call8, object(rawOutput), output, status2 === "failed" ? failureOf(output) : void 0);
-  return [{ ...end, link: end.link ?? /^Subagent started.*\nsubagent_id: ([\w-]+)/.exec(output ?? "")?.[1] }];
+  const end = callEnd3(call6, rawOutput, output, status2 === "failed" ? failureOf(output) : void 0);
+  end.link ??= /^Subagent started.*\nsubagent_id: ([\w-]+)/.exec(output ?? "")?.[1];
+  keepShell(memory2, call6, taskOf(object(rawOutput)));
+  return memory2.lastTask ? [end, ...endShell(memory2, memory2.lastTask.shell, memory2.lastTask)] : [end];
 }
 function sumOf(figures, model) {
   const ticks = figures.costIsPartial ? void 0 : amount(figures.costUsdTicks);
@@ -3149,43 +3217,45 @@ function sumOf(figures, model) {
     details: { model_calls: count(figures.modelCalls), api_duration_ms: amount(figures.apiDurationMs) }
   };
 }
-function completed2({ usage: usage2, stop_reason, elapsed_ms }, memory2, agent) {
+function completed({ usage: usage2, stop_reason, elapsed_ms }, memory2, agent) {
   const byModel2 = Object.entries(object(object(usage2).modelUsage));
-  const { turn: turn3 } = memory2;
+  const { turn: turn2 } = memory2;
   memory2.spawned = void 0;
   if (agent) return [{ ...sumOf(object(usage2), byModel2[1] ? void 0 : byModel2[0]?.[0]), phase: "note", id: agent }];
-  const sums = byModel2.map(([model, figures], index) => {
-    return {
-      ...sumOf(object(figures), model),
-      phase: "end",
-      id: `${turn3}:${index}`,
-      turn: turn3,
-      durationMs: amount(elapsed_ms)
-    };
-  });
-  return [...sums, { type: "turn", phase: "end", id: turn3, status: statusOf2(stop_reason) }];
+  const whole2 = { phase: "end", turn: turn2, durationMs: amount(elapsed_ms) };
+  const sums = byModel2.map(([model, sum], index) => ({
+    ...sumOf(object(sum), model),
+    ...whole2,
+    id: `${turn2}:${index}`
+  }));
+  return [...sums, { type: "turn", phase: "end", id: turn2, status: statusOf(stop_reason) ?? "ok" }];
 }
 function finished({ subagent_id, status: status2, duration_ms }, { spawned: spawned2 }) {
   const id2 = text(subagent_id);
-  const end = { type: "subagent", phase: "end", id: id2, status: statusOf2(status2) };
+  const end = { type: "subagent", phase: "end", id: id2, status: statusOf(status2) };
   if (spawned2?.includes(id2)) return [end];
   return [{ type: "llm", phase: "end", id: id2, callId: "", agent: id2, status: "ok", durationMs: amount(duration_ms) }, end];
 }
 function eventsOf5(update, memory2, agent) {
-  const place3 = turnOrAgent2(memory2, agent);
+  const place2 = turnOrAgent2(memory2, agent);
   const id2 = text(update.subagent_id);
   switch (update.sessionUpdate) {
     case "tool_call":
-      return [beginCall(memory2, { ...callOf5(update.toolCallId, update.title, update.rawInput), ...place3 }, void 0)];
+      return [beginCall(memory2, { ...callOf3(update.toolCallId, update.title, update.rawInput), ...place2 }, void 0)];
     case "tool_call_update":
-      return resulted(update, memory2).map((event) => ({ ...event, ...place3 }));
+      return resulted(update, memory2, place2);
+    case "task_completed":
+      return taskEnded(memory2, object(update.task_snapshot));
     case "subagent_spawned":
       memory2.spawned = [...memory2.spawned ?? [], id2];
-      return [{ ...place3, type: "subagent", phase: "start", id: id2, link: id2, name: text(update.subagent_type) }];
+      return [{ ...place2, type: "subagent", phase: "start", id: id2, link: id2, name: text(update.subagent_type) }];
     case "subagent_finished":
       return finished(update, memory2);
     case "turn_completed":
-      return completed2(update, memory2, agent);
+      return [
+        ...update.stop_reason === "cancelled" ? [interruptCalls2(place2)] : [],
+        ...completed(update, memory2, agent)
+      ];
     default:
       return [];
   }
@@ -3205,27 +3275,26 @@ var reader5 = {
 };
 
 // adapters/grok/index.ts
+var AUTOMATIC = /^((task|subagent|workflow)-completed|notifications|goal-summary|goal-classifier-nudge|plan-resume)-/;
 var folder5 = (env, home) => text(env.GROK_HOME) ?? `${home}/.grok`;
 function agentOf2({ subagentType, subagentId, sessionId }) {
   return subagentType && (subagentId ?? sessionId) === sessionId ? text(sessionId) : void 0;
 }
 function toolEnded(payload, failure) {
   const { toolUseId, toolName, toolInput, toolResult: toolResult2, error, durationMs } = payload;
-  const result = object(toolResult2);
-  const end = callEnd2(
-    callOf5(toolUseId, toolName, toolInput),
-    result,
-    result.output_for_prompt ?? toolResult2 ?? error,
-    failure
-  );
+  const end = callEnd3(callOf3(toolUseId, toolName, toolInput), toolResult2, error, failure);
   return [{ ...end, agent: agentOf2(payload), durationMs: amount(durationMs) }];
 }
-function prompt(payload, facts) {
+function promptEvent(payload, facts) {
   const [id2, agent] = [text(payload.promptId), agentOf2(payload)];
   return id2 ? [agent ? { ...facts, type: "subagent", id: agent } : { ...facts, type: "turn", id: id2, background: true }] : [];
 }
+function prompted3(payload) {
+  const facts = AUTOMATIC.test(String(payload.promptId)) ? { automatic: true } : { content: { prompt: payload.prompt } };
+  return promptEvent(payload, { ...facts, phase: "start" });
+}
 function stopped2(payload) {
-  return prompt(payload, {
+  return promptEvent(payload, {
     phase: "end",
     status: "ok",
     provisional: true,
@@ -3233,7 +3302,7 @@ function stopped2(payload) {
   });
 }
 var hooks = timed({
-  UserPromptSubmit: (payload) => prompt(payload, { phase: "start", content: { prompt: payload.prompt } }),
+  UserPromptSubmit: prompted3,
   PostToolUse: toolEnded,
   PostToolUseFailure: (payload) => toolEnded(payload, "error"),
   PermissionDenied: (payload) => toolEnded(payload, "permission_denied"),
@@ -3243,14 +3312,15 @@ var hooks = timed({
   },
   SubagentStop: stopped2,
   Stop: stopped2,
-  StopFailure: (payload) => prompt(payload, {
+  StopFailure: (payload) => promptEvent(payload, {
     phase: "end",
     status: "error",
     errorType: word(payload.error),
     content: { error: payload.errorDetails }
   }),
-  StopCancelled: (payload) => prompt(payload, { phase: "end", status: "aborted", details: { "stop.reason": word(payload.reason) } }),
-  PostCompact: (payload) => [{ ...COMPACTION, phase: "end", status: "ok", agent: agentOf2(payload) }],
+  StopCancelled: (payload) => promptEvent(payload, { phase: "end", status: "aborted", details: { "stop.reason": word(payload.reason) } }),
+  // A turn's figures leave out its call.
+  PostCompact: (payload) => [{ ...COMPACTION, phase: "end", status: "ok", partial: true, agent: agentOf2(payload) }],
   SessionEnd: (payload) => agentOf2(payload) ? [] : [{ type: "session", phase: "end" }]
 });
 var grok = {
@@ -3306,18 +3376,14 @@ function setup6(env, home) {
 }
 
 // adapters/kiro/index.ts
-var FILE_TOOL = /^(fs|read|write|edit)|replace|patch|files?$/i;
-function exitCodeIn(response2) {
-  const [status2] = list(object(response2).result).flatMap((item) => object(item).exit_status ?? []);
-  const digits = /^(?:exit (?:status|code): )?(-?\d{1,10})$/.exec(String(status2))?.[1];
-  return digits === void 0 ? void 0 : Number(digits);
-}
-function call4(payload, phase) {
+var FILE_TOOL2 = /^(fs|read|write|edit)|replace|patch|files?$/i;
+function call2(payload, phase) {
   const { tool_input: input, tool_response: response2 } = payload;
   const name2 = text(payload.tool_name);
   const [, mcpServer, ownName = name2 ?? ""] = /^@([^/]+)\/(.+)/.exec(name2 ?? "") ?? [];
-  const holdsFile5 = FILE_TOOL.test(ownName);
-  const exitCode = exitCodeIn(response2);
+  const holdsFile = FILE_TOOL2.test(ownName);
+  const [exitStatus] = list(object(response2).result).flatMap((item) => object(item).exit_status ?? []);
+  const exitCode = exitCodeIn(String(exitStatus), /^(?:exit (?:status|code): )?(-?\d{1,10})$/);
   const success = exitCode ? false : flag(object(response2).success);
   const hasInput = Object.keys(object(input)).length > 0;
   return [
@@ -3331,8 +3397,8 @@ function call4(payload, phase) {
       exitCode,
       status: success === void 0 ? void 0 : success ? "ok" : "error",
       content: {
-        ...hasInput && inputContent(holdsFile5, input),
-        ...outputContent(holdsFile5, response2, success === false)
+        ...hasInput && inputContent(holdsFile, input),
+        ...outputContent(holdsFile, response2, success === false)
       }
     }
   ];
@@ -3348,11 +3414,11 @@ var kiro = {
   hooks: {
     SessionStart: sessionStart2,
     agentSpawn: sessionStart2,
-    UserPromptSubmit: ({ prompt: prompt2 }) => [
-      { type: "turn", phase: "start", match: "prompt", distinct: [prompt2], content: { prompt: prompt2 } }
+    UserPromptSubmit: ({ prompt }) => [
+      { type: "turn", phase: "start", match: "prompt", distinct: [prompt], content: { prompt } }
     ],
-    PreToolUse: (payload) => call4(payload, "start"),
-    PostToolUse: (payload) => call4(payload, "end"),
+    PreToolUse: (payload) => call2(payload, "start"),
+    PostToolUse: (payload) => call2(payload, "end"),
     Stop: ({ assistant_response: response2 }) => [
       { type: "turn", phase: "end", status: "ok", match: "stop", distinct: [response2], content: { response: response2 } }
     ],
@@ -3367,20 +3433,7 @@ var kiro = {
 };
 var kiro_default = kiro;
 
-// adapters/timing.ts
-function oneMoreRetry(before, waitMs) {
-  return { count: (before?.count ?? 0) + 1, waitMs: (before?.waitMs ?? 0) + Math.max(waitMs, 0) };
-}
-function timingOf(retries, triedAt, firstOutputAt) {
-  return {
-    "coding_agent.retry.count": retries?.count,
-    "coding_agent.retry.wait_ms": retries?.waitMs,
-    "coding_agent.time_to_first_token_ms": triedAt && firstOutputAt && firstOutputAt >= triedAt ? firstOutputAt - triedAt : void 0
-  };
-}
-
 // adapters/opencode/calls.ts
-var FILE_TOOL2 = /^(read|write|(multi)?edit|(apply_)?patch)$/;
 var stateOf = (part) => object(part.state);
 var isDone = (part) => ["completed", "error"].includes(String(stateOf(part).status));
 var partsOf2 = ({ parts }, type) => [...parts.values()].filter((part) => part.type === type);
@@ -3391,30 +3444,29 @@ function failureOf2(error) {
 }
 function errorTypeOf3(part) {
   const { status: status2, error, output, metadata } = stateOf(part);
-  const { exit, interrupted: interrupted2 } = object(metadata);
+  const { exit, interrupted } = object(metadata);
   if (part.tool === "invalid") return "invalid_call";
   if (status2 === "error") {
-    if (interrupted2 === true) return "interrupted";
+    if (interrupted === true) return "interrupted";
     return /^The user (rejected permission|has specified a rule)/.test(String(error)) ? "permission_denied" : "error";
   }
   if (exit !== null) return exit ? "error" : void 0;
   const note2 = String(output).slice(-400);
   return note2.includes("User aborted the command") ? "interrupted" : note2.includes("timeout") ? "timeout" : "error";
 }
-function linesOf2({ filediff, files }) {
+function linesOf({ filediff, files }) {
   const diffs = (filediff ? [filediff] : list(files)).map(object);
   const sum = (key) => total(diffs[0]?.[key], ...diffs.slice(1).map((diff) => diff[key]));
   return lineCounts(sum("additions"), sum("deletions"));
 }
-function toolCall(part, { place: place3, approvals }) {
+function toolCall(part, { place: place2, approvals }) {
   const state = stateOf(part);
   const [input, times] = [object(state.input), object(state.time)];
   const name2 = part.tool === "invalid" ? word(input.tool) ?? "invalid" : text(part.tool);
-  const lower = name2?.toLowerCase() ?? "";
-  const holdsFile5 = FILE_TOOL2.test(lower) || isMcpFileTool(lower);
-  const content = inputContent(holdsFile5, input);
-  const call8 = {
-    ...place3,
+  const holdsFile = isFileTool2(name2 ?? "");
+  const content = inputContent(holdsFile, input);
+  const call6 = {
+    ...place2,
     type: "tool",
     phase: "start",
     // Some providers number their calls from the start in every reply.
@@ -3425,24 +3477,24 @@ function toolCall(part, { place: place3, approvals }) {
     skill: name2 === "skill" ? word(input.name) : void 0,
     content
   };
-  if (!isDone(part)) return [call8];
+  if (!isDone(part)) return [call6];
   const errorType = errorTypeOf3(part);
   const at = time(times.end);
   const end = {
-    ...call8,
+    ...call6,
     phase: "end",
-    startedAt: call8.at,
+    startedAt: call6.at,
     at,
     status: errorType ? "error" : "ok",
     errorType,
     exitCode: count(object(state.metadata).exit),
-    attributes: errorType ? void 0 : linesOf2(object(state.metadata)),
-    content: { ...content, ...outputContent(holdsFile5, state.output ?? state.error, state.status === "error") }
+    attributes: errorType ? void 0 : linesOf(object(state.metadata)),
+    content: { ...content, ...outputContent(holdsFile, state.output ?? state.error, state.status === "error") }
   };
   const { askedAt, answeredAt = at } = approvals.get(part.callID) ?? {};
   if (!askedAt || !answeredAt || !at) return [end];
   const ranMs = Math.max(at - answeredAt, 0);
-  return [{ type: "tool", phase: "note", id: call8.id, at: askedAt, approvalAsked: true, ranMs }, end];
+  return [{ type: "tool", phase: "note", id: call6.id, at: askedAt, approvalAsked: true, ranMs }, end];
 }
 function usageOf2(tokens2) {
   const { read: read8, write } = object(tokens2.cache);
@@ -3460,11 +3512,11 @@ function costOf(message3) {
   return (steps.length > 0 ? steps : [message3.info]).reduce((sum, { cost: cost3 }) => sum + (amount(cost3) ?? 0), 0) || void 0;
 }
 function modelCall3(message3) {
-  const { info, place: place3, requestedAt, triedAt, firstOutputAt, retries, windowTokens } = message3;
-  const { created, completed: completed3 } = object(info.time);
+  const { info, place: place2, requestedAt, triedAt, firstOutputAt, retries, windowTokens } = message3;
+  const { created, completed: completed2 } = object(info.time);
   const startedAt = requestedAt ?? time(created);
-  const call8 = {
-    ...place3,
+  const call6 = {
+    ...place2,
     type: "llm",
     phase: "start",
     id: text(info.id),
@@ -3474,14 +3526,14 @@ function modelCall3(message3) {
     at: startedAt,
     startedAt
   };
-  if (!completed3) return call8;
+  if (!completed2) return call6;
   const outcome2 = info.error ? failureOf2(info.error) : { status: "ok" };
   const said = (type) => texts(...partsOf2(message3, type).map((part) => part.text)).join("\n");
   return {
-    ...call8,
+    ...call6,
     ...outcome2,
     phase: "end",
-    at: lastOutputAt(message3) ?? time(completed3),
+    at: lastOutputAt(message3) ?? time(completed2),
     usage: usageOf2(object(info.tokens)),
     windowTokens,
     attributes: timingOf(retries, triedAt, firstOutputAt),
@@ -3501,8 +3553,8 @@ function chatOf(id2) {
 function rootOf(chat, depth = 0) {
   return chat.info.parentID && depth < chats.size ? rootOf(chatOf(chat.info.parentID), depth + 1) : chat;
 }
-function workOf(chat, prompt2) {
-  return chat.info.parentID ? { type: "subagent", id: prompt2, callId: chat.id, spawnedBy: chat.spawnedBy } : { type: "turn", id: prompt2 };
+function workOf(chat, prompt) {
+  return chat.info.parentID ? { type: "subagent", id: prompt, callId: chat.id, spawnedBy: chat.spawnedBy } : { type: "turn", id: prompt };
 }
 
 // adapters/opencode/plugin.ts
@@ -3568,7 +3620,7 @@ function chatIn(payload) {
   const holders = [part, info, payload.input, object(payload.output).message].map((holder) => object(holder).sessionID);
   return chatOf(texts(sessionID, ...holders, object(info).id)[0]);
 }
-function prompted3(payload) {
+function prompted4(payload) {
   const chat = chatIn(payload);
   const { message: message3, parts } = object(payload.output);
   const { id: id2, agent, model, time: times } = object(message3);
@@ -3580,7 +3632,7 @@ function prompted3(payload) {
   const content = { prompt: typed.join("\n") };
   return [{ ...workOf(chat, id2), ...facts, phase, at, startedAt: at, background: true, content }];
 }
-function requested2(payload) {
+function requested(payload) {
   const { agent, model } = object(payload.input);
   const at = time(payload.at);
   for (const message3 of chatIn(payload).messages.values()) {
@@ -3592,7 +3644,7 @@ function requested2(payload) {
   }
   return [];
 }
-function answered2(chat, prompts, at, provisional) {
+function answered(chat, prompts, at, provisional) {
   return prompts.map((id2) => ({ ...workOf(chat, id2), phase: "end", status: "ok", at, provisional }));
 }
 function forgetIfOver(chat, message3) {
@@ -3600,28 +3652,28 @@ function forgetIfOver(chat, message3) {
 }
 function messageBegan(chat, info) {
   const earlier = chat.prompts.splice(0, Math.max(chat.prompts.indexOf(String(info.parentID)), 0));
-  const place3 = { [chat.info.parentID ? "agent" : "turn"]: chat.prompts[0] };
-  chat.messages.set(info.id, { info, place: place3, parts: /* @__PURE__ */ new Map(), approvals: /* @__PURE__ */ new Map() });
-  return answered2(chat, earlier, time(object(info.time).created));
+  const place2 = { [chat.info.parentID ? "agent" : "turn"]: chat.prompts[0] };
+  chat.messages.set(info.id, { info, place: place2, parts: /* @__PURE__ */ new Map(), approvals: /* @__PURE__ */ new Map() });
+  return answered(chat, earlier, time(object(info.time).created));
 }
 function messageUpdated(chat, info) {
   const message3 = chat.messages.get(info.id);
-  const completed3 = time(object(info.time).completed);
-  if (!message3) return info.role === "assistant" && !completed3 ? messageBegan(chat, info) : [];
+  const completed2 = time(object(info.time).completed);
+  if (!message3) return info.role === "assistant" && !completed2 ? messageBegan(chat, info) : [];
   message3.info = info;
-  if (!completed3) return [];
-  chat.lastAt = completed3;
+  if (!completed2) return [];
+  chat.lastAt = completed2;
   forgetIfOver(chat, message3);
   if (!info.error && partsOf2(message3, "step-start").length === 0) return [];
-  const call8 = modelCall3(message3);
-  const prompt2 = call8.turn ?? call8.agent;
+  const call6 = modelCall3(message3);
+  const prompt = call6.turn ?? call6.agent;
   const outcome2 = info.error ? failureOf2(info.error) : {};
-  const content = { response: info.summary === true ? void 0 : call8.content?.response };
-  return prompt2 ? [call8, { ...workOf(chat, prompt2), ...outcome2, phase: "update", at: completed3, content }] : [call8];
+  const content = { response: info.summary === true ? void 0 : call6.content?.response };
+  return prompt ? [call6, { ...workOf(chat, prompt), ...outcome2, phase: "update", at: completed2, content }] : [call6];
 }
 function partUpdated(chat, part, at) {
   const message3 = chat.messages.get(part.messageID);
-  if (!message3) return [];
+  if (!message3 || part.synthetic) return [];
   const before = message3.parts.get(part.id) ?? {};
   message3.parts.set(part.id, part);
   forgetIfOver(chat, message3);
@@ -3634,7 +3686,7 @@ function partUpdated(chat, part, at) {
 }
 function idle(chat, at) {
   const isEarly = ![...chat.messages.values()].every(isComplete);
-  return answered2(chat, isEarly ? chat.prompts : chat.prompts.splice(0), at, isEarly);
+  return answered(chat, isEarly ? chat.prompts : chat.prompts.splice(0), at, isEarly);
 }
 function failed2(chat, error, at) {
   if (object(error).name === "ContextOverflowError") return [];
@@ -3688,8 +3740,8 @@ var shared = {
       directory = payload.directory;
       return [];
     },
-    "chat.message": prompted3,
-    "chat.params": requested2,
+    "chat.message": prompted4,
+    "chat.params": requested,
     event: onBus
   },
   envelope(payload) {
@@ -3708,35 +3760,31 @@ var kilo = named("kilo", "Kilo");
 var opencode_default = named("opencode", "OpenCode");
 
 // adapters/pi/calls.ts
-var holdsFile4 = (name2 = "") => /^(read|write|edit|codemode)$/.test(name2) || isMcpFileTool(name2);
-function callOf6(reply2, id2, given) {
-  const [callId, name2] = [text(id2), text(given)];
-  return { type: "tool", phase: "start", id: `${reply2}:${callId}`, callId, name: name2, mcpServer: mcpServerOf(name2) };
+function callOf4(reply2, id2, given) {
+  const [callId, name2] = [text(id2), text(given) ?? "Unknown tool"];
+  return { type: "tool", id: `${reply2}:${callId}`, callId, name: name2, mcpServer: mcpServerOf(name2) };
 }
-function callStart(reply2, { id: id2, name: name2, arguments: input }) {
+function callStart3(reply2, { id: id2, name: name2, arguments: input }) {
+  const call6 = callOf4(reply2, id2, name2);
   const skill = name2 === "read" ? skillIn(object(input).path, "path") : void 0;
-  return { ...callOf6(reply2, id2, name2), skill, content: inputContent(holdsFile4(text(name2)), input) };
+  return { ...call6, phase: "start", skill, content: inputContent(isFileTool2(call6.name), input) };
 }
 function failureOf3(output = "") {
   const last = output.slice(output.lastIndexOf("\n") + 1);
   if (/^(Command|Operation) aborted$/.test(last)) return { errorType: "interrupted" };
   if (last.startsWith("Command timed out after")) return { errorType: "timeout" };
   if (/^(Tool \S+ not found|Validation failed for tool)/.test(output)) return { errorType: "invalid_call" };
-  return { errorType: "error", exitCode: count(Number(/^Command exited with code (\d+)$/.exec(last)?.[1])) };
+  return { errorType: "error", exitCode: exitCodeIn(last, /^Command exited with code (\d{1,10})$/) };
 }
-function linesOf3(diff) {
+function linesOf2(diff) {
   return diff ? lineCounts(diff.match(/^\+ *\d/gm)?.length ?? 0, diff.match(/^- *\d/gm)?.length ?? 0) : void 0;
 }
-function callEnd3(reply2, result) {
+function callEnd4(reply2, result) {
   const { toolCallId, toolName, isError, content, details, durationMs } = result;
   const output = prose(content);
-  return {
-    ...callOf6(reply2, toolCallId, toolName),
-    phase: "end",
-    ...isError ? { status: "error", ...failureOf3(output) } : { status: "ok", attributes: toolName === "edit" ? linesOf3(text(object(details).diff)) : void 0 },
-    durationMs: amount(durationMs),
-    content: outputContent(holdsFile4(text(toolName)), output, isError)
-  };
+  const lines2 = toolName === "edit" ? linesOf2(text(object(details).diff)) : void 0;
+  const call6 = { ...callOf4(reply2, toolCallId, toolName), durationMs: amount(durationMs) };
+  return ended(call6, { output, lines: lines2, ...isError ? failureOf3(output) : {} });
 }
 function spending(given) {
   const { input, output, cacheRead, cacheWrite, cacheWrite1h, reasoning, cost: cost3 } = object(given);
@@ -3752,46 +3800,46 @@ function spending(given) {
 }
 
 // adapters/pi/entries.ts
-function withoutBlocks(prompt2, tag) {
-  const [start, end] = [prompt2.indexOf(`<${tag} name="`), prompt2.lastIndexOf(`</${tag}>`)];
-  return start < 0 || end < start ? prompt2 : prompt2.slice(0, start) + prompt2.slice(end + tag.length + 3).trimStart();
+function withoutBlocks(prompt, tag) {
+  const [start, end] = [prompt.indexOf(`<${tag} name="`), prompt.lastIndexOf(`</${tag}>`)];
+  return start < 0 || end < start ? prompt : prompt.slice(0, start) + prompt.slice(end + tag.length + 3).trimStart();
 }
 function settle(memory2, facts) {
   const end = memory2.turn ? [turnEvent(memory2, "end", { ...memory2.pending, ...facts })] : [];
   memory2.turn = memory2.pending = memory2.retries = void 0;
   return end;
 }
-function prompted4(id2, message3, memory2) {
+function prompted5(id2, message3, memory2) {
   const whole2 = prose(message3.content) ?? "";
-  const prompt2 = withoutBlocks(withoutBlocks(whole2, "skill"), "file");
+  const prompt = withoutBlocks(withoutBlocks(whole2, "skill"), "file");
   const isSteering = (time(message3.timestamp) ?? Infinity) <= (memory2.lastAt ?? 0);
-  if (memory2.turn && !memory2.pending && isSteering) return [joinTurn(memory2, prompt2)];
+  if (memory2.turn && !memory2.pending && isSteering) return [joinTurn(memory2, prompt)];
   const earlier = memory2.pending ? settle(memory2) : [];
   memory2.retries = void 0;
-  return [...earlier, { ...beginTurn(memory2, id2, prompt2), skill: word(/^<skill name="([^"]*)"/.exec(whole2)?.[1]) }];
+  return [...earlier, { ...beginTurn(memory2, id2, prompt), skill: word(/^<skill name="([^"]*)"/.exec(whole2)?.[1]) }];
 }
 function replied2(id2, message3, at, memory2, live) {
   const { stopReason, errorMessage: error } = message3;
   const startedAt = time(message3.timestamp);
   const events = memory2.turn ? [] : [{ ...beginTurn(memory2, id2), startedAt }];
-  const { turn: turn3, pending } = memory2;
+  const { turn: turn2, pending } = memory2;
   if (pending?.status === "error") memory2.retries = oneMoreRetry(memory2.retries, (startedAt ?? 0) - (pending.at ?? 0));
   Object.assign(memory2, { reply: id2, pending: void 0 });
   const status2 = stopReason === "error" || stopReason === "aborted" ? stopReason : "ok";
   const blocks = list(message3.content).map(object);
   const asked = blocks.filter(({ type }) => type === "toolCall" && status2 === "ok");
-  const calls = asked.map((block) => ({ ...callStart(id2, block), turn: turn3 }));
+  const calls = asked.map((block) => ({ ...callStart3(id2, block), turn: turn2 }));
   const [response2, thinking] = [prose(blocks), texts(...blocks.map((block) => block.thinking)).join("\n")];
   const spent = spending(message3.usage);
   const model = text(message3.model);
   if (spent || status2 === "ok") {
-    const shown = calls.map((call8) => ({ ...call8, id: call8.callId }));
+    const shown = calls.map((call6) => ({ ...call6, id: call6.callId }));
     events.push({
       ...spent,
       type: "llm",
       phase: "end",
       id: id2,
-      turn: turn3,
+      turn: turn2,
       callId: text(message3.responseId) ?? "",
       model,
       provider: text(message3.provider),
@@ -3810,19 +3858,19 @@ function replied2(id2, message3, at, memory2, live) {
   memory2.pending = { status: status2, at };
   return [...events, turnEvent(memory2, "end", { ...ending, provisional: true, content: { response: response2, error } })];
 }
-function sideCall(id2, holder, name2, { turn: turn3 }) {
+function sideCall(id2, holder, name2, { turn: turn2 }) {
   const spent = spending(holder.usage);
   const [model, provider] = [text(holder.model), text(holder.provider)];
-  return spent ? [{ ...spent, type: "llm", phase: "end", id: id2, callId: "", turn: turn3, name: name2, model, provider, status: "ok" }] : [];
+  return spent ? [{ ...spent, type: "llm", phase: "end", id: id2, callId: "", turn: turn2, name: name2, model, provider, status: "ok" }] : [];
 }
 function resulted2(id2, message3, memory2) {
-  const { reply: reply2, turn: turn3 } = memory2;
-  const nested = list(object(message3.nestedCalls).calls).map(object).flatMap((call8) => {
-    const { id: toolCallId, name: toolName, status: status2, error: content, durationMs } = call8;
-    const end = callEnd3(reply2, { toolCallId, toolName, isError: status2 === "error", content, durationMs });
-    return status2 === "unfinished" ? [callStart(reply2, call8)] : [callStart(reply2, call8), end];
+  const { reply: reply2, turn: turn2 } = memory2;
+  const nested = list(object(message3.nestedCalls).calls).map(object).flatMap((call6) => {
+    const { id: toolCallId, name: toolName, status: status2, error: content, durationMs } = call6;
+    const end = callEnd4(reply2, { toolCallId, toolName, isError: status2 === "error", content, durationMs });
+    return status2 === "unfinished" ? [callStart3(reply2, call6)] : [callStart3(reply2, call6), end];
   });
-  const calls = [...nested, callEnd3(reply2, message3)].map((call8) => ({ ...call8, turn: turn3 }));
+  const calls = [...nested, callEnd4(reply2, message3)].map((call6) => ({ ...call6, turn: turn2 }));
   return [...calls, ...sideCall(id2, message3, "Tool usage", memory2)];
 }
 function eventsOf6(entry, memory2, live = {}) {
@@ -3831,11 +3879,11 @@ function eventsOf6(entry, memory2, live = {}) {
   const message3 = object(entry.message);
   if (entry.type === "session_info") return [{ type: "session", phase: "update", content: { title: entry.name } }];
   if (entry.type === "compaction") {
-    const [call8] = sideCall(id2, entry, COMPACTION.name, memory2);
-    return [call8 ?? { ...COMPACTION, phase: "end", id: id2, turn: memory2.turn, status: "ok" }];
+    const [call6] = sideCall(id2, entry, COMPACTION.name, memory2);
+    return [call6 ?? { ...COMPACTION, phase: "end", id: id2, turn: memory2.turn, status: "ok", partial: true }];
   }
   if (entry.type !== "message") return sideCall(id2, entry, word(entry.kind ?? entry.type), memory2);
-  if (message3.role === "user") return prompted4(id2, message3, memory2);
+  if (message3.role === "user") return prompted5(id2, message3, memory2);
   if (message3.role !== "assistant" && message3.role !== "toolResult") return [];
   memory2.lastAt = at;
   return message3.role === "assistant" ? replied2(id2, message3, at, memory2, live) : resulted2(id2, message3, memory2);
@@ -3879,7 +3927,11 @@ export default function (pi) {
   for (const name of ['tool_execution_start', 'tool_execution_end', 'agent_settled']) {
     on(name, (event) => stream.send(name, event));
   }
-  on('session_shutdown', () => stream.close().finally(() => (stream = undefined)));
+  on('session_shutdown', async () => {
+    stream.send('session_shutdown');
+    await stream.close();
+    stream = undefined;
+  });
 }
 `;
 
@@ -3899,12 +3951,12 @@ function added(payload) {
   }));
 }
 function started({ toolCallId: id2, toolName: name2, args: args2, at }) {
-  const start = { ...callStart(memory.reply, { id: id2, name: name2, arguments: args2 }), turn: memory.turn, at: time(at) };
+  const start = { ...callStart3(memory.reply, { id: id2, name: name2, arguments: args2 }), turn: memory.turn, at: time(at) };
   inputs.set(id2, start.content);
   return [start];
 }
 function ended2(payload) {
-  const end = callEnd3(memory.reply, { ...object(payload.result), ...payload });
+  const end = callEnd4(memory.reply, { ...object(payload.result), ...payload });
   const content = { ...inputs.get(payload.toolCallId), ...end.content };
   inputs.delete(payload.toolCallId);
   return [{ ...end, turn: memory.turn, at: time(payload.at), content }];
@@ -3924,7 +3976,9 @@ var pi = {
     entry: added,
     tool_execution_start: started,
     tool_execution_end: ended2,
-    agent_settled: ({ aborted, at }) => settle(memory, { status: aborted ? "aborted" : memory.pending?.status ?? "ok", at: time(at) })
+    agent_settled: ({ aborted, at }) => settle(memory, { status: aborted ? "aborted" : memory.pending?.status ?? "ok", at: time(at) }),
+    // Before 0.80.4 nothing says that Pi has given up on a failed reply.
+    session_shutdown: () => memory.pending ? settle(memory) : []
   },
   envelope(payload, _env, hook) {
     const { session: session2, cwd } = hook === "init" ? payload : opening2;
@@ -3976,7 +4030,7 @@ function setup7(env, home) {
 }
 
 // adapters/qwen/transcript.ts
-var PROVIDERS2 = /* @__PURE__ */ new Map([
+var PROVIDERS = /* @__PURE__ */ new Map([
   ["gemini", "gcp.gemini"],
   ["vertex-ai", "gcp.vertex_ai"],
   ["qwen-oauth", "qwen"]
@@ -3996,7 +4050,7 @@ function failureOf4(status2, errorType, hasRun) {
   if (status2 === "cancelled") return hasRun ? "interrupted" : "permission_denied";
   return errorType === "tool_not_registered" || errorType === "invalid_tool_params" ? "invalid_call" : "error";
 }
-function modelCall4(event, attributes2) {
+function modelCall4(event, retries) {
   const login = word(event.auth_type);
   const leavesOutThoughts = total(event.input_token_count, event.output_token_count, event.thoughts_token_count) === event.total_token_count;
   return {
@@ -4004,8 +4058,8 @@ function modelCall4(event, attributes2) {
     phase: "end",
     callId: text(event.response_id) ?? "",
     model: text(event.model),
-    provider: PROVIDERS2.get(login ?? "") ?? login,
-    attributes: { ...attributes2, "coding_agent.time_to_first_token_ms": amount(event.ttft_ms) },
+    provider: PROVIDERS.get(login ?? "") ?? login,
+    attributes: { ...timingOf(retries), "coding_agent.time_to_first_token_ms": amount(event.ttft_ms) },
     status: "ok",
     durationMs: amount(event.duration_ms),
     usage: {
@@ -4031,76 +4085,79 @@ function mainTelemetry(id2, kind, event, memory2) {
   if (kind !== "api_response" && kind !== "api_error") return [];
   const begun = memory2.answered ? [beginTurn(memory2, id2)] : [];
   const at = time(event["event.timestamp"]) ?? 0;
-  const { count: tries = 0, waitMs: waited = 0, at: failedAt = at } = memory2.failures ?? {};
-  const waitMs = waited + Math.max(0, at - (amount(event.duration_ms) ?? 0) - failedAt);
-  memory2.failures = kind === "api_error" ? { count: tries + 1, waitMs, at } : void 0;
-  if (memory2.failures) return [...begun, apiError(event, memory2)];
+  const triedAt = at - (amount(event.duration_ms) ?? 0);
+  memory2.retries = memory2.failedAt ? oneMoreRetry(memory2.retries, triedAt - memory2.failedAt) : void 0;
+  memory2.failedAt = kind === "api_error" ? at : void 0;
+  if (kind === "api_error") return [...begun, apiError(event, memory2)];
   memory2.reply = id2;
-  const retries = tries > 0 ? { "coding_agent.retry.count": tries, "coding_agent.retry.wait_ms": waitMs } : void 0;
-  return [...begun, { ...modelCall4(event, retries), id: id2, turn: memory2.turn }];
+  return [...begun, { ...modelCall4(event, memory2.retries), id: id2, turn: memory2.turn }];
 }
 function telemetry(id2, event, memory2) {
   const kind = String(event["event.name"]).replace("qwen-code.", "");
   const promptId = text(event.prompt_id) ?? "";
   if (MAIN_PROMPT_ID.test(promptId) && !event.subagent_name) return mainTelemetry(id2, kind, event, memory2);
   const agent = agentOf3(event, memory2);
-  const place3 = agent || !memory2.answered ? turnOrAgent2(memory2, agent) : {};
+  const place2 = agent || !memory2.answered ? turnOrAgent2(memory2, agent) : {};
   if (kind === "api_response") {
-    const call9 = { ...modelCall4(event), ...place3, id: id2, content: { response: event.response_text } };
+    const call7 = { ...modelCall4(event), ...place2, id: id2, content: { response: event.response_text } };
     const name2 = text(event.subagent_type ?? event.subagent_name);
     const spawnedBy = memory2.calls?.find((each) => agent === `${name2}-${each.id}`)?.id;
-    return spawnedBy ? [{ type: "subagent", phase: "update", id: agent, name: name2, spawnedBy, turn: memory2.turn }, call9] : [call9];
+    return spawnedBy ? [{ type: "subagent", phase: "update", id: agent, name: name2, spawnedBy, turn: memory2.turn }, call7] : [call7];
   }
   if (kind !== "tool_call" || promptId.includes("#managed-")) return [];
-  const call8 = { ...callOf4(event.function_name, event.function_args), ...place3, id: text(event.call_id) ?? id2 };
+  const call6 = { ...callOf(event.function_name, event.function_args), ...place2, id: text(event.call_id) ?? id2 };
   const errorType = failureOf4(event.status, event.error_type, event.execution_status !== "not_started");
   const startedAt = (time(event["event.timestamp"]) ?? NaN) - (amount(event.duration_ms) ?? 0) || void 0;
   const result = { output: event.error, errorType, lines: editedLines(event.metadata) };
-  return [ended({ ...call8, startedAt, callId: text(event.call_id) ?? "" }, result)];
+  return [ended({ ...call6, startedAt, callId: text(event.call_id) ?? "" }, result)];
+}
+function taskOf2({ id: id2, name: name2, content }) {
+  const { prompt, subagent_type: type = "general-purpose" } = object(content?.toolInput);
+  return name2 === "agent" ? [{ type: "subagent", phase: "note", id: `${type}-${id2}`, content: { prompt } }] : [];
 }
 function assistant(row, parts, memory2) {
-  const { turn: turn3, reply: id2 } = memory2;
-  const calls = parts.map((part) => object(part.functionCall)).filter((call8) => text(call8.id)).map((call8) => ({ ...callOf4(call8.name, call8.args), id: text(call8.id), turn: turn3 }));
+  const { turn: turn2, reply: id2 } = memory2;
+  const calls = parts.map((part) => object(part.functionCall)).filter((call6) => text(call6.id)).map((call6) => ({ ...callOf(call6.name, call6.args), id: text(call6.id), turn: turn2 }));
   const response2 = prose(parts.filter(({ thought }) => !thought));
   const content = replyContent(response2, prose(parts.filter(({ thought }) => thought)), calls);
   const windowTokens = count(row.contextWindowSize);
-  const reply2 = id2 ? [{ type: "llm", phase: "update", id: id2, turn: turn3, windowTokens, content }] : [];
+  const reply2 = id2 ? [{ type: "llm", phase: "update", id: id2, turn: turn2, windowTokens, content }] : [];
   memory2.reply = void 0;
   memory2.answered = calls.length === 0;
-  if (!memory2.answered) return [...reply2, ...calls.map((call8) => beginCall(memory2, call8, time(row.timestamp)))];
+  const starts = calls.flatMap((call6) => [beginCall(memory2, call6, time(row.timestamp)), ...taskOf2(call6)]);
+  if (!memory2.answered) return [...reply2, ...starts];
   return [...reply2, turnEvent(memory2, "end", { status: "ok", model: text(row.model), content: { response: response2 } })];
 }
 function subagentEnd(id2, status2, response2) {
-  const outcome2 = status2 === "completed" ? "ok" : status2 === "cancelled" ? "aborted" : "error";
-  return { type: "subagent", phase: "end", id: id2, status: outcome2, content: { response: response2 } };
+  return { type: "subagent", phase: "end", id: id2, status: statusOf(status2) ?? "error", content: { response: response2 } };
 }
-function subagentOf2({ id: spawnedBy }, display, { turn: turn3 }) {
-  const { type, subagentName, taskPrompt: prompt2, status: status2, result } = display;
+function subagentOf2({ id: spawnedBy }, display, { turn: turn2 }) {
+  const { type, subagentName, taskPrompt: prompt, status: status2, result } = display;
   const name2 = text(subagentName);
   if (type !== "task_execution" || !name2) return [];
   const id2 = `${name2}-${spawnedBy}`;
-  const known = { type: "subagent", phase: "update", id: id2, name: name2, spawnedBy, turn: turn3, content: { prompt: prompt2 } };
+  const known = { type: "subagent", phase: "update", id: id2, name: name2, spawnedBy, turn: turn2, content: { prompt } };
   return status2 === "background" ? [known] : [known, subagentEnd(id2, status2, result)];
 }
 function noticed(notice, memory2) {
   const field2 = (name2) => notice.split(`<${name2}>`, 2)[1]?.split(`</${name2}>`, 1)[0];
   const id2 = word(field2("task-id"));
   if (field2("kind") === "shell") {
-    const code = /^(?:exited with code )?(-?\d{1,10})$/.exec(field2("exit-code") ?? field2("result") ?? "")?.[1];
+    const exitCode = exitCodeIn(field2("exit-code") ?? field2("result"), /^(?:exited with code )?(-?\d{1,10})$/);
     const errorType = field2("status") === "failed" ? "error" : void 0;
-    return endShell(memory2, id2, { errorType, exitCode: code ? Number(code) : void 0 });
+    return endShell(memory2, id2, { errorType, exitCode });
   }
   return id2?.endsWith(`-${field2("tool-use-id")}`) ? [subagentEnd(id2, field2("status"), field2("result"))] : [];
 }
 function toolResult({ callId, status: status2, errorType, executionStatus, resultDisplay }, parts, memory2) {
-  const call8 = takeCall(memory2, callId);
-  if (!call8) return [];
+  const call6 = takeCall(memory2, callId);
+  if (!call6) return [];
   const { output, error } = object(object(parts[0]?.functionResponse).response);
-  const result = resultOf(call8.name, output ?? error, resultDisplay);
+  const result = resultOf(call6.name, output ?? error, resultDisplay);
   const failure = failureOf4(status2, errorType, executionStatus !== "not_started") ?? result.errorType;
-  const end = ended({ ...call8, turn: memory2.turn }, { ...result, errorType: failure });
-  keepShell(memory2, { ...call8, turn: memory2.turn }, result.shell);
-  const events = [...subagentOf2(call8, object(resultDisplay), memory2), end];
+  const end = ended({ ...call6, turn: memory2.turn }, { ...result, errorType: failure });
+  keepShell(memory2, { ...call6, turn: memory2.turn }, result.shell);
+  const events = [...subagentOf2(call6, object(resultDisplay), memory2), end];
   return executionStatus === "cancelled" ? [...events, turnEvent(memory2, "end", { status: "aborted" })] : events;
 }
 function eventsOf7(row, memory2) {
@@ -4113,7 +4170,7 @@ function eventsOf7(row, memory2) {
   if (row.type === "assistant") return assistant(row, parts, memory2);
   if (row.type === "tool_result") return toolResult(object(row.toolCallResult), parts, memory2);
   if (row.type !== "user") return [];
-  memory2.failures = void 0;
+  memory2.failedAt = void 0;
   if (!row.subtype) return [beginTurn(memory2, id2, typedPrompt(parts) ?? "")];
   const notices = row.subtype === "notification" ? prose(parts)?.split("</task-notification>") ?? [] : [];
   const ends = notices.flatMap((notice) => noticed(notice, memory2));
@@ -4135,21 +4192,21 @@ var reader7 = {
 var transcript_default5 = reader7;
 
 // adapters/qwen/index.ts
-function call5(payload) {
+function call3(payload) {
   const id2 = text(payload.tool_call_id);
-  const start = callOf4(payload.tool_name, payload.tool_input, text(payload.agent_id));
+  const start = callOf(payload.tool_name, payload.tool_input, text(payload.agent_id));
   return { ...start, id: id2 ?? text(payload.tool_use_id), standIn: !id2, durationMs: amount(payload.duration_ms) };
 }
-function callEnd4(payload, errorType) {
-  const start = call5(payload);
+function callEnd5(payload, errorType) {
+  const start = call3(payload);
   const { llmContent = payload.error, returnDisplay } = object(payload.tool_response);
   const result = resultOf(start.name, llmContent, returnDisplay);
   return [ended(start, { ...result, errorType: errorType ?? result.errorType })];
 }
-function prompted5({ prompt: prompt2, submitted_prompt: typed, prompt_id, agent_id }) {
-  if (agent_id || !text(typed ?? prompt2)) return [];
+function prompted6({ prompt, submitted_prompt: typed, prompt_id, agent_id }) {
+  if (agent_id || !text(typed ?? prompt)) return [];
   const isTyped = typed !== void 0 || !prompt_id;
-  const content = isTyped ? { prompt: typedPrompt(typed ?? prompt2) } : void 0;
+  const content = isTyped ? { prompt: typedPrompt(typed ?? prompt) } : void 0;
   return [{ type: "turn", phase: isTyped ? "start" : "update", background: true, content }];
 }
 function stopped3(payload) {
@@ -4181,11 +4238,11 @@ var qwen = {
   turnsByTime: true,
   hooks: timed({
     SessionStart: (payload) => [{ type: "session", phase: "start", model: text(payload.model) }],
-    SessionEnd: (payload) => [{ type: "session", phase: "end", details: { "session.reason": word(payload.reason) } }],
-    UserPromptSubmit: prompted5,
-    PreToolUse: ifUsers((payload) => [{ ...call5(payload), phase: "start" }]),
-    PostToolUse: ifUsers(callEnd4),
-    PostToolUseFailure: ifUsers((payload) => callEnd4(payload, payload.is_interrupt === true ? "interrupted" : "error")),
+    SessionEnd: sessionEnded,
+    UserPromptSubmit: prompted6,
+    PreToolUse: ifUsers((payload) => [{ ...call3(payload), phase: "start" }]),
+    PostToolUse: ifUsers(callEnd5),
+    PostToolUseFailure: ifUsers((payload) => callEnd5(payload, payload.is_interrupt === true ? "interrupted" : "error")),
     SubagentStart: (payload) => subagent4(payload, { phase: "start" }),
     // Rows are written in the background, and can come after these hooks. A subagent with a file of its own has no
     // turn that waits for them.
@@ -4239,16 +4296,16 @@ function setup8(_env, home) {
 }
 
 // adapters/windsurf/index.ts
-function turn2(payload, phase, content) {
+function turn(payload, phase, content) {
   const model = payload.model_name === "Unknown" ? void 0 : text(payload.model_name);
   return [{ type: "turn", phase, id: text(payload.execution_id), at: time(payload.timestamp), model, content }];
 }
-function call6(payload, tool2, phase) {
+function call4(payload, tool2, phase) {
   const { mcp_result: result, ...info } = object(payload.tool_info);
   const isMcp = tool2 === "mcp_tool_use";
   const name2 = isMcp ? text(info.mcp_tool_name) : tool2;
   const input = isMcp ? info.mcp_tool_arguments : info;
-  const holdsFile5 = isMcp ? isMcpFileTool(name2 ?? "") : tool2 !== "run_command";
+  const holdsFile = isMcp ? isMcpFileTool(name2 ?? "") : tool2 !== "run_command";
   return [
     {
       type: "tool",
@@ -4260,7 +4317,7 @@ function call6(payload, tool2, phase) {
       distinct: [result],
       mcpServer: text(info.mcp_server_name),
       skill: tool2 === "read_code" ? skillIn(info.file_path, "path") : skillIn(info.command_line, "command"),
-      content: { ...inputContent(holdsFile5, input), ...outputContent(holdsFile5, result) }
+      content: { ...inputContent(holdsFile, input), ...outputContent(holdsFile, result) }
     }
   ];
 }
@@ -4269,12 +4326,12 @@ function foldersOf(payload) {
   return texts(process.cwd(), cwd, edits && text(file)?.replace(/[\\/][^\\/]*$/, ""));
 }
 var hooks2 = {
-  pre_user_prompt: (payload) => turn2(payload, "start", { prompt: object(payload.tool_info).user_prompt }),
-  post_cascade_response: (payload) => turn2(payload, "end", { response: object(payload.tool_info).response })
+  pre_user_prompt: (payload) => turn(payload, "start", { prompt: object(payload.tool_info).user_prompt }),
+  post_cascade_response: (payload) => turn(payload, "end", { response: object(payload.tool_info).response })
 };
 for (const tool2 of TOOLS) {
-  hooks2[`pre_${tool2}`] = (payload) => call6(payload, tool2, "start");
-  hooks2[`post_${tool2}`] = (payload) => call6(payload, tool2, "end");
+  hooks2[`pre_${tool2}`] = (payload) => call4(payload, tool2, "start");
+  hooks2[`post_${tool2}`] = (payload) => call4(payload, tool2, "end");
 }
 var windsurf = {
   name: "windsurf",
@@ -4328,6 +4385,44 @@ function errorMessage(error) {
   return error instanceof Error ? error.message || (errorCode(error) ?? error.name) : String(error);
 }
 
+// lib/privacy/own-patterns.ts
+var OTHER_DIALECT = /\[:[a-z]+:\]|(?<!\\)\\[AzZhQ]/;
+function compile(source, givenFlags = "") {
+  if (OTHER_DIALECT.test(source)) throw new Error("another dialect");
+  const ignoresCase = source.startsWith("(?i)") || givenFlags.includes("i");
+  const flags = `gm${ignoresCase ? "i" : ""}${/\\p\{/i.test(source) ? "u" : ""}`;
+  return new RegExp(source.replace(/^\(\?i\)/, ""), flags);
+}
+function readingsOf(line) {
+  const [uncommented = line] = line.split(/(?<!\s)\s+#\s/);
+  const [, , wrapped, flags] = /^(["'/])(.+)\1([gimsu]*)$/.exec(uncommented) ?? [];
+  const whole2 = [.../* @__PURE__ */ new Set([line, uncommented])].map((source) => compile(source));
+  return wrapped ? [...whole2, compile(wrapped, flags)] : whole2;
+}
+function readOwnPatterns(files = []) {
+  const patterns = [];
+  for (const file of files) {
+    let text2;
+    try {
+      if (!fs.statSync(file).isFile()) return `${file} is not a regular file`;
+      text2 = fs.readFileSync(file, "utf8");
+    } catch (error) {
+      return `${file} cannot be read (${errorCode(error)})`;
+    }
+    for (const [index, raw] of text2.split(/\r\n?|\n/).entries()) {
+      const line = raw.trim();
+      if (line === "" || line.startsWith("#")) continue;
+      if (/[\0\ufffd]/.test(line)) return `${file} is not UTF-8`;
+      try {
+        patterns.push(...readingsOf(line));
+      } catch {
+        return `${file}, line ${index + 1}, is not a regular expression of JavaScript's`;
+      }
+    }
+  }
+  return patterns;
+}
+
 // lib/system/fingerprint.ts
 var SAMPLE_CHARS = 1024;
 var hex = (bits) => (bits >>> 0).toString(16).padStart(8, "0");
@@ -4350,6 +4445,7 @@ var KIND_OF_SLOT = {
   title: "prompts",
   response: "responses",
   thinking: "responses",
+  summary: "responses",
   error: "responses",
   toolCalls: "tool-input",
   toolInput: "tool-input",
@@ -4364,6 +4460,7 @@ var KIND_OF_SLOT = {
   repoCommit: "repo",
   repoRemote: "repo"
 };
+var MAY_NAME_OWNER = /(^|[._])(model|provider|mcpServer)$/;
 var MAX_NAME_CHARS = 256;
 var MAX_FINGERPRINTED_VALUES = 500;
 var CUT_MARK = "\u2026";
@@ -4391,7 +4488,7 @@ function cleanNames(fields2) {
     let value = named2[key];
     if (typeof value !== "string") continue;
     if (value.length > MAX_NAME_CHARS) value = value.slice(0, MAX_NAME_CHARS - 16) + fingerprint(value);
-    named2[key] = /(^|[._])(model|provider|mcpServer)$/.test(key) ? withoutOwner(String(value)) : value;
+    named2[key] = MAY_NAME_OWNER.test(key) ? withoutOwner(String(value)) : value;
   }
 }
 function lengthOf(value) {
@@ -4411,7 +4508,7 @@ function keptStarts(bodies, { maxChars }) {
   }
   return starts;
 }
-function toStored({ distinct, match, content, folder: folder8, ...structure2 }, privacy, workspace = []) {
+function toStored({ distinct, match, content, folder: folder8, folderUnknown, ...structure2 }, privacy, workspace = []) {
   const stored = structure2;
   for (const fields2 of [stored, stored.details, stored.attributes]) cleanNames(fields2);
   if (distinct !== void 0) {
@@ -4425,56 +4522,18 @@ function toStored({ distinct, match, content, folder: folder8, ...structure2 }, 
   if (stored.type === "tool" && stored.phase === "end" && result !== void 0) {
     stored.attributes = { "coding_agent.tool.result_chars": lengthOf(result), ...stored.attributes };
   }
-  if (privacy.kinds.length === 0) return stored;
+  if (privacy.kinds.length === 0 || folderUnknown && privacy.hasFolderLists) return stored;
   const isHidden = (asked, shown) => privacy.namesHiddenPath({ workspace, asked, shown });
   const bodies = [content.fileInput, content.fileOutput, content.toolOutput, content.toolError];
   if (stored.type !== "llm" && isHidden([folder8, content.toolInput], keptStarts(bodies, privacy))) {
     return { ...stored, withheld: true };
   }
-  const toolCalls = Array.isArray(content.toolCalls) ? content.toolCalls.map((call8) => isHidden(object(call8).input) ? { ...call8, input: void 0 } : call8) : content.toolCalls;
+  const toolCalls = Array.isArray(content.toolCalls) ? content.toolCalls.map((call6) => isHidden(object(call6).input) ? { ...call6, input: void 0 } : call6) : content.toolCalls;
   const allowed = keepKinds({ ...content, toolCalls }, privacy.kinds);
   if (allowed) {
     stored.content = Object.fromEntries(Object.entries(allowed).map(([slot, value]) => [slot, privacy.redact(value)]));
   }
   return stored;
-}
-
-// lib/privacy/own-patterns.ts
-var OTHER_DIALECT = /\[:[a-z]+:\]|(?<!\\)\\[AzZhQ]/;
-function compile(source, givenFlags = "") {
-  if (OTHER_DIALECT.test(source)) throw new Error("another dialect");
-  const ignoresCase = source.startsWith("(?i)") || givenFlags.includes("i");
-  const flags = `gm${ignoresCase ? "i" : ""}${/\\p\{/i.test(source) ? "u" : ""}`;
-  return new RegExp(source.replace(/^\(\?i\)/, ""), flags);
-}
-function readingsOf(line) {
-  const [uncommented = line] = line.split(/(?<!\s)\s+#\s/);
-  const [, , wrapped, flags] = /^(["'/])(.+)\1([gimsu]*)$/.exec(uncommented) ?? [];
-  const whole2 = [.../* @__PURE__ */ new Set([line, uncommented])].map((source) => compile(source));
-  return wrapped ? [...whole2, compile(wrapped, flags)] : whole2;
-}
-function readOwnPatterns(files) {
-  const patterns = [];
-  for (const file of files) {
-    let text2;
-    try {
-      if (!fs.statSync(file).isFile()) return `${file} is not a regular file`;
-      text2 = fs.readFileSync(file, "utf8");
-    } catch (error) {
-      return `${file} cannot be read (${errorCode(error)})`;
-    }
-    for (const [index, raw] of text2.split(/\r\n?|\n/).entries()) {
-      const line = raw.trim();
-      if (line === "" || line.startsWith("#")) continue;
-      if (/[\0\ufffd]/.test(line)) return `${file} is not UTF-8`;
-      try {
-        patterns.push(...readingsOf(line));
-      } catch {
-        return `${file}, line ${index + 1}, is not a regular expression of JavaScript's`;
-      }
-    }
-  }
-  return patterns;
 }
 
 // lib/settings/repo.ts
@@ -4492,20 +4551,20 @@ function checkoutAround(root) {
   if (!fs.existsSync(path.join(root, ".git"))) {
     return path.dirname(root) === root ? void 0 : checkoutAround(path.dirname(root));
   }
-  const own3 = path.resolve(root, /^gitdir: (.+)/.exec(read7(root, ".git"))?.[1] ?? ".git");
-  return { root, own: own3, shared: path.resolve(own3, read7(own3, "commondir")) };
+  const own = path.resolve(root, /^gitdir: (.+)/.exec(read7(root, ".git"))?.[1] ?? ".git");
+  return { root, own, shared: path.resolve(own, read7(own, "commondir")) };
 }
-function mainRootOf({ root, own: own3, shared: shared2 }) {
-  if (own3 === shared2) return root;
+function mainRootOf({ root, own, shared: shared2 }) {
+  if (own === shared2) return root;
   return path.basename(shared2).startsWith(".") ? path.dirname(shared2) : shared2;
 }
-function mainCheckoutOf(place3) {
-  const checkout = checkoutAround(place3);
+function mainCheckoutOf(place2) {
+  const checkout = checkoutAround(place2);
   if (!checkout) return void 0;
-  const { root, own: own3, shared: shared2 } = checkout;
-  if (own3 !== shared2) return path.join(mainRootOf(checkout), path.relative(root, place3));
+  const { root, own, shared: shared2 } = checkout;
+  if (own !== shared2) return path.join(mainRootOf(checkout), path.relative(root, place2));
   const outer = path.dirname(root) === root ? void 0 : mainCheckoutOf(path.dirname(root));
-  return outer && path.join(outer, path.relative(path.dirname(root), place3));
+  return outer && path.join(outer, path.relative(path.dirname(root), place2));
 }
 var withoutCredentials = (remote) => remote?.replace(/\/\/[^/]*@/, "//").replace(/[?#].*/, "");
 function nameOf(remote, root, home) {
@@ -4516,8 +4575,8 @@ function nameOf(remote, root, home) {
 function describeRepo(folder8, home) {
   const checkout = checkoutAround(folder8);
   if (!checkout) return void 0;
-  const { own: own3, shared: shared2 } = checkout;
-  const head = read7(own3, "HEAD");
+  const { own, shared: shared2 } = checkout;
+  const head = read7(own, "HEAD");
   const ref = /^ref: (refs\/heads\/[^.].*)/.exec(head)?.[1];
   const packed2 = () => read7(shared2, "packed-refs").split("\n").find((line) => line.endsWith(` ${ref}`));
   const repoRemote = withoutCredentials(
@@ -4625,8 +4684,8 @@ function readEnvFile(file, exists) {
   for (const [index, raw] of text2.split(/\r\n?|\n/).entries()) {
     const line = raw.trim();
     if (line === "" || line.startsWith("#")) continue;
-    const [, written, given = ""] = /^(?:export\s+)?(\w+)\s*=\s*(.*)/is.exec(line) ?? [];
-    const name2 = written?.toUpperCase();
+    const name2 = /^(?:EXPORT\s+)?(\w+)\s*=/.exec(line.toUpperCase())?.[1];
+    const given = line.slice(line.indexOf("=") + 1).trimStart();
     if (name2 && hasTrait(name2, "limit") && given.split(/\s#/)[0]?.includes("\uFFFD")) throw new Error(NOT_UTF8);
     if (!name2) {
       const namesLimit = line.match(/FI_\w+/gi)?.some((word3) => hasTrait(word3.toUpperCase(), "limit"));
@@ -4737,21 +4796,21 @@ function readFolderLists({ all, home, problems }) {
   );
   return lists.length > 0 ? lists : void 0;
 }
-function realPath(place3) {
-  const real = attempt(() => fs.realpathSync.native(place3));
+function realPath(place2) {
+  const real = attempt(() => fs.realpathSync.native(place2));
   if (typeof real === "string") return real;
-  const parent = path.dirname(place3);
-  return parent === place3 ? place3 : path.join(realPath(parent), path.basename(place3));
+  const parent = path.dirname(place2);
+  return parent === place2 ? place2 : path.join(realPath(parent), path.basename(place2));
 }
-function aliasesOf(place3) {
-  const real = realPath(path.resolve(place3));
-  return [path.resolve(place3), real, mainCheckoutOf(real) ?? real];
+function aliasesOf(place2) {
+  const real = realPath(path.resolve(place2));
+  return [path.resolve(place2), real, mainCheckoutOf(real) ?? real];
 }
-function comparable(place3) {
-  const whole2 = path.join(place3, path.sep).normalize();
+function comparable(place2) {
+  const whole2 = path.join(place2, path.sep).normalize();
   return process.platform === "linux" ? whole2 : whole2.toLowerCase();
 }
-var isWithin = (folder8, place3) => comparable(place3).startsWith(comparable(folder8));
+var isWithin = (folder8, place2) => comparable(place2).startsWith(comparable(folder8));
 function leavesOut({ only, folders }) {
   const roots = folders?.flatMap((folder8) => [folder8, realPath(folder8)]);
   return (aliases) => !roots || aliases.some((one2) => roots.some((root) => isWithin(root, one2))) !== only;
@@ -4806,6 +4865,7 @@ function readLabels(sources) {
   };
 }
 function parseTraceparent(value) {
+  if (!value) return void 0;
   const [, traceId, spanId] = /^00-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}$/.exec(value.toLowerCase()) ?? [];
   return traceId && spanId ? { traceId, spanId } : void 0;
 }
@@ -4817,7 +4877,7 @@ function readScope(sources) {
 }
 function readTraceContext(sources) {
   const traceparent = sources.text("FI_HOOK_TRACEPARENT");
-  const parent = parseTraceparent(traceparent ?? "");
+  const parent = parseTraceparent(traceparent);
   if (traceparent && !parent)
     sources.reject("FI_HOOK_TRACEPARENT", "00-<32 hex digits>-<16 hex digits>-<2 hex digits>");
   const seed = sources.text("FI_HOOK_TRACE_SEED");
@@ -4826,18 +4886,17 @@ function readTraceContext(sources) {
     scope: readScope(sources) ?? (seed ? "turn" : void 0),
     parent,
     // The host may have made this one up and never send it, so it is a link and not a parent.
-    link: parent ? void 0 : parseTraceparent(sources.text("TRACEPARENT") ?? ""),
+    link: parent ? void 0 : parseTraceparent(sources.text("TRACEPARENT")),
     seed
   };
 }
 function readContent(sources) {
-  const redactFiles = sources.all.flatMap((source) => sources.path("FI_HOOK_REDACT_FILE", source) ?? []);
-  const patterns = redactFiles.length > 0 ? readOwnPatterns(redactFiles) : [];
-  if (typeof patterns === "string") {
-    sources.problems.push(`content is withheld, because FI_HOOK_REDACT_FILE ${patterns}`);
-    return {};
-  }
-  return { content: readContentKinds(sources), contentFile: sources.sourceOf(CONTENT_SETTING)?.file, redactFiles };
+  return {
+    content: readContentKinds(sources),
+    contentFile: sources.sourceOf(CONTENT_SETTING)?.file,
+    // Every source's patterns apply, so that none can undo another's.
+    redactFiles: sources.all.flatMap((source) => sources.path("FI_HOOK_REDACT_FILE", source) ?? [])
+  };
 }
 function readTranscripts(sources) {
   const all = sources.text("FI_HOOK_TRANSCRIPTS")?.toLowerCase() === "all";
@@ -4947,6 +5006,11 @@ function loadSettings(given = process.env) {
   if (env.FI_HOOK_PLUGIN && !policy?.fixesBackend) sources.all.push(pluginSource(env));
   const options = readOptions(sources);
   if (policy) narrowBelowPolicy(options, sources);
+  const patterns = readOwnPatterns(options.redactFiles);
+  if (typeof patterns === "string") {
+    problems.push(`content is withheld, because FI_HOOK_REDACT_FILE ${patterns}`);
+    options.content = [];
+  }
   const disabled = sources.switch("FI_HOOK_DISABLED", false, true);
   return {
     env,
@@ -4961,12 +5025,14 @@ function loadSettings(given = process.env) {
     dryRun: sources.switch("FI_HOOK_DRY_RUN", false, true),
     sync: sources.switch("FI_HOOK_SYNC", false, false),
     timeoutMs: (sources.number("FI_HOOK_TIMEOUT", 0.01, 600) ?? 10) * 1e3,
-    options
+    options,
+    patterns
   };
 }
 
 // lib/system/files.ts
 var PRIVATE_FILE = 384;
+var PROGRAM_FOLDERS = ["/usr/local/bin", "/opt/homebrew/bin", "/usr/bin", "/bin"];
 var LOCKED_PAUSES_MS = [10, 20, 40, 80, 150, 300, 400];
 function whenUnlocked(action) {
   for (const ms of LOCKED_PAUSES_MS) {
@@ -5031,7 +5097,7 @@ function readJson(file) {
 function replaceFile(file, text2, mode = PRIVATE_FILE) {
   const draft = `${file}.${randomName()}.tmp`;
   try {
-    fs.writeFileSync(draft, text2, { mode });
+    for (const part of [text2].flat()) fs.appendFileSync(draft, part, { mode });
     whenUnlocked(() => fs.renameSync(draft, file));
   } catch (error) {
     remove(draft);
@@ -5091,6 +5157,9 @@ function parcelsIn(routeFolder, shelf) {
     };
   });
 }
+function allParcelsIn(routeFolder) {
+  return [...parcelsIn(routeFolder, "outbox"), ...parcelsIn(routeFolder, "refused")];
+}
 function countSpans(parcels) {
   return parcels.reduce((sum, { spans }) => sum + spans, 0);
 }
@@ -5144,10 +5213,16 @@ function urlUnder(base, path2) {
 }
 
 // lib/delivery/network.ts
-var CONNECTION_VARIABLES = /^((HTTPS?|NO)_PROXY|NODE_(EXTRA_CA_CERTS|USE_SYSTEM_CA)|SSL_CERT_(FILE|DIR)|FI_HOOK_(TIMEOUT|CLIENT_\w+))$/i;
+var CONNECTION_VARIABLES = [
+  ...["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy"],
+  ...["NODE_EXTRA_CA_CERTS", "NODE_USE_SYSTEM_CA", "SSL_CERT_FILE", "SSL_CERT_DIR"],
+  ...["FI_HOOK_CLIENT_CERTIFICATE", "FI_HOOK_CLIENT_KEY"]
+];
+var TRUST_OPTIONS = ["--use-system-ca", "--use-openssl-ca"];
 function connectionVariables(env) {
-  const trustOptions = env.NODE_OPTIONS?.match(/--use-(system|openssl)-ca/g)?.join(" ");
-  return { ...variablesNamed(env, CONNECTION_VARIABLES), NODE_OPTIONS: trustOptions };
+  const variables = CONNECTION_VARIABLES.filter((name2) => env[name2]).map((name2) => [name2, env[name2]]);
+  const options = TRUST_OPTIONS.filter((option) => env.NODE_OPTIONS?.includes(option));
+  return { ...Object.fromEntries(variables), NODE_OPTIONS: options.join(" ") || void 0 };
 }
 function networkOf(settings) {
   const { sources, env } = settings;
@@ -5188,7 +5263,7 @@ var OPERATIONS = {
   tool: "execute_tool",
   llm: "chat"
 };
-var PROVIDERS3 = [
+var PROVIDERS2 = [
   [/^arn:aws[\w-]*:bedrock:|^(\w+\.)?anthropic\./, "aws.bedrock"],
   [/^(anthropic\/)?claude/, "anthropic"],
   [/^(openai\/)?(gpt-\d|o\d|codex-)/, "openai"],
@@ -5203,7 +5278,7 @@ function totalTokens({ input, output } = {}) {
 var isRetrieval = ({ attributes: attributes2 }) => attributes2["gen_ai.operation.name"] === "retrieval";
 var operationOf = (span) => isRetrieval(span) ? "retrieval" : OPERATIONS[span.type];
 function providerOf2({ provider, model = "" }) {
-  return provider ?? PROVIDERS3.find(([start]) => start.test(model.toLowerCase()))?.[1];
+  return provider ?? PROVIDERS2.find(([start]) => start.test(model.toLowerCase()))?.[1];
 }
 function genAiIdentity(span) {
   return {
@@ -5252,19 +5327,22 @@ function join({ options }, ...parts) {
   return cut(parts.filter(Boolean).join("\n\n"), options.maxChars) || void 0;
 }
 function inputOf(span, batch) {
-  const { prompt: prompt2, toolInput, fileInput } = span.content ?? {};
+  const { summary, prompt, toolInput, fileInput } = span.content ?? {};
   const results = resultsOf(span).map(({ name: name2, response: response2 }) => name2 ? `${name2}: ${response2}` : response2);
-  return join(batch, ...results, prompt2, toolInput, fileInput);
+  return join(batch, summary, ...results, prompt, toolInput, fileInput);
 }
-function outputOf({ content = {} }, batch) {
+function outputOf2({ content = {} }, batch) {
   return join(batch, content.response ?? content.thinking, content.toolCalls, content.toolOutput, content.fileOutput);
+}
+function thinkingOf({ content = {} }) {
+  return content.response && content.thinking;
 }
 function errorTextOf({ content = {} }) {
   return content.toolError ?? content.error;
 }
-function replyOf3(span, batch) {
+function replyOf2(span, batch) {
   const toolCalls = callsOf(span).length > 0 ? void 0 : span.content?.toolCalls;
-  return outputOf({ ...span, content: { ...span.content, thinking: void 0, toolCalls } }, batch);
+  return outputOf2({ ...span, content: { ...span.content, thinking: void 0, toolCalls } }, batch);
 }
 function callsInBrokenList(line) {
   const heads = [...line.matchAll(CALL_HEAD)];
@@ -5323,8 +5401,8 @@ function futureAgiAttributes(span, batch, counted) {
     "llm.token_count.prompt_details.cache_write": usage2?.cacheWrite,
     "gen_ai.cost.total": counted ? span.costUsd : void 0,
     "input.value": inputOf(span, batch),
-    "output.value": outputOf(span, batch),
-    "coding_agent.thinking": span.content?.response && span.content.thinking,
+    "output.value": outputOf2(span, batch),
+    "coding_agent.thinking": thinkingOf(span),
     "exception.message": errorTextOf(span),
     ...sessionContent(span),
     "user.id": user,
@@ -5354,7 +5432,8 @@ function hasKeys(sources) {
   return KEYS.every((name2) => sources.text(name2));
 }
 function futureAgiSettings({ sources, policy }) {
-  const isChosenHere = /futureagi/i.test(sources.only(({ file }) => !file).text("FI_HOOK_DESTINATION") ?? "");
+  const chosen = sources.only(({ file }) => !file).text("FI_HOOK_DESTINATION");
+  const isChosenHere = chosen?.toLowerCase().includes("futureagi");
   const keys = hasKeys(sources.saved()) && !isChosenHere ? sources.saved() : sources;
   const savedIn = KEYS.map((name2) => keys.sourceOf(name2)).find((source) => source?.file);
   const addresses = savedIn ? sources.only((source) => source === savedIn || source === policy) : sources;
@@ -5379,6 +5458,7 @@ var futureagi = {
     { setting: "FI_OTLP_ENDPOINT", optional: true },
     ...CLIENT_CERTIFICATE_ASKS
   ],
+  alsoReads: ["FI_HOOK_DESTINATION"],
   target(settings) {
     const places = futureAgiSettings(settings);
     const read8 = (name2) => places[name2]?.text(name2);
@@ -5429,7 +5509,7 @@ function conversation(span, batch, error) {
     ({ id: id2, response: response2 }) => message2("tool", { type: "tool_call_response", id: id2, response: response2 })
   );
   const calls = callsOf(span).map(({ id: id2, name: name2, input }) => ({ type: "tool_call", id: id2, name: name2, arguments: input }));
-  const said = [textPart(typed.thinking, "reasoning"), textPart(replyOf3(span, batch)), ...calls, textPart(error)];
+  const said = [textPart(typed.thinking, "reasoning"), textPart(replyOf2(span, batch)), ...calls, textPart(error)];
   return messageAttributes(
     span,
     [...results, ...message2("user", textPart(inputOf({ ...span, content: typed }, batch)))],
@@ -5439,7 +5519,7 @@ function conversation(span, batch, error) {
 function genAiContent(span, batch) {
   if (isRetrieval(span)) return { "gen_ai.retrieval.query.text": inputOf(span, batch) };
   if (span.type !== "tool") return conversation(span, batch);
-  return { "gen_ai.tool.call.arguments": inputOf(span, batch), "gen_ai.tool.call.result": outputOf(span, batch) };
+  return { "gen_ai.tool.call.arguments": inputOf(span, batch), "gen_ai.tool.call.result": outputOf2(span, batch) };
 }
 var agentNameOf = (span, { app: app2 }) => span.type === "turn" || span.type === "session" ? app2 : span.attributes["gen_ai.agent.name"];
 function conventionalName(span, batch) {
@@ -5465,7 +5545,7 @@ var genAiDialect = {
     "gen_ai.usage.cost": ownFigures(span).costUsd,
     ...genAiContent(span, batch),
     // Phoenix's list of traces reads only these. The conventions' key for retrieved documents needs ids and scores.
-    ...span.type !== "tool" && span.type !== "llm" && { "input.value": inputOf(span, batch), "output.value": outputOf(span, batch) },
+    ...span.type !== "tool" && span.type !== "llm" && { "input.value": inputOf(span, batch), "output.value": outputOf2(span, batch) },
     "exception.message": errorTextOf(span),
     ...sessionContent(span)
   })
@@ -5473,7 +5553,7 @@ var genAiDialect = {
 function toolMessages(span, batch) {
   const { "gen_ai.tool.call.id": id2, "gen_ai.tool.name": name2 = span.name } = span.attributes;
   const input = inputOf(span, batch);
-  const response2 = [outputOf(span, batch), errorTextOf(span)].filter(Boolean).join("\n\n");
+  const response2 = [outputOf2(span, batch), errorTextOf(span)].filter(Boolean).join("\n\n");
   return messageAttributes(
     span,
     message2("assistant", input && { type: "tool_call", id: id2, name: name2, arguments: unwrap(input) }),
@@ -5500,15 +5580,13 @@ var introspectionDialect = {
 // lib/destinations/introspection.ts
 var TOKEN = "INTROSPECTION_TOKEN";
 var BASE_URL = "INTROSPECTION_BASE_OTEL_URL";
-var MARGIN_SECONDS = 60;
 var SWITCH = "INTROSPECTION_PLUGIN_TELEMETRY";
+var MARGIN_SECONDS = 60;
 function readOwnFile(file) {
   const text2 = attempt(() => new TextDecoder().decode(fs.readFileSync(file)));
   return errorCode(text2) === "ENOENT" ? void 0 : object(unwrap(text2));
 }
-function consentLevels({ sources, home }) {
-  const file = path.join(home, ".introspection", "telemetry.json");
-  const consent = readOwnFile(file);
+function consentLevels({ sources }, consent, file) {
   const stored = consent && {
     level: consent.version === 1 && consent.enabled === true && consent.content,
     where: file
@@ -5533,12 +5611,16 @@ var introspection = {
     { setting: BASE_URL, optional: true },
     ...CLIENT_CERTIFICATE_ASKS
   ],
+  alsoReads: [SWITCH],
   target(settings) {
-    const levels = consentLevels(settings);
+    const folder8 = path.join(settings.home, ".introspection");
+    const consentFile = path.join(folder8, "telemetry.json");
+    const consent = readOwnFile(consentFile);
+    const levels = consentLevels(settings, consent, consentFile);
     const refusal2 = levels.find(({ level }) => level !== "full" && level !== "on" && level !== "metadata");
     if (refusal2) return `${refusal2.where} turns it off`;
     const group = groupOf(settings, [TOKEN, BASE_URL]);
-    const login = !group.text(TOKEN) && readOwnFile(path.join(settings.home, ".introspection", "credentials.json")) || {};
+    const login = !group.text(TOKEN) && readOwnFile(path.join(folder8, "credentials.json")) || {};
     const token = group.text(TOKEN) ?? text(login.access_token);
     if (!token) return `run "introspection login", or set ${TOKEN}`;
     const base = (group.text(TOKEN) ? group : group.saved()).text(BASE_URL) ?? text(login.dp_url) ?? "https://otel.introspection.dev";
@@ -5546,6 +5628,7 @@ var introspection = {
     const misplaced = savedForElsewhere(group.sourceOf(TOKEN), [BASE_URL], endpoint);
     if (misplaced) return misplaced;
     const expired = (amount(login.expires_at) ?? Infinity) - MARGIN_SECONDS < Date.now() / 1e3;
+    const apps = list(consent?.targets);
     return {
       endpoint,
       account: accountOf(token, login),
@@ -5553,6 +5636,7 @@ var introspection = {
       secrets: [token, text(login.refresh_token) ?? "", text(login.cp_session) ?? ""],
       protocol: "http/protobuf",
       contentOffBy: levels.find(({ level }) => level !== "full")?.where,
+      onlyApps: apps.length > 0 ? { names: apps, by: `targets in ${consentFile}` } : void 0,
       blocked: expired ? "The login has expired. Run: introspection login" : void 0
     };
   }
@@ -5581,13 +5665,13 @@ function usageDetails(usage2, { attributes: attributes2 }) {
   });
 }
 function modelParameters(span) {
-  const own3 = Object.entries(span.attributes).flatMap(([key, value]) => {
+  const own = Object.entries(span.attributes).flatMap(([key, value]) => {
     const name2 = key.split(".model_params.")[1];
     return name2 ? [[name2, value]] : [];
   });
   const tiers = text(span.attributes["coding_agent.service_tier"])?.split("_") ?? [];
   const isSpeed = (tier) => tier === "fast" && providerOf2(span) !== "openai";
-  const pairs = [...own3, ...tiers.map((tier) => [isSpeed(tier) ? "speed" : "service_tier", tier])];
+  const pairs = [...own, ...tiers.map((tier) => [isSpeed(tier) ? "speed" : "service_tier", tier])];
   return pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : void 0;
 }
 function inputMessages(span) {
@@ -5597,7 +5681,7 @@ function inputMessages(span) {
     name: name2,
     content: response2
   }));
-  const typed = texts(span.content?.prompt).map((content) => ({ role: "user", content }));
+  const typed = texts(span.content?.summary, span.content?.prompt).map((content) => ({ role: "user", content }));
   return results.length > 0 ? JSON.stringify([...results, ...typed]) : void 0;
 }
 function outputMessage(span, batch) {
@@ -5609,7 +5693,7 @@ function outputMessage(span, batch) {
   if (calls.length === 0) return void 0;
   const thought = span.content?.thinking;
   const thinking = thought && [{ type: "thinking", content: thought }];
-  return JSON.stringify({ role: "assistant", content: replyOf3(span, batch), thinking, tool_calls: calls });
+  return JSON.stringify({ role: "assistant", content: replyOf2(span, batch), thinking, tool_calls: calls });
 }
 function outcome(span) {
   if (span.status === "error") return { level: "ERROR", status_message: errorTextOf(span) ?? span.errorType };
@@ -5620,7 +5704,7 @@ function observation(span, batch) {
   const { usage: usage2, costUsd } = ownFigures(span);
   const [input, output] = [
     inputMessages(span) ?? inputOf(span, batch),
-    outputMessage(span, batch) ?? outputOf(span, batch)
+    outputMessage(span, batch) ?? outputOf2(span, batch)
   ];
   const namesModel = span.type === "llm" && (usage2 || !(input || output));
   return {
@@ -5636,7 +5720,7 @@ function observation(span, batch) {
       model: span.model,
       provider: providerOf2(span),
       reasoning_tokens: usage2?.reasoning,
-      thinking: span.content?.response && span.content.thinking
+      thinking: thinkingOf(span)
     })
   };
 }
@@ -5707,10 +5791,14 @@ function anyValue(value) {
   if (Array.isArray(value)) return { arrayValue: { values: value.map(anyValue) } };
   return Number.isSafeInteger(value) ? { intValue: String(value) } : { doubleValue: value };
 }
-function keyValues(attributes2) {
-  return Object.entries(attributes2).flatMap(
-    ([key, value]) => value === void 0 || value === null ? [] : { key: key.toWellFormed(), value: anyValue(value) }
-  );
+function keyValues(attributes2, added2 = {}) {
+  const pairs = [];
+  const add2 = (key, value) => {
+    if (value !== void 0 && value !== null) pairs.push({ key: key.toWellFormed(), value: anyValue(value) });
+  };
+  for (const key in attributes2) if (!Object.hasOwn(added2, key)) add2(key, attributes2[key]);
+  for (const key in added2) add2(key, added2[key]);
+  return pairs;
 }
 function nanoseconds(ms) {
   return `${Math.max(Math.round(ms * 1e3), 1)}000`;
@@ -5732,15 +5820,15 @@ function spansOf(batch, { dialect }) {
   return dialect.spans?.(batch) ?? batch.spans;
 }
 function attributesOf(span, batch, { dialect }) {
-  return Object.assign({}, span.attributes, dialect.attributes(span, batch));
+  return { ...span.attributes, ...dialect.attributes(span, batch) };
 }
 function otlpSpan(span, batch, { dialect }) {
   const failed3 = span.status === "error";
   const errorText = failed3 ? dialect.errorText?.(span) : void 0;
   const exception = { "exception.type": span.errorType, "exception.message": errorText };
   const name2 = dialect.name?.(span, batch);
-  const attributes2 = attributesOf(span, batch, { dialect });
-  if (name2) attributes2["coding_agent.name"] = span.name;
+  const added2 = dialect.attributes(span, batch);
+  if (name2) added2["coding_agent.name"] = span.name;
   const endTimeUnixNano = nanoseconds(span.end);
   return {
     traceId: span.traceId,
@@ -5750,7 +5838,7 @@ function otlpSpan(span, batch, { dialect }) {
     kind: span.type === "llm" ? KIND.client : KIND.internal,
     startTimeUnixNano: nanoseconds(span.start),
     endTimeUnixNano,
-    attributes: keyValues(attributes2),
+    attributes: keyValues(span.attributes, added2),
     events: failed3 && dialect.exceptionEvents ? [{ timeUnixNano: endTimeUnixNano, name: "exception", attributes: keyValues(exception) }] : void 0,
     links: span.link && [span.link],
     status: {
@@ -5759,8 +5847,8 @@ function otlpSpan(span, batch, { dialect }) {
     }
   };
 }
-function encodeJson(batches, destination) {
-  const request2 = {
+function otlpRequest(batches, destination) {
+  return {
     resourceSpans: batches.map((batch) => ({
       resource: { attributes: keyValues(resourceOf(batch, destination)) },
       scopeSpans: [
@@ -5771,7 +5859,9 @@ function encodeJson(batches, destination) {
       ]
     }))
   };
-  return JSON.stringify(request2);
+}
+function encodeJson(batches, destination) {
+  return JSON.stringify(otlpRequest(batches, destination));
 }
 
 // lib/system/lines.ts
@@ -5779,7 +5869,7 @@ var CHUNK_BYTES = 256 * 1024;
 var MAX_LINE_BYTES = 64 * 1024 * 1024;
 var TOO_LONG = "\u2026";
 var NEWLINE = 10;
-function* linesOf4(descriptor, from2, to) {
+function* linesOf3(descriptor, from2, to) {
   const buffer = Buffer.allocUnsafe(Math.max(Math.min(CHUNK_BYTES, to - from2), 0));
   let partial = [];
   let lineStart = from2;
@@ -5810,22 +5900,20 @@ function lastLineOf(descriptor, from2, to) {
 }
 
 // lib/store/usage.ts
-var LANGFUSE = "langfuse.observation.";
-var TRULENS = "ai.observability.cost.";
 function usageOf3({ attributes: attributes2 }) {
-  const buckets = object(unwrap(attributes2[`${LANGFUSE}usage_details`]));
+  const buckets = object(unwrap(attributes2["langfuse.observation.usage_details"]));
   const cached = buckets.input_cached_tokens;
   const created = total(buckets.input_cache_creation, buckets.input_cache_creation_1h);
   const inputTokens = amount(
-    attributes2["gen_ai.usage.input_tokens"] ?? attributes2[`${TRULENS}num_prompt_tokens`] ?? total(buckets.input, cached, created)
+    attributes2["gen_ai.usage.input_tokens"] ?? attributes2["ai.observability.cost.num_prompt_tokens"] ?? total(buckets.input, cached, created)
   );
   const cacheReadTokens = amount(attributes2["gen_ai.usage.cache_read.input_tokens"] ?? cached);
   const outputTokens = amount(
-    attributes2["gen_ai.usage.output_tokens"] ?? attributes2[`${TRULENS}num_completion_tokens`] ?? buckets.output
+    attributes2["gen_ai.usage.output_tokens"] ?? attributes2["ai.observability.cost.num_completion_tokens"] ?? buckets.output
   );
   const outputAtLeast = amount(attributes2["coding_agent.usage.output_tokens_at_least"]);
   const costUsd = amount(
-    attributes2["gen_ai.cost.total"] ?? attributes2["gen_ai.usage.cost"] ?? attributes2["gen_ai.cost.usd"] ?? attributes2[`${TRULENS}cost`] ?? object(unwrap(attributes2[`${LANGFUSE}cost_details`])).total
+    attributes2["gen_ai.cost.total"] ?? attributes2["gen_ai.usage.cost"] ?? attributes2["gen_ai.cost.usd"] ?? attributes2["ai.observability.cost.cost"] ?? object(unwrap(attributes2["langfuse.observation.cost_details"])).total
   );
   return {
     inputTokens,
@@ -5843,7 +5931,7 @@ function hasTokens({ inputTokens, outputTokens }) {
 }
 function modelOf2({ attributes: attributes2 }) {
   return text(
-    attributes2["gen_ai.request.model"] ?? attributes2[`${TRULENS}model`] ?? attributes2[`${LANGFUSE}metadata.model`]
+    attributes2["gen_ai.request.model"] ?? attributes2["ai.observability.cost.model"] ?? attributes2["langfuse.observation.metadata.model"]
   );
 }
 
@@ -5863,24 +5951,31 @@ function milliseconds(nanoseconds2) {
   if (!(ms >= 0 && ms < LATEST_TIME)) throw new Error("not a time");
   return ms;
 }
+function storedSpan(span, resource) {
+  const attributes2 = plainAttributes(span.attributes);
+  const start = milliseconds(span.startTimeUnixNano);
+  return {
+    traceId: span.traceId.toLowerCase(),
+    spanId: span.spanId.toLowerCase(),
+    parentSpanId: span.parentSpanId?.toLowerCase(),
+    // Some dialects rename a span, and keep our name for it here.
+    name: String(attributes2["coding_agent.name"] ?? span.name),
+    start,
+    end: Math.max(start, milliseconds(span.endTimeUnixNano)),
+    failed: span.status?.code === STATUS.error,
+    succeeded: span.status?.code === STATUS.ok,
+    link: span.links?.[0],
+    attributes: attributes2,
+    resource
+  };
+}
 function spansIn(request2) {
-  return request2.resourceSpans.flatMap(({ resource, scopeSpans }) => {
+  const found2 = [];
+  for (const { resource, scopeSpans } of request2.resourceSpans) {
     const shared2 = plainAttributes(resource?.attributes);
-    return scopeSpans.flatMap(({ spans }) => spans).map((span) => ({ span, attributes: plainAttributes(span.attributes) })).map(({ span, attributes: attributes2 }) => ({
-      traceId: span.traceId.toLowerCase(),
-      spanId: span.spanId.toLowerCase(),
-      parentSpanId: span.parentSpanId?.toLowerCase(),
-      // Some dialects rename a span, and keep our name for it here.
-      name: String(attributes2["coding_agent.name"] ?? span.name),
-      start: milliseconds(span.startTimeUnixNano),
-      end: Math.max(milliseconds(span.startTimeUnixNano), milliseconds(span.endTimeUnixNano)),
-      failed: span.status?.code === STATUS.error,
-      succeeded: span.status?.code === STATUS.ok,
-      link: span.links?.[0],
-      attributes: attributes2,
-      resource: shared2
-    }));
-  });
+    for (const { spans } of scopeSpans) for (const span of spans) found2.push(storedSpan(span, shared2));
+  }
+  return found2;
 }
 function scopeOf(span) {
   return String(span.attributes["coding_agent.scope"]);
@@ -5894,7 +5989,7 @@ function replaces(later, earlier) {
 function* textLines(descriptor) {
   const { size } = fs.fstatSync(descriptor);
   let offset = 0;
-  for (const { text: text2, next } of linesOf4(descriptor, 0, size)) {
+  for (const { text: text2, next } of linesOf3(descriptor, 0, size)) {
     yield text2;
     offset = next;
   }
@@ -5937,7 +6032,7 @@ function followFile(file) {
     if (!fs.existsSync(file)) return spans.values();
     const descriptor = fs.openSync(file, "r");
     try {
-      for (const { text: text2, next } of linesOf4(descriptor, offset, fs.fstatSync(descriptor).size)) {
+      for (const { text: text2, next } of linesOf3(descriptor, offset, fs.fstatSync(descriptor).size)) {
         attempt(() => spansIn(JSON.parse(text2)).forEach((span) => spans.set(span.spanId, span)));
         offset = next;
       }
@@ -5985,15 +6080,17 @@ function storedContent(span, kinds) {
   const places = span.attributes[PLACES];
   if (!Array.isArray(places)) return keepKinds(unplacedContent(span, kinds), kinds);
   const content = {};
-  for (const [slot, key = "", offset, length] of places.map((place3) => place3.split(" "))) {
+  for (const [slot, key = "", offset, length] of places.map((place2) => place2.split(" "))) {
     content[slot] = text(span.attributes[key])?.slice(Number(offset), Number(offset) + Number(length));
   }
   return keepKinds(content, kinds);
 }
 
 // lib/trace/span.ts
+var crypto2;
 function hashOf2(...parts) {
-  return process.getBuiltinModule("node:crypto").hash("sha256", parts.join(""));
+  crypto2 ??= process.getBuiltinModule("node:crypto");
+  return crypto2.hash("sha256", parts.join(""));
 }
 function spanIdOf(app2, session2, type, id2) {
   return hashOf2("span", app2, session2, type, id2).slice(0, 16);
@@ -6019,13 +6116,14 @@ function storeFolder(settings) {
 function sessionFile(folder8, app2, session2) {
   return path.join(folder8, `${app2}-${hashOf2("trace", app2, session2).slice(0, 32)}.jsonl`);
 }
+function describeFile(file) {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return void 0;
+  const { size, mtimeMs, ctimeMs } = stats;
+  return { name: path.basename(file), file, bytes: size, writtenAt: mtimeMs, stamp: `${size} ${ctimeMs}` };
+}
 function sessionFiles(folder8) {
-  return namesIn(folder8).flatMap((name2) => {
-    const file = path.join(folder8, name2);
-    const stats = /^[\w-]+-[\da-f]{32}\.jsonl$/.test(name2) && fs.statSync(file, { throwIfNoEntry: false });
-    if (!stats || !stats.isFile()) return [];
-    return { name: name2, file, writtenAt: stats.mtimeMs, stamp: `${stats.size} ${stats.ctimeMs}` };
-  });
+  return namesIn(folder8).filter((name2) => /^[\w-]+-[\da-f]{32}\.jsonl$/.test(name2)).flatMap((name2) => describeFile(path.join(folder8, name2)) ?? []);
 }
 function cacheFolder(folder8) {
   return `${folder8}-cache`;
@@ -6272,23 +6370,24 @@ function listCost(row, billed) {
     factor
   );
 }
-function estimate(call8, prices) {
-  const { model, provider, end } = call8;
-  const billed = billedOf(call8);
+function estimate(call6, prices) {
+  const { model, provider, end } = call6;
+  const billed = billedOf(call6);
   if (!model || !billed) return void 0;
-  const own3 = prices && ownCost(findOwnPrice(prices, model, provider), billed);
-  const listed2 = own3 === void 0 && findListPrice(model, end, billed.tier === "fast");
-  if (!listed2) return own3;
+  const own = prices && ownCost(findOwnPrice(prices, model, provider), billed);
+  const listed2 = own === void 0 && findListPrice(model, end, billed.tier === "fast");
+  if (!listed2) return own;
   if (listed2.isFast || billed.tier === "fast") billed.tier = listed2.isFast ? "fast" : void 0;
   const [name2 = model] = listed2.row.models.split(" ");
   return ownCost(prices?.get(name2), billed) ?? listCost(listed2.row, billed);
 }
+var listPricer = (call6) => estimate(call6, void 0);
 function pricesStamp(file) {
   const stats = file && fs.existsSync(file) ? fs.statSync(file, { throwIfNoEntry: false }) : void 0;
   return stats ? `${TABLE_DATE} ${stats.ino} ${stats.size} ${stats.ctimeMs}` : TABLE_DATE;
 }
 function pricer(file, complain) {
-  if (!file) return (call8) => estimate(call8, void 0);
+  if (!file) return listPricer;
   let prices;
   const current = () => {
     const stamp = pricesStamp(file);
@@ -6299,10 +6398,34 @@ function pricer(file, complain) {
     }
     return entry.prices;
   };
-  return (call8) => {
+  return (call6) => {
     prices ??= current();
-    return estimate(call8, typeof prices === "string" ? void 0 : prices);
+    return estimate(call6, typeof prices === "string" ? void 0 : prices);
   };
+}
+
+// lib/store/cache.ts
+var EDITION = `${version} 4`;
+var partOf = (name2) => `summaries-${name2.charAt(name2.lastIndexOf(".") - 1)}.json`;
+function readCache(folder8) {
+  const entries = {};
+  const names = attempt(() => fs.readdirSync(cacheFolder(folder8)));
+  for (const name2 of names instanceof Error ? [] : names.filter((one2) => /^summaries.*\.json$/.test(one2))) {
+    const file = path.join(cacheFolder(folder8), name2);
+    const part = attempt(() => JSON.parse(fs.readFileSync(file).toString()));
+    if (part?.edition === EDITION) Object.assign(entries, part.entries);
+    else attempt(() => remove(file));
+  }
+  return entries;
+}
+function writeCache(folder8, all, changed2) {
+  for (const part of new Set(changed2.map(partOf))) {
+    const entries = Object.fromEntries(Object.entries(all).filter(([name2]) => partOf(name2) === part));
+    attempt(() => {
+      makeFolder(cacheFolder(folder8));
+      replaceFile(path.join(cacheFolder(folder8), part), JSON.stringify({ edition: EDITION, entries }));
+    });
+  }
 }
 
 // lib/store/time.ts
@@ -6355,20 +6478,17 @@ function* stretchesOf(spans) {
 
 // lib/store/totals.ts
 var SLICE_MS = 15 * 60 * 1e3;
-var COUNTS = [
-  "sessions",
-  "turns",
-  "failedTurns",
-  "turnsWithoutUsage",
-  "turnsWithoutPrice",
-  "tools",
-  "failedTools",
-  "subagents",
-  "unfinished"
-];
-function noTotals() {
-  return Object.fromEntries(COUNTS.map((name2) => [name2, 0]));
-}
+var NO_TOTALS = {
+  sessions: 0,
+  turns: 0,
+  failedTurns: 0,
+  turnsWithoutUsage: 0,
+  turnsWithoutPrice: 0,
+  tools: 0,
+  failedTools: 0,
+  subagents: 0,
+  unfinished: 0
+};
 function add(sum, part) {
   for (const name2 in part) {
     const value = part[name2];
@@ -6377,8 +6497,9 @@ function add(sum, part) {
   return sum;
 }
 function entryOf(map, key, make) {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key);
+  let value = map.get(key);
+  if (value === void 0) map.set(key, value = make());
+  return value;
 }
 
 // lib/store/summary.ts
@@ -6386,15 +6507,15 @@ var TITLE_CHARS = 200;
 var SEARCHED_CHARS = 2e3;
 function titleOf(rows) {
   const titleIn2 = ({ span }) => text(span.attributes["coding_agent.session.title"]);
-  const promptIn = ({ span, own: own3 }) => own3.turns ? text(span.attributes["input.value"]) : void 0;
+  const promptIn = ({ span, own }) => own.turns ? text(span.attributes["input.value"]) : void 0;
   const named2 = rows.filter(titleIn2).sort((a, b) => b.span.end - a.span.end);
   const [title] = texts(...named2.slice(0, 1).map(titleIn2), rows.map(promptIn).find(Boolean));
   return title && cut(title.trim().replace(/\s+/g, " "), TITLE_CHARS);
 }
 function searchTextOf(rows) {
   const found2 = rows.flatMap(
-    ({ span: { attributes: attributes2, failed: failed3 }, own: own3 }) => texts(
-      (own3.turns || own3.subagents) && attributes2["input.value"],
+    ({ span: { attributes: attributes2, failed: failed3 }, own }) => texts(
+      (own.turns || own.subagents) && attributes2["input.value"],
       attributes2["exception.message"],
       // Claude Code's Edit and MCP tools give their error as their result.
       failed3 && attributes2["output.value"],
@@ -6411,23 +6532,23 @@ function summaryOf(session2, rows, cuts = []) {
   const facts = /* @__PURE__ */ new Map();
   const factOf = (labels, at) => {
     const { model, tool: tool2, mcp, skill, subagent: subagent5, failed: failed3 } = labels;
-    const place3 = {
+    const place2 = {
       repo: labels.repo === repo ? void 0 : labels.repo,
       branch: labels.branch === branch ? void 0 : labels.branch
     };
-    const slice = [Math.floor(at / SLICE_MS), cuts.filter((time3) => at >= time3).length];
-    const key = [slice, place3.repo, place3.branch, model, tool2, mcp, skill, subagent5, failed3].join("");
-    const fact = entryOf(facts, key, () => ({ ...labels, ...place3, at, totals: {} }));
+    const slice = Math.floor(at / SLICE_MS) + cuts.filter((time3) => at >= time3).length;
+    const key = [slice, place2.repo, place2.branch, model, tool2, mcp, skill, subagent5, failed3].join("");
+    const fact = entryOf(facts, key, () => ({ ...labels, ...place2, at, totals: {} }));
     fact.at = Math.max(fact.at, at);
     return fact;
   };
-  for (const { span, labels, own: own3 } of rows) {
+  for (const { span, labels, own } of rows) {
     if (scopeOf(span) === "session" && rows.length > 1) continue;
     const fact = factOf(labels, Math.floor(span.end));
-    add(fact.totals, own3);
-    const ms = own3.tools && !own3.unfinished ? lengthOf2(span) : void 0;
+    add(fact.totals, own);
+    const ms = own.tools && !own.unfinished ? lengthOf2(span) : void 0;
     if (ms !== void 0) (fact.durations ??= []).push(Math.round(ms));
-    if (own3.resultChars) fact.largestResultChars = Math.max(fact.largestResultChars ?? 0, own3.resultChars);
+    if (own.resultChars) fact.largestResultChars = Math.max(fact.largestResultChars ?? 0, own.resultChars);
   }
   const labelsOf3 = new Map(rows.map(({ span, labels }) => [span, labels]));
   for (const { use, ms, end: at, span } of stretchesOf(spans)) {
@@ -6454,17 +6575,17 @@ function withOpenWork({ app: app2, id: id2, spans }) {
   const byId = new Map(spans.map((span) => [span.spanId, span]));
   const root = spans.find((span) => scopeOf(span) === "session");
   for (const child of spans) {
-    const turn3 = child.attributes["coding_agent.turn.id"];
-    if (turn3 === void 0 || scopeOf(child) === "turn") continue;
+    const turn2 = child.attributes["coding_agent.turn.id"];
+    if (turn2 === void 0 || scopeOf(child) === "turn") continue;
     for (let spanId = child.parentSpanId, steps = 0; spanId && spanId !== root?.spanId && steps < 2; steps++) {
       let parent = byId.get(spanId);
       if (!parent) {
-        const turnSpanId = spanIdOf(app2, id2, "turn", String(turn3));
+        const turnSpanId = spanIdOf(app2, id2, "turn", String(turn2));
         const isTurn = spanId === turnSpanId;
         const inner = scopeOf(child) === "subagent" ? ["Call", "event"] : ["Subagent", "subagent"];
         const [name2 = "", scope] = isTurn ? ["Turn", "turn"] : inner;
         const parentSpanId = isTurn ? root?.spanId : turnSpanId;
-        const attributes2 = { "coding_agent.scope": scope, "coding_agent.turn.id": turn3, [OPEN]: true };
+        const attributes2 = { "coding_agent.scope": scope, "coding_agent.turn.id": turn2, [OPEN]: true };
         byId.set(
           spanId,
           parent = { ...child, spanId, parentSpanId, name: name2, failed: false, succeeded: false, attributes: attributes2 }
@@ -6504,10 +6625,9 @@ function withMarks(attributes2) {
   const isFast2 = String(attributes2["cursor.model_params.fast"]) === "true" || /-fast$/.test(`${attributes2["cursor.model"]}`);
   return { [SUMMED]: true, "coding_agent.service_tier": isFast2 ? "fast" : void 0, ...attributes2 };
 }
-function callOf7(span) {
+function callOf5(span, figures = usageOf3(span)) {
   const { attributes: attributes2, end } = span;
   if (attributes2["gen_ai.usage.input_tokens"] === void 0) return void 0;
-  const figures = usageOf3(span);
   const usage2 = {
     input: figures.inputTokens,
     output: figures.outputTokens,
@@ -6523,29 +6643,28 @@ function callOf7(span) {
     end
   };
 }
-function lostCacheUsd(call8, lastInputTokens, price) {
-  const { input = 0, cacheRead: read8 = 0, cacheWrite: written = 0 } = call8.usage ?? {};
+function lostCacheUsd(call6, lastInputTokens, price) {
+  const { input = 0, cacheRead: read8 = 0, cacheWrite: written = 0 } = call6.usage ?? {};
   const cacheRead = Math.max(Math.min(lastInputTokens, input), read8);
   const cacheWrite = Math.max(written - (cacheRead - read8), 0);
   const hourly = "coding_agent.usage.cache_write_1h_tokens";
-  const attributes2 = { ...call8.attributes, [hourly]: Math.min(amount(call8.attributes?.[hourly]) ?? 0, cacheWrite) };
-  const [paid, fair] = [price(call8), price({ ...call8, attributes: attributes2, usage: { ...call8.usage, cacheRead, cacheWrite } })];
+  const attributes2 = { ...call6.attributes, [hourly]: Math.min(amount(call6.attributes?.[hourly]) ?? 0, cacheWrite) };
+  const [paid, fair] = [price(call6), price({ ...call6, attributes: attributes2, usage: { ...call6.usage, cacheRead, cacheWrite } })];
   return paid === void 0 || fair === void 0 ? void 0 : paid - fair;
 }
 function modelCallTotals(span, thread, price) {
   const { attributes: attributes2 } = span;
-  const own3 = usageOf3(span);
-  const call8 = callOf7(span);
-  if (call8 && (own3.costUsd === void 0 || own3.estimatedUsd && own3.estimatedUsd === pricer()(call8))) {
-    own3.costUsd = own3.estimatedUsd = price(call8) ?? own3.costUsd;
-  }
-  own3.modelCalls = one(!attributes2["coding_agent.unaccounted"]);
-  own3.retries = amount(attributes2["coding_agent.retry.count"]);
-  own3.retryWaitMs = amount(attributes2["coding_agent.retry.wait_ms"]);
-  own3.lostCaches = one(attributes2["coding_agent.cache.lost"]);
-  if (call8 && own3.lostCaches) own3.lostCacheUsd = lostCacheUsd(call8, thread.lastInputTokens ?? 0, price);
-  if (own3.modelCalls) thread.lastInputTokens = own3.inputTokens ?? thread.lastInputTokens;
-  return own3;
+  const own = usageOf3(span);
+  const call6 = callOf5(span, own);
+  const isOutranked = call6 && price !== listPricer && own.estimatedUsd && own.estimatedUsd === listPricer(call6);
+  if (call6 && (own.costUsd === void 0 || isOutranked)) own.costUsd = own.estimatedUsd = price(call6) ?? own.costUsd;
+  own.modelCalls = one(!attributes2["coding_agent.unaccounted"]);
+  own.retries = amount(attributes2["coding_agent.retry.count"]);
+  own.retryWaitMs = amount(attributes2["coding_agent.retry.wait_ms"]);
+  own.lostCaches = one(attributes2["coding_agent.cache.lost"]);
+  if (call6 && own.lostCaches) own.lostCacheUsd = lostCacheUsd(call6, thread.lastInputTokens ?? 0, price);
+  if (own.modelCalls) thread.lastInputTokens = own.inputTokens ?? thread.lastInputTokens;
+  return own;
 }
 function otherTotals(span) {
   const { attributes: attributes2, failed: failed3, name: name2 } = span;
@@ -6567,28 +6686,33 @@ function otherTotals(span) {
   }
 }
 function modelsByParent(rows) {
-  const models = /* @__PURE__ */ new Map();
+  const byParent = /* @__PURE__ */ new Map();
   for (const { span } of rows) {
     const model = scopeOf(span) === "llm" && modelOf2(span);
-    if (model) models.set(span.parentSpanId, (models.get(span.parentSpanId) ?? /* @__PURE__ */ new Set()).add(model));
+    if (!model) continue;
+    const models = entryOf(byParent, span.parentSpanId, () => []);
+    if (!models.includes(model)) models.push(model);
   }
-  return models;
+  return byParent;
 }
-function labelsOf(span, above, [firstModel, secondModel] = []) {
+function modelLabelOf(span, above, models) {
+  const scope = scopeOf(span);
+  if (scope === "llm") return modelOf2(span);
+  if (models.length > 1 && hasTokens(usageOf3(span))) return "(several)";
+  return scope === "tool" ? above.model ?? modelOf2(span) : models[0] ?? modelOf2(span) ?? above.model;
+}
+function labelsOf(span, above, models = []) {
   const { attributes: attributes2, resource } = span;
   const scope = scopeOf(span);
-  const isMixed = secondModel && hasTokens(usageOf3(span));
-  const named2 = (key) => text(attributes2[key] ?? resource[key]);
-  const place3 = (own3, outer) => scope === "turn" ? own3 ?? outer : outer ?? own3;
-  const model = scope === "tool" ? above.model ?? modelOf2(span) : firstModel ?? modelOf2(span) ?? above.model;
+  const place2 = (key, outer) => scope !== "turn" && outer || (text(attributes2[key] ?? resource[key]) ?? outer);
   return {
-    repo: place3(named2("vcs.repository.name"), above.repo),
-    branch: place3(named2("vcs.ref.head.name"), above.branch),
-    model: scope === "llm" ? modelOf2(span) : isMixed ? "(several)" : model,
-    tool: scope === "tool" ? named2("gen_ai.tool.name") ?? span.name : void 0,
-    mcp: named2("coding_agent.mcp.server"),
-    skill: named2("coding_agent.skill") ?? above.skill,
-    subagent: scope === "subagent" ? named2("gen_ai.agent.name") ?? "(unnamed)" : above.subagent,
+    repo: place2("vcs.repository.name", above.repo),
+    branch: place2("vcs.ref.head.name", above.branch),
+    model: modelLabelOf(span, above, models),
+    tool: scope === "tool" ? text(attributes2["gen_ai.tool.name"]) ?? span.name : void 0,
+    mcp: text(attributes2["coding_agent.mcp.server"]),
+    skill: text(attributes2["coding_agent.skill"]) ?? above.skill,
+    subagent: scope === "subagent" ? text(attributes2["gen_ai.agent.name"]) ?? "(unnamed)" : above.subagent,
     failed: span.failed || void 0
   };
 }
@@ -6596,27 +6720,28 @@ function workOf2(session2, price) {
   const tree = treeRows(withOpenWork(session2));
   const models = modelsByParent(tree);
   const main = {};
-  const threads = [];
+  const threads2 = [];
   const rows = tree.map(({ span, depth, isLast }) => {
     const scope = scopeOf(span);
-    const above = threads[depth - 1] ?? {};
+    const above = threads2[depth - 1] ?? {};
     const labels = labelsOf(span, above, models.get(span.spanId));
-    const own3 = scope === "llm" ? modelCallTotals(span, labels.subagent ? above : main, price) : otherTotals(span);
-    own3.callsWithoutPrice = one(hasTokens(own3) && own3.costUsd === void 0);
-    own3.unfinished = one(scope !== "session" && (span.attributes["coding_agent.incomplete"] || span.attributes[OPEN]));
+    const own = scope === "llm" ? modelCallTotals(span, labels.subagent ? above : main, price) : otherTotals(span);
+    own.callsWithoutPrice = one(hasTokens(own) && own.costUsd === void 0);
+    own.unfinished = one(scope !== "session" && (span.attributes["coding_agent.incomplete"] || span.attributes[OPEN]));
     if (scope === "llm") above.model = labels.model ?? above.model;
     if (scope === "tool" && span.attributes["coding_agent.turn.id"] !== void 0) above.skill = labels.skill;
-    threads[depth] = { ...labels };
-    return { span, depth, isLast, labels, own: own3, total: {} };
+    threads2[depth] = { ...labels };
+    return { span, depth, isLast, labels, own, total: own };
   });
   const beneath = [];
   for (const row of rows.toReversed()) {
-    const { depth, own: own3 } = row;
-    row.total = add(beneath[depth + 1] ?? {}, own3);
-    beneath[depth + 1] = {};
-    if (own3.turns) {
-      own3.turnsWithoutUsage = row.total.turnsWithoutUsage = one(!hasTokens(row.total));
-      own3.turnsWithoutPrice = row.total.turnsWithoutPrice = one(row.total.callsWithoutPrice);
+    const { depth, own } = row;
+    const children = beneath[depth + 1];
+    if (children) row.total = add(children, own);
+    beneath[depth + 1] = void 0;
+    if (own.turns) {
+      own.turnsWithoutUsage = row.total.turnsWithoutUsage = one(!hasTokens(row.total));
+      own.turnsWithoutPrice = row.total.turnsWithoutPrice = one(row.total.callsWithoutPrice);
     }
     add(beneath[depth] ??= {}, row.total);
   }
@@ -6624,21 +6749,17 @@ function workOf2(session2, price) {
 }
 
 // lib/store/summaries.ts
-var EDITION = `${version} 3`;
-function readCache(file) {
-  try {
-    const cache = readJson(file);
-    return cache?.edition === EDITION && cache.entries || {};
-  } catch {
-    return {};
-  }
+var summarise = (session2, price) => summaryOf(session2, workOf2(session2, price));
+function summariseWritten(file, bytes, session2, settings) {
+  const { pricesFile } = settings.options;
+  const found2 = describeFile(file);
+  if (found2?.bytes !== bytes) return {};
+  const stamp = `${found2.stamp} ${pricesStamp(pricesFile)}`;
+  return { [found2.name]: { stamp, summaries: [summarise(session2, pricer(pricesFile))], damaged: [] } };
 }
-function writeCache(file, entries) {
-  try {
-    makeFolder(path.dirname(file));
-    replaceFile(file, JSON.stringify({ edition: EDITION, entries }));
-  } catch {
-  }
+function addToCache(folder8, entries) {
+  const names = Object.keys(entries);
+  if (names.length > 0) writeCache(folder8, { ...readCache(folder8), ...entries }, names);
 }
 function damageIn(file, lines2) {
   if (lines2.length === 0) return [];
@@ -6646,28 +6767,28 @@ function damageIn(file, lines2) {
   return [`${file}: skipped damaged line${lines2.length > 1 ? "s" : ""} ${lines2.slice(0, 5).join(", ")}${more}`];
 }
 function readSummaries(folder8, { options: { pricesFile } }, mayRead = () => true) {
-  const cacheFile = path.join(cacheFolder(folder8), "summaries.json");
-  const cached = readCache(cacheFile);
+  const cached = readCache(folder8);
   const entries = {};
   const problems = [];
+  const changed2 = [];
   const [price, prices] = [pricer(pricesFile), pricesStamp(pricesFile)];
-  let unchanged = 0;
   for (const { name: name2, file, stamp: fileStamp, writtenAt } of sessionFiles(folder8)) {
     const stamp = `${fileStamp} ${prices}`;
     try {
       let entry = cached[name2];
-      if (entry?.stamp === stamp) unchanged++;
-      else if (mayRead(writtenAt)) {
+      if (entry?.stamp !== stamp) {
+        if (!mayRead(writtenAt)) continue;
         const { sessions, damaged } = readSessions(file);
-        entry = { stamp, summaries: sessions.map((session2) => summaryOf(session2, workOf2(session2, price))), damaged };
-      } else continue;
+        entry = { stamp, summaries: sessions.map((session2) => summarise(session2, price)), damaged };
+        changed2.push(name2);
+      }
       entries[name2] = entry;
       problems.push(...damageIn(file, entry.damaged));
     } catch (error) {
       problems.push(`${file} cannot be read: ${errorCode(error) ?? errorMessage(error)}`);
     }
   }
-  if ([cached, entries].some((all) => Object.keys(all).length !== unchanged)) writeCache(cacheFile, entries);
+  writeCache(folder8, entries, [...changed2, ...Object.keys(cached).filter((name2) => !entries[name2])]);
   return { summaries: Object.values(entries).flatMap(({ summaries }) => summaries), problems };
 }
 function storedSpans(folder8, app2, id2) {
@@ -6693,13 +6814,14 @@ function appendWholeLine(file, line) {
 }
 function appendBatch(folder8, batch, destination) {
   makeFolder(folder8);
-  const lines2 = [];
-  for (let from2 = 0; from2 < batch.spans.length; from2 += SPANS_PER_LINE) {
-    const line = encodeJson([{ ...batch, spans: batch.spans.slice(from2, from2 + SPANS_PER_LINE) }], destination);
-    appendWholeLine(sessionFile(folder8, batch.app, batch.session), line);
-    lines2.push(line);
-  }
-  return lines2;
+  const file = sessionFile(folder8, batch.app, batch.session);
+  return Array.from({ length: Math.ceil(batch.spans.length / SPANS_PER_LINE) }, (_, index) => {
+    const spans = batch.spans.slice(index * SPANS_PER_LINE, (index + 1) * SPANS_PER_LINE);
+    const request2 = otlpRequest([{ ...batch, spans }], destination);
+    const line = JSON.stringify(request2);
+    appendWholeLine(file, line);
+    return { line, request: request2 };
+  });
 }
 function tidy(folder8, settings) {
   const now = Date.now();
@@ -6715,7 +6837,7 @@ function tidy(folder8, settings) {
   readSummaries(folder8, settings, (writtenAt) => now - writtenAt > HOUR_MS && Date.now() < deadline);
 }
 async function appendToStore({ batches, destination, target, settings, dump }) {
-  for (const batch of batches) appendBatch(target.endpoint, batch, destination).forEach(dump);
+  for (const batch of batches) for (const { line } of appendBatch(target.endpoint, batch, destination)) dump(line);
   const error = attempt(() => tidy(target.endpoint, settings));
   return { kind: "delivered", detail: error ? `stored tidy-error=${errorCode(error)}` : "stored" };
 }
@@ -6727,7 +6849,7 @@ var local = {
     ...localDialect,
     attributes(span, batch) {
       const shown = localDialect.attributes(span, batch);
-      return { ...shown, ...contentPlaces(span.content, shown) };
+      return span.content ? Object.assign(shown, contentPlaces(span.content, shown)) : shown;
     }
   },
   scope: "session",
@@ -6925,8 +7047,8 @@ async function connectToAny(url, signal) {
     for (const socket of sockets) if (socket !== winner) socket.destroy();
   }
 }
-async function open(call8, alpn = "http/1.1", tunnel) {
-  const { url, network, signal } = call8;
+async function open(call6, alpn = "http/1.1", tunnel) {
+  const { url, network, signal } = call6;
   const secure = url.protocol === "https:" && tlsOptions(url, network);
   const socket = tunnel ?? await connectToAny(url, signal);
   if (!secure) return socket;
@@ -7047,8 +7169,8 @@ function proxyFor(url, { httpsProxy, httpProxy, noProxy = "" }) {
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
   throw new Blocked(`${setting} must be an http:// or https:// URL, with a percent-encoded password.`);
 }
-async function connectThrough(proxy, call8, alpn) {
-  const { url, network, signal } = call8;
+async function connectThrough(proxy, call6, alpn) {
+  const { url, network, signal } = call6;
   const { extraCa, builtInRoots } = network;
   const socket = await open({ url: proxy, network: { extraCa, builtInRoots }, signal }).catch((error) => {
     if (error instanceof Blocked || signal.aborted) throw error;
@@ -7071,7 +7193,7 @@ async function connectThrough(proxy, call8, alpn) {
     throw new Blocked(`The proxy refused the connection (${statusCode}). Check its credentials, or set NO_PROXY.`);
   }
   if (head.length > 0) socket.unshift(head);
-  return { socket: await open(call8, alpn, socket) };
+  return { socket: await open(call6, alpn, socket) };
 }
 
 // lib/delivery/exchange.ts
@@ -7099,9 +7221,9 @@ async function withDeadline(target, settings, action) {
     deadline.abort();
   }
 }
-async function connect(call8, alpn) {
-  const proxy = proxyFor(call8.url, call8.network);
-  return proxy ? connectThrough(proxy, call8, alpn) : { socket: await open(call8, alpn) };
+async function connect(call6, alpn) {
+  const proxy = proxyFor(call6.url, call6.network);
+  return proxy ? connectThrough(proxy, call6, alpn) : { socket: await open(call6, alpn) };
 }
 function readReply2(stream) {
   const chunks = [];
@@ -7115,16 +7237,16 @@ function readReply2(stream) {
     });
   });
 }
-async function exchange(call8, body) {
-  const { url, signal } = call8;
-  const { socket, proxyHeaders } = await connect(call8);
+async function exchange(call6, body) {
+  const { url, signal } = call6;
+  const { socket, proxyHeaders } = await connect(call6);
   const request2 = process.getBuiltinModule("node:http").request({
     method: body ? "POST" : "GET",
     path: (proxyHeaders ? url.origin : "") + url.pathname + url.search,
     headers: {
       host: url.host,
       "user-agent": "hook-to-otlp",
-      ...call8.headers,
+      ...call6.headers,
       ...proxyHeaders,
       ...body && { ...body.headers, "content-length": body.bytes.length }
     },
@@ -7156,7 +7278,7 @@ var FRAME_HEAD_BYTES = 5;
 var CODE = { ok: 0, invalidArgument: 3, resourceExhausted: 8 };
 var PASSING_FAILURES = [1, 4, 8, 10, 11, 14, 15];
 var RETRY_SECONDS = [3, 2, 1, 1];
-function outcomeOf4(headers, reply2) {
+function outcomeOf2(headers, reply2) {
   const code = Number(headers["grpc-status"]);
   const detail = `grpc=${code}`;
   if (code === CODE.ok)
@@ -7166,15 +7288,15 @@ function outcomeOf4(headers, reply2) {
   const afterMs = numberAt(Buffer.from(headers["grpc-status-details-bin"] ?? "", "base64"), RETRY_SECONDS) * 1e3;
   return { kind: "retry", detail, afterMs, lasting: !PASSING_FAILURES.includes(code) };
 }
-async function exportOverGrpc(call8, body) {
-  const { socket } = await connect(call8, "h2");
-  const session2 = process.getBuiltinModule("node:http2").connect(call8.url.origin, { createConnection: () => socket });
+async function exportOverGrpc(call6, body) {
+  const { socket } = await connect(call6, "h2");
+  const session2 = process.getBuiltinModule("node:http2").connect(call6.url.origin, { createConnection: () => socket });
   const close2 = () => session2.destroy();
   session2.on("error", close2);
-  call8.signal.addEventListener("abort", close2);
+  call6.signal.addEventListener("abort", close2);
   const encoding = body.headers["content-encoding"];
   const stream = session2.request({
-    ...call8.headers,
+    ...call6.headers,
     ":method": "POST",
     ":path": METHOD,
     "content-type": "application/grpc",
@@ -7188,17 +7310,16 @@ async function exportOverGrpc(call8, body) {
   body.leaving();
   stream.end(Buffer.concat([head, body.bytes]));
   const reply2 = await readReply2(stream);
-  if ("grpc-status" in headers) return outcomeOf4(headers, reply2);
+  if ("grpc-status" in headers) return outcomeOf2(headers, reply2);
   const status2 = headers[":status"] ? `http=${headers[":status"]} ` : "";
-  return { kind: "retry", detail: `${status2}error=${call8.signal.aborted ? "timeout" : "no-grpc-reply"}` };
+  return { kind: "retry", detail: `${status2}error=${call6.signal.aborted ? "timeout" : "no-grpc-reply"}` };
 }
 
 // lib/delivery/headers-command.ts
 var KEEP_MS = 5 * 60 * 1e3;
-var PROGRAM_FOLDERS = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
 var kept;
 async function run(command, { env, home, timeoutMs }) {
-  const PATH = IS_WINDOWS ? env.PATH : `${PROGRAM_FOLDERS}:${path.dirname(process.execPath)}`;
+  const PATH = IS_WINDOWS ? env.PATH : [...PROGRAM_FOLDERS, path.dirname(process.execPath)].join(":");
   const child = process.getBuiltinModule("node:child_process").spawn(command, {
     shell: true,
     cwd: home,
@@ -7245,7 +7366,7 @@ var ABOUT_NO_SPAN = /^http=(3..|40[1457]|415|429|503)\b|^grpc=(8|12|14|16)$/;
 var KEY_REFUSED = /^http=40[13]\b|^grpc=(7|16)$/;
 async function postOnce({ target, settings, dump }, json, protocol) {
   let hasLeft = false;
-  const outcome2 = await withDeadline(target, settings, (call8) => {
+  const outcome2 = await withDeadline(target, settings, (call6) => {
     const isJson = protocol === "http/json";
     const bytes = isJson ? Buffer.from(json) : encodeProtobuf(JSON.parse(json));
     const body = {
@@ -7259,7 +7380,7 @@ async function postOnce({ target, settings, dump }, json, protocol) {
         dump(json);
       }
     };
-    return protocol === "grpc" ? exportOverGrpc(call8, body) : exchange(call8, body);
+    return protocol === "grpc" ? exportOverGrpc(call6, body) : exchange(call6, body);
   });
   if (outcome2.kind !== "retry" || outcome2.problem || outcome2.afterMs) return outcome2;
   return { ...outcome2, suspect: hasLeft && !ABOUT_NO_SPAN.test(outcome2.detail) };
@@ -7317,6 +7438,10 @@ var savedPath = (group) => group.all[0]?.file && group.text("PATH");
 function pathOutsideProject({ env: { PATH = "", PWD, VIRTUAL_ENV }, home }) {
   const project = [PWD, VIRTUAL_ENV].flatMap((folder8) => folder8 && !isWithin(folder8, home) ? folder8 : []);
   return PATH.split(path.delimiter).filter((entry) => path.isAbsolute(entry) && !/node_modules[\\/]\.bin/.test(entry)).filter((entry) => !project.some((folder8) => isWithin(folder8, entry)));
+}
+function findProgram(name2, settings) {
+  const file = IS_WINDOWS ? `${name2}.exe` : name2;
+  return pathOutsideProject(settings).find((folder8) => fs.existsSync(path.join(folder8, file)));
 }
 async function runProgram(invocation, settings) {
   const { program, args: args2, input, env, timeoutMs, descriptors = [] } = invocation;
@@ -7391,8 +7516,8 @@ function withAgentSpan(span, { app: app2, session: session2 }) {
   };
   return [span, agent];
 }
-function call7(span, batch) {
-  const [input, output] = [inputOf(span, batch), outputOf(span, batch)];
+function call5(span, batch) {
+  const [input, output] = [inputOf(span, batch), outputOf2(span, batch)];
   const error = errorTextOf(span) ?? span.errorType;
   if (isRecordRoot(span, batch)) {
     return { span_type: "record_root", ...prefixed("record_root.", { input, output, error }) };
@@ -7451,7 +7576,7 @@ var trulensDialect = {
       input_records_count: 1,
       "call.function": span.name,
       "workflow.agent_name": span.type === "turn" ? batch.app : span.attributes["gen_ai.agent.name"],
-      ...call7(span, batch),
+      ...call5(span, batch),
       ...prefixed("cost.", cost(span)),
       ...prefixed("coding_agent.", codingAgent(span, batch))
     }),
@@ -7460,7 +7585,7 @@ var trulensDialect = {
     "gen_ai.system": providerOf2(span),
     ...genAiUsage(ownFigures(span).usage),
     ...(span.type === "llm" || span.type === "tool" || isRetrieval(span)) && genAiContent(span, batch),
-    "coding_agent.thinking": span.content?.response && span.content.thinking,
+    "coding_agent.thinking": thinkingOf(span),
     ...plainLabels(batch),
     ...sessionContent(span)
   }),
@@ -7484,7 +7609,7 @@ function insert(table2, row) {
 }
 var decimal = (hex2) => hex2 ? BigInt(`0x${hex2}`).toString() : "";
 function localTime(given) {
-  const ms = Math.min(Math.max(given, 0), 9e12);
+  const ms = Math.min(Math.max(given, 0), LATEST_MS);
   const shifted = new Date(ms - new Date(ms).getTimezoneOffset() * 6e4);
   return shifted.toISOString().replace("T", " ").replace("Z", "000");
 }
@@ -7603,7 +7728,7 @@ var ADDRESS2 = /^(?:(?![^@]*(?:\]|:\d+)(?:\/[^@]*)?\?[\w%]+=)([^:/?]*)(?::([^@]*
 var SECRET_PARAMETER = /password|secret|token|_key$/i;
 function postgres(address, group) {
   const { unescape } = process.getBuiltinModule("node:querystring");
-  const [, user, inUrl = "", place3, query = ""] = ADDRESS2.exec(address) ?? [];
+  const [, user, inUrl = "", place2, query = ""] = ADDRESS2.exec(address) ?? [];
   const hidden = {};
   const secrets = [inUrl];
   const isPublic = (parameter) => {
@@ -7617,7 +7742,8 @@ function postgres(address, group) {
   const { password: inQuery, ...secretParameters } = hidden;
   const password = unescape(inUrl) || inQuery || group.text("PGPASSWORD");
   return {
-    endpoint: `postgresql://${user ? `${user.replaceAll("@", "%40")}@` : ""}${place3}${others && `?${others}`}`,
+    endpoint: `postgresql://${user ? `${user.replaceAll("@", "%40")}@` : ""}${place2}${others && `?${others}`}`,
+    program: "psql",
     password,
     secretParameters,
     programPath: savedPath(group),
@@ -7629,6 +7755,7 @@ var trulens = {
   dialect: trulensDialect,
   scope: "turn",
   asks: [{ setting: URL_SETTING, secret: true }, ...NAME_ASKS],
+  alsoReads: ["PGPASSWORD"],
   target(settings) {
     const group = groupOf(settings, [URL_SETTING]);
     const url = group.text(URL_SETTING);
@@ -7911,14 +8038,15 @@ var MANAGE_RUNS = "TRULENS_MANAGE_RUNS";
 var PROFILES = "SNOWFLAKE_HOME";
 var PASSPHRASE = "PRIVATE_KEY_PASSPHRASE";
 function externalAgent(group) {
-  const place3 = Object.entries(PLACE2).map(([flag2, setting]) => ({ flag: flag2, value: group.text(setting) ?? "" }));
+  const place2 = Object.entries(PLACE2).map(([flag2, setting]) => ({ flag: flag2, value: group.text(setting) ?? "" }));
   const env = { PATH: savedPath(group), [PROFILES]: group.path(PROFILES), [PASSPHRASE]: group.text(PASSPHRASE) };
   return {
-    endpoint: urlUnder(`snow://${place3.map(({ value }) => encodeURIComponent(value)).join("/")}`, ""),
+    endpoint: urlUnder(`snow://${place2.map(({ value }) => encodeURIComponent(value)).join("/")}`, ""),
     account: env[PROFILES] ?? "",
     secrets: [env[PASSPHRASE] ?? ""],
+    program: "snow",
     snow: {
-      flags: place3.flatMap(({ flag: flag2, value }) => value ? `--${flag2}=${value}` : []),
+      flags: place2.flatMap(({ flag: flag2, value }) => value ? `--${flag2}=${value}` : []),
       env,
       managesRuns: group.switch(MANAGE_RUNS, true, true)
     }
@@ -7962,6 +8090,9 @@ var destinationNames = DESTINATIONS.map(({ name: name2 }) => name2);
 function findDestination(name2) {
   return DESTINATIONS.find((destination) => destination.name === name2);
 }
+function settingsOf({ asks, alsoReads = [] }) {
+  return [...asks.map(({ setting }) => setting), ...alsoReads];
+}
 
 // lib/state/folders.ts
 var STATE_FORMAT = "v1";
@@ -7972,7 +8103,7 @@ function routesFolder(settings) {
   return path.join(stateRoot(settings), "routes");
 }
 function routeFolders(settings) {
-  return [routesFolder(settings), path.join(stateRoot(settings), "work")].flatMap(foldersIn);
+  return [path.join(stateRoot(settings), "work"), routesFolder(settings)].flatMap(foldersIn);
 }
 function openState(settings) {
   for (const folder8 of [settings.stateFolder, stateRoot(settings)]) {
@@ -8012,13 +8143,17 @@ var SILENT_MS = { running: 6e4, stopped: 1e4, unseen: 1e4, exited: 0 };
 var OUSTED_PATIENCE_MS = 5 * 6e4;
 var place;
 function thisPlace() {
-  const onLinux = () => fs.readlinkSync("/proc/self/ns/pid") + fs.readFileSync("/proc/sys/kernel/random/boot_id");
-  return place ??= fingerprint(process.getBuiltinModule("node:os").hostname() + attempt(onLinux));
+  if (place) return place;
+  const onLinux = attempt(
+    () => fs.readlinkSync("/proc/self/ns/pid") + fs.readFileSync("/proc/sys/kernel/random/boot_id", "utf8")
+  );
+  return place = fingerprint(onLinux instanceof Error ? process.getBuiltinModule("node:os").hostname() : onLinux);
 }
 function claimsIn(folder8) {
   return namesIn(path.join(folder8, "senders")).flatMap((name2) => {
-    const [, pid, where = thisPlace(), role] = /^([1-9]\d*)(?:@(\w+))?\.(.+)/.exec(name2) ?? [];
-    if (!role) return [];
+    const [who = "", role] = name2.split(".");
+    const [pid, where = thisPlace()] = who.split("@");
+    if (!role || !(Number(pid) > 0)) return [];
     return { pid: Number(pid), isHere: where === thisPlace(), role, file: path.join(folder8, "senders", name2) };
   });
 }
@@ -8031,7 +8166,8 @@ function addClaim(folder8, role, pid = process.pid) {
 function stateOf2({ pid, isHere }) {
   if (!isHere) return "unseen";
   if (attempt(() => process.kill(pid, 0)) instanceof Error) return "exited";
-  const [, state] = /\) (\w) [^)]*$/.exec(String(attempt(() => fs.readFileSync(`/proc/${pid}/stat`)))) ?? [];
+  const stat = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const state = typeof stat === "string" && stat[stat.lastIndexOf(") ") + 2];
   return state === "Z" ? "exited" : state === "T" ? "stopped" : "running";
 }
 function isLive(claim) {
@@ -8135,8 +8271,9 @@ shell.Run(shell.ExpandEnvironmentStrings('"%SENDER_PROGRAM%" %SENDER_ARGUMENTS%'
 WScript.Quit(${STARTED});`;
 var PROGRAMS = /^(PATH|PWD|VIRTUAL_ENV|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE|XDG_CONFIG_HOME)$/i;
 function senderEnvironment({ env, envFile, stateFolder, dataFolder }) {
-  const families = DESTINATIONS.flatMap(({ asks }) => asks.map(({ setting }) => setting.split("_")[0]));
-  const settingNames = new RegExp(`^((${families.join("|")})_|PGPASSWORD$|CLAUDE_PLUGIN_OPTION_)`, "i");
+  const names = DESTINATIONS.flatMap(settingsOf);
+  const families = new Set(names.map((name2) => name2.replace(/_.*/, "_")));
+  const settingNames = new RegExp(`^(${[...families].join("|")}|CLAUDE_PLUGIN_OPTION_)`, "i");
   return {
     ...accountVariables(env),
     ...variablesNamed(env, PROGRAMS),
@@ -8186,14 +8323,105 @@ var SETTLE_MS = 250;
 var CONFIRM_MS = 2e3;
 var HOOK_LAG_MS = 5e3;
 var IDLE_MS = 24 * 60 * 60 * 1e3;
+var UNACCOUNTED = "coding_agent.unaccounted";
+var Work = class {
+  constructor(type, id2, start) {
+    this.type = type;
+    this.id = id2;
+    this.start = start;
+    this.end = start;
+  }
+  type;
+  id;
+  start;
+  state = "running";
+  /** Its last activity, or its end once it has one. */
+  end;
+  /** How sure the start is: 0 first seen, 1 a start event, 2 stated by the app, 3 from a stated duration. */
+  startRank;
+  durationMs;
+  approvalAskedAt;
+  content;
+  withheld;
+  name;
+  callId;
+  model;
+  provider;
+  status;
+  errorType;
+  exitCode;
+  usage;
+  partial;
+  outputAtLeast;
+  windowTokens;
+  costUsd;
+  skill;
+  mcpServer;
+  ranMs;
+  details;
+  attributes;
+  /** When to make its span, once it is not running. */
+  dueAt;
+  /** It waits for an event and not for a time, so nobody should wait for it. */
+  parked;
+  /** A later prompt or the session's end means that it cannot go on. */
+  superseded;
+  /** It went out as incomplete, and may be corrected. */
+  sentBefore;
+  hook;
+  /** The times of the hooks in it, and whether its own start and end had one. */
+  heard;
+  /** A transcript has spoken of it, or has given its end. */
+  transcribed;
+  match;
+  link;
+  turn;
+  turnInferred;
+  agent;
+  spawnedBy;
+  /** In the turn scope: work beneath it has been sent, so it has to stay in that trace. */
+  pinned;
+  background;
+  // Turns and subagents.
+  /** An end with `allSince`. */
+  cutOff;
+  /** What its next model call will be the first to see. */
+  unanswered;
+  /** The models that have read from their cache. The session holds those of the main conversation. */
+  cachedModels;
+  toolCount;
+  /** An untimed transcript has been read for it. */
+  hasReplies;
+  // Turns.
+  /** Its place in the session, from 1. */
+  number;
+  /** The ids that a transcript has for it. */
+  aliases;
+  /** Cursor reported no prompt and will report no stop. */
+  implied;
+  totals;
+  totalCostUsd;
+  /** The figures that one of its model calls lacks. `partial` says that whole calls may be missing. */
+  lacks;
+  /** Its cost, or a part of its total, comes from a price list. */
+  estimated;
+  skills;
+};
 function newSession(identity, at) {
   return {
     ...identity,
     resource: {},
-    root: { type: "session", id: "", state: "running", start: at, end: at },
+    root: new Work("session", "", at),
     turnCount: 0,
-    open: /* @__PURE__ */ new Map(),
-    sent: /* @__PURE__ */ new Map(),
+    known: {
+      session: /* @__PURE__ */ new Map(),
+      turn: /* @__PURE__ */ new Map(),
+      subagent: /* @__PURE__ */ new Map(),
+      tool: /* @__PURE__ */ new Map(),
+      llm: /* @__PURE__ */ new Map(),
+      event: /* @__PURE__ */ new Map()
+    },
+    open: /* @__PURE__ */ new Set(),
     reruns: {},
     notes: [],
     recent: [],
@@ -8203,11 +8431,14 @@ function newSession(identity, at) {
     allowedSince: {}
   };
 }
-function keyOf2({ type, id: id2 }) {
-  return `${type}:${id2}`;
+function idKey(id2) {
+  return `#${id2}`;
 }
-function threadKey(sessionId) {
-  return `#${sessionId}`;
+function isUnaccounted({ attributes: attributes2 }) {
+  return attributes2?.[UNACCOUNTED] === true;
+}
+function isPrompt({ type, phase }) {
+  return type === "turn" && phase === "start";
 }
 function isParent({ type }) {
   return type === "turn" || type === "subagent";
@@ -8216,30 +8447,33 @@ function hasOwnId({ id: id2 }) {
   return !id2.startsWith("@");
 }
 function find(session2, type, id2) {
-  if (id2 === void 0) return void 0;
-  const key = keyOf2({ type, id: id2 });
-  return session2.open.get(key) ?? session2.sent.get(key);
-}
-function allOpen(session2) {
-  return [...session2.open.values()];
-}
-function isOpen(session2, work) {
-  return session2.open.has(keyOf2(work));
-}
-function addWork(session2, type, id2, at) {
-  const work = { type, id: id2, state: "running", start: at, end: at };
-  if (type === "turn") work.number = ++session2.turnCount;
-  session2.open.set(keyOf2(work), work);
-  return work;
+  return id2 === void 0 ? void 0 : session2.known[type].get(id2);
 }
 function everyOf(session2, type) {
-  return [...session2.sent.values(), ...session2.open.values()].filter((work) => work.type === type);
+  return [...session2.known[type].values()];
+}
+function sentWork({ known, open: open2 }) {
+  return Object.values(known).flatMap((byId) => [...byId.values()].filter((work) => !open2.has(work)));
+}
+function openOf(session2, type) {
+  return [...session2.open].filter((work) => work.type === type);
 }
 function running(session2, type) {
-  return allOpen(session2).filter((work) => work.state === "running" && (type === void 0 || work.type === type));
+  return openOf(session2, type).filter(({ state }) => state === "running");
 }
-function parentOf2(session2, { spawnedBy, agent, turn: turn3 }) {
-  return find(session2, "tool", spawnedBy) ?? find(session2, "subagent", agent) ?? find(session2, "turn", turn3);
+function addWork(session2, type, id2, at) {
+  const work = new Work(type, id2, at);
+  if (type === "turn") work.number = ++session2.turnCount;
+  session2.known[type].set(id2, work);
+  session2.open.add(work);
+  return work;
+}
+function forget(session2, work) {
+  session2.known[work.type].delete(work.id);
+  session2.open.delete(work);
+}
+function parentOf2(session2, { spawnedBy, agent, turn: turn2 }) {
+  return find(session2, "tool", spawnedBy) ?? find(session2, "subagent", agent) ?? find(session2, "turn", turn2);
 }
 function ancestorsOf(session2, work) {
   const chain = [];
@@ -8303,12 +8537,17 @@ function writeRecord(workFolder, record) {
 
 // lib/state/routes.ts
 var SETTING = "FI_HOOK_DESTINATION";
-var LABEL = /_(NAME|VERSION|ATTRIBUTES)$/;
-function accountOf2(routeId) {
-  return routeId.replace(/\..*/, "");
-}
+var isLabel2 = (name2) => ["_NAME", "_VERSION", "_ATTRIBUTES"].some((end) => name2.endsWith(end));
+var accountOf2 = (routeId) => routeId.split(".")[0];
+var environmentOf = (routeId) => routeId.split(".").slice(1).join();
 function isSameKind({ account }, id2) {
-  return new RegExp(`^${account.replace(/\w+$/, "")}[\\da-f]{16}(\\.[\\da-f]{16})?$`).test(id2);
+  return new RegExp(`^${account.replace(/\w+$/, "")}[\\da-f]{16}(\\.[\\da-f]{16})*$`).test(id2);
+}
+function isSameWay({ id: id2 }, folder8) {
+  return path.basename(folder8).split(".")[1] === id2.split(".")[1];
+}
+function whyNotFor(app2, { target: { onlyApps } }) {
+  return onlyApps && !onlyApps.names.includes(app2) ? `${app2} is not among the ${onlyApps.by}` : void 0;
 }
 function chosenNames({ sources, dryRun, options }) {
   const names = splitList(sources.text(SETTING)?.toLowerCase());
@@ -8316,15 +8555,20 @@ function chosenNames({ sources, dryRun, options }) {
   const automatic = hasKeys(sources.saved()) ? "futureagi" : "local";
   return new Set(names.map((name2) => name2 === "auto" ? automatic : name2));
 }
-function splitBySource(destination, settings) {
-  const { sources, policy, envFile, home } = settings;
-  const isFile = (source) => source === policy || source.file === envFile;
-  const saved = destination.target({ ...settings, sources: new Sources(sources.all.filter(isFile), home, []) });
-  const others = sources.only((source) => !isFile(source));
-  const own3 = destination.asks.map(({ setting }) => !LABEL.test(setting) && others.text(setting));
-  return typeof saved === "string" ? { own: own3 } : { saved, own: own3 };
+var isFile = (source, { policy, envFile }) => source === policy || source.file === envFile;
+function ownSettings(destination, settings) {
+  const names = settingsOf(destination);
+  const sources = settings.sources.all.filter((source) => !isFile(source, settings));
+  return sources.flatMap(
+    ({ values }) => names.filter((name2) => values[name2] && !isLabel2(name2)).map((name2) => `${name2}=${values[name2]}`)
+  );
 }
-var unlabelled = (target) => JSON.stringify({ ...target, resource: void 0 });
+function isSavedAccount({ endpoint, account }, destination, settings) {
+  const files = settings.sources.all.filter((source) => isFile(source, settings));
+  const saved = destination.target({ ...settings, sources: new Sources(files, settings.home, []) });
+  return typeof saved !== "string" && saved.endpoint === endpoint && saved.account === account;
+}
+var fingerprintOf = (parts) => fingerprint(parts.map(String).map(fingerprint).join());
 function routeTo(destination, settings) {
   const target = destination.target(settings);
   if (typeof target === "string") return target;
@@ -8336,10 +8580,13 @@ function routeTo(destination, settings) {
   const formerFolders = [queueAt(named2(`${target.endpoint} ${target.formerAccount ?? target.account}`))];
   const common = { account, destination, target, dryRun, formerFolders };
   if (destination.staysLocal) return { ...common, id: account, folder: queueAt(account), workFolder: workAt(account) };
-  const { saved, own: own3 } = splitBySource(destination, settings);
-  const differing = unlabelled(saved) === unlabelled(target) ? void 0 : own3;
-  const id2 = `${account}.${fingerprint(JSON.stringify([envFile, connectionVariables(env), env.FI_HOOK_DISABLED, differing]))}`;
-  const isSaved = saved?.endpoint === target.endpoint && saved.account === target.account;
+  const own = ownSettings(destination, settings);
+  const program = target.program && findProgram(target.program, settings);
+  const certificates = own.filter((setting) => setting.includes("CERTIFICATE="));
+  const way = fingerprintOf([envFile, ...Object.entries(connectionVariables(env)), ...certificates]);
+  const rest = fingerprintOf([program, env.FI_HOOK_TIMEOUT, env.FI_HOOK_DISABLED, ...own]);
+  const id2 = `${account}.${way}.${rest}`;
+  const isSaved = own.length === 0 || isSavedAccount(target, destination, settings);
   const accountsWork = workAt(`${envFile} ${account}`);
   if (isSaved) formerFolders.push(accountsWork);
   return { ...common, id: id2, folder: queueAt(id2), workFolder: isSaved ? workAt(envFile) : accountsWork };
@@ -8380,14 +8627,16 @@ function commit(folder8, changes) {
     fs.writeFileSync(path.join(staging, name2), text2, { mode: PRIVATE_FILE, flush: true });
     return name2;
   };
-  const plan = [...changes].map(([file, text2], index) => [file, text2 === null ? null : write(String(index), text2)]);
+  const steps = [...changes].map(([file, text2], index) => [file, text2 === null ? null : write(String(index), text2)]);
+  const plan = [...steps.filter(([, draft]) => draft), ...steps.filter(([, draft]) => !draft)];
   write(PLAN, JSON.stringify(plan));
   completeCommit(folder8);
 }
 
 // lib/sender/queue.ts
+var DAMAGED = "a queued file was damaged";
 var nameOf2 = ({ file }) => path.basename(file);
-var keyOf3 = ({ traceId, spanId }) => traceId + spanId;
+var keyOf2 = ({ traceId, spanId }) => traceId + spanId;
 var Queue = class {
   constructor(folder8) {
     this.folder = folder8;
@@ -8416,7 +8665,7 @@ var Queue = class {
   split(parcel) {
     const batch = this.read(parcel);
     if (batch) this.replace(parcel, batch, true);
-    else this.drop([parcel], "a queued file was damaged");
+    else this.drop([parcel], DAMAGED);
   }
   putAside(parcel) {
     const file = `refused/${nameOf2(parcel)}`;
@@ -8427,11 +8676,11 @@ var Queue = class {
   /** Takes out what was accepted, and any older copy of its spans, which would replace the newer at the backend. */
   settle(parcels, batches) {
     this.discard(parcels);
-    const sent = new Set(batches.flatMap(({ spans }) => spans.map(keyOf3)));
+    const sent = new Set(batches.flatMap(({ spans }) => spans.map(keyOf2)));
     const [first = ""] = parcels.map(nameOf2);
     for (const parcel of [...this.setAside, ...this.waiting].filter((other) => nameOf2(other) < first)) {
       const batch = this.read(parcel);
-      const spans = batch?.spans.filter((span) => !sent.has(keyOf3(span))) ?? [];
+      const spans = batch?.spans.filter((span) => !sent.has(keyOf2(span))) ?? [];
       if (batch && spans.length < batch.spans.length) this.replace(parcel, { ...batch, spans });
     }
   }
@@ -8491,7 +8740,7 @@ function queuesOf({ folder: folder8, account }) {
 function foldersOf2(route) {
   return [.../* @__PURE__ */ new Set([...queuesOf(route), route.workFolder, ...route.formerFolders])];
 }
-function summarise(route) {
+function summarise2(route) {
   const parts = foldersOf2(route).map(summariseFolder);
   const sum = (key) => parts.reduce((total2, part) => total2 + part[key], 0);
   const newestFirst = (pick) => parts.flatMap((part) => pick(part) ?? []).sort((a, b) => b.at - a.at);
@@ -8534,7 +8783,7 @@ function noteTraced(route, folder8) {
 function alreadySent(route) {
   const queued = /* @__PURE__ */ new Set();
   for (const folder8 of queuesOf(route)) {
-    for (const { file } of [...parcelsIn(folder8, "outbox"), ...parcelsIn(folder8, "refused")]) {
+    for (const { file } of allParcelsIn(folder8)) {
       attempt(() => idsOf(readJson(path.join(folder8, file))).forEach((id2) => queued.add(id2)));
     }
   }
@@ -8713,8 +8962,8 @@ var Courier = class {
       if (first && (spans + parcel.spans > MAX_BATCH.spans || bytes + parcel.bytes > this.maxBytes)) break;
       const queued = this.queue.read(parcel);
       const batch = queued && attempt(() => prepare(queued, parcel));
-      if (!batch || batch instanceof Error) {
-        this.queue.drop([parcel], "a queued file was damaged");
+      if (!batch || batch instanceof Error || typeof batch === "string") {
+        this.queue.drop([parcel], typeof batch === "string" ? batch : DAMAGED);
         continue;
       }
       if (first && (first.dumpFile !== batch.options.dumpFile || first.logFile !== batch.options.logFile)) break;
@@ -8802,6 +9051,10 @@ function looksGenerated(value) {
     (part) => part.length >= 8 && /[a-z]/i.test(part) && !isWords(part) && (meanWordLength(part) < 3.6 || lacksVowels(part))
   );
 }
+function looksRandom(value) {
+  const share2 = (chars) => (value.match(chars)?.length ?? 0) / value.length;
+  return share2(/[A-Z]/g) > 0.15 && share2(/[a-z]/g) > 0.15 && share2(/[_/-]/g) < 0.15 && meanWordLength(value) < 3;
+}
 var looksLikePassword = (value) => /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[^/:=]{8,64}$/.test(value) && !isWords(value);
 function lacksVowels(text2) {
   if (text2.length < 12) return false;
@@ -8864,7 +9117,7 @@ var REFERENCE = /^(?:(?:Bearer|Basic|[Tt]oken) )?(?:\$(?:env:)?(?:[A-Z_][A-Z_\d]
 var KEYWORD = /^(?:read|write|true|false|null|none|nil|undefined|yes|no|on|off)(?=$|[\s"'`]|[,;)}\]](?!\w))/i;
 var TYPE_OR_OPERATOR = /^(?:&?(?:'\w+ )?(?:str|[Ss]tring|number|bool|boolean|int|bytes|[Aa]ny|unknown|text|SecretStr)[?!]?(?=$|[\s"`]|[,;)}[|](?!\w))|(?:await|new|typeof|async|function|lambda|not|if|try|yield|match) |\([\w, :]*\) *(?:=>|->|[A-Za-z])|\(await |\[\]byte\b|&(?:mut )?\[u8|!(?:Ref|Sub|GetAtt) )/;
 var PROSE = /^(?:the|they|an?|your|user'?s?|is|was|must|should|can|cannot|not|no|too|required|optional|invalid|missing|expired|incorrect|wrong|unexpected|permission|command|this|used|see|please|password (?:is|has|[a-z]+ed)) /i;
-var LABEL2 = /^(?:[A-Z][a-z]+ [A-Za-z ']*)?(?:\bpassword(?<!^password)|Password|API [Kk]ey)(?: [A-Za-z\d ']+)?[.?!:]? ?$|^(?:required|nullable|sometimes)(?:\||$)/;
+var LABEL = /^(?:[A-Z][a-z]+ [A-Za-z ']*)?(?:\bpassword(?<!^password)|Password|API [Kk]ey)(?: [A-Za-z\d ']+)?[.?!:]? ?$|^(?:required|nullable|sometimes)(?:\||$)/;
 var OTHER_MEANING = /^(?:\W{0,3}|[~^]?\d+\.\d+\.\d+|include|omit|same-origin)$/;
 var IDENTIFIER = /^[$@&*!:]{0,2}[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*/;
 var FALLBACK = /(?:\|\||\?\?|\?:|\bor|\belse|default ?[=:]|(?:_or|orElse|Secret\w*|byte|String::from)\() ?$/;
@@ -8875,19 +9128,19 @@ var PARAMETER = /[^\s"'`&#]*/y;
 var SETTING2 = /(?:[^\r\n"';]|["'](?=\w)|;(?=[^\s"';=]{1,64}(?:[;"'\r\n]|$)))*/y;
 var LINE = /(?:="[^\s",]*"|(?! #|, [\w-]{1,40}:)[^\r\n"'`]|["'`](?=\w))*/y;
 var OPENING_QUOTE = /^(?:[bfruLNE@$]|br|rb|r#)?("""|'''|["'`])/;
-function secretsAt(plain, place3) {
-  const head = plain.text.slice(place3.at, place3.at + JUDGED_CHARS);
-  if (/^[A-Z]\w*[a-z]$/.test(place3.name) && plain.text.endsWith("type ", place3.from)) return [];
-  if (OPENING_QUOTE.test(head)) return quotedSecrets(plain, place3, head);
-  if (place3.isArgument) return bareSecret(plain, place3, head);
-  if (/^(?:[|>][-+\d]{0,2}|<<[-~]?['"]?[A-Z]+['"]?) *\r?\n/.test(head)) return blockSecret(plain, place3, head);
-  if (/^[[{]/.test(head) && !REFERENCE.test(head)) return bracketedSecret(plain, place3, head);
-  return isCode(plain, place3, head) ? stringsInCode(plain, place3, head) : bareSecret(plain, place3, head);
+function secretsAt(plain, place2) {
+  const head = plain.text.slice(place2.at, place2.at + JUDGED_CHARS);
+  if (/^[A-Z]\w*[a-z]$/.test(place2.name) && plain.text.endsWith("type ", place2.from)) return [];
+  if (OPENING_QUOTE.test(head)) return quotedSecrets(plain, place2, head);
+  if (place2.isArgument) return bareSecret(plain, place2, head);
+  if (/^(?:[|>][-+\d]{0,2}|<<[-~]?['"]?[A-Z]+['"]?) *\r?\n/.test(head)) return blockSecret(plain, place2, head);
+  if (/^[[{]/.test(head) && !REFERENCE.test(head)) return bracketedSecret(plain, place2, head);
+  return isCode(plain, place2, head) ? stringsInCode(plain, place2, head) : bareSecret(plain, place2, head);
 }
 function isSecretText(value, suspicion) {
   const head = value.slice(0, JUDGED_CHARS);
   if (suspicion !== "sure" && OTHER_MEANING.test(head)) return false;
-  return !REFERENCE.test(head) && !LABEL2.test(head) && (suspicion !== "maybe" || looksGenerated(head));
+  return !REFERENCE.test(head) && !LABEL.test(head) && (suspicion !== "maybe" || looksGenerated(head));
 }
 function quotedSecrets(plain, { at, suspicion }, head) {
   const [opening3 = "", quote = ""] = OPENING_QUOTE.exec(head) ?? [];
@@ -8924,14 +9177,14 @@ function blockSecret({ text: text2 }, { at, suspicion }, head) {
   end.lastIndex = at + opening3.length;
   return [[at + opening3.length, end.exec(text2)?.index ?? text2.length]];
 }
-function bracketedSecret(plain, place3, head) {
-  if (TYPE_OR_OPERATOR.test(head)) return stringsInCode(plain, place3, head);
+function bracketedSecret(plain, place2, head) {
+  if (TYPE_OR_OPERATOR.test(head)) return stringsInCode(plain, place2, head);
   const { text: text2 } = plain;
-  const isListOfStrings = place3.suspicion === "likely" && /^\[\s*["']/.test(head);
-  const isData = place3.suspicion === "sure" || /credentials?$/i.test(place3.name) || isListOfStrings;
+  const isListOfStrings = place2.suspicion === "likely" && /^\[\s*["']/.test(head);
+  const isData = place2.suspicion === "sure" || /credentials?$/i.test(place2.name) || isListOfStrings;
   if (!isData || /^(?:\[\]|\{\}|\{\s*"?(?:type|required|description)"?:|\{[a-z][A-Za-z.]*\})/.test(head))
-    return head[0] === "[" ? stringsInCode(plain, place3, head) : [];
-  let end = place3.at;
+    return head[0] === "[" ? stringsInCode(plain, place2, head) : [];
+  let end = place2.at;
   for (let depth = 0; end < text2.length; end++) {
     const char = text2.charAt(end);
     if ("\"'`".includes(char)) end = closingQuote(plain, end + 1, char);
@@ -8939,7 +9192,7 @@ function bracketedSecret(plain, place3, head) {
     else if ("}]".includes(char) && --depth === 0) break;
   }
   end = Math.min(end + 1, text2.length);
-  return [[place3.at, ",;}]".includes(text2.charAt(end)) ? end : endOf3(WORD2, text2, end)]];
+  return [[place2.at, ",;}]".includes(text2.charAt(end)) ? end : endOf2(WORD2, text2, end)]];
 }
 function isCode({ text: text2 }, { from: from2, at, name: name2 }, head) {
   if (TYPE_OR_OPERATOR.test(head)) return true;
@@ -8979,17 +9232,17 @@ function isLiteralEscape({ text: text2, width }, at, from2) {
   const markWidth = width(start + mark.index);
   return mark[0][0] === '"' ? markWidth < backslashes : /^\s/.test(mark[0]) && markWidth <= backslashes;
 }
-function bareSecret(plain, place3, head) {
+function bareSecret(plain, place2, head) {
   const { text: text2 } = plain;
-  const { from: from2, at, name: name2, isArgument } = place3;
+  const { from: from2, at, name: name2, isArgument } = place2;
   if (REFERENCE.test(head) || KEYWORD.test(head)) return [];
   const before = text2.slice(Math.max(0, from2 - 40), from2);
   const isTight = text2[at - 1] === "=" && text2[at - 2] !== " ";
   const isVariable = isTight && !/[a-z]/.test(name2);
   const inQuery = isTight && /[?&]$/.test(before);
-  const word3 = head.slice(0, endOf3(inQuery ? PARAMETER : WORD2, head, 0)).replace(/[,;)}]+$/, "");
+  const word3 = head.slice(0, endOf2(inQuery ? PARAMETER : WORD2, head, 0)).replace(/[,;)}]+$/, "");
   const isKey = (isVariable || inQuery) && /(?:^|_)key(?:_live|_test|_prod|_?\d)?$|^sig$|signature$/i.test(name2);
-  const suspicion = isKey ? "likely" : place3.suspicion;
+  const suspicion = isKey ? "likely" : place2.suspicion;
   if (suspicion === "maybe" && !looksGenerated(word3)) return [];
   if (!isTight && PROSE.test(head)) return [];
   const isHarmless = isWords(word3) || /^(?:\W*|[\d.]{1,5}|Test\w+|\S+\.[a-z]{2,4})$/.test(word3);
@@ -9005,25 +9258,30 @@ function bareSecret(plain, place3, head) {
     const startsLine2 = /(?:^|[\n"\t\u2192:+-]) *[\w.]*$/.test(before);
     if (!isTight || startsLine2 && !COMMAND2.test(head.slice(word3.length))) extent = LINE;
   }
-  let end = endOf3(extent, text2, at);
-  while (isLiteralEscape(plain, end, from2)) end = endOf3(extent, text2, end + 1);
+  let end = endOf2(extent, text2, at);
+  while (isLiteralEscape(plain, end, from2)) end = endOf2(extent, text2, end + 1);
   while (end > at && " \\,;)}".includes(text2.charAt(end - 1))) end--;
   return [[at, end]];
 }
-function endOf3(extent, text2, start) {
+function endOf2(extent, text2, start) {
   extent.lastIndex = start;
   return start + (extent.exec(text2)?.[0].length ?? 0);
 }
 
 // lib/privacy/secret-patterns.ts
-var SHAPES = [
-  // Vendors' prefixes. Not inside a word, though a percent escape or a Unicode escape may come just before.
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,})/dg,
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,})/dg,
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:gh[pousr]|npm|hf|gsk|r8|whsec|shpat|dop_v1|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*)/dg,
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})([sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,})/dg,
+var TOKENS = [
+  /(?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,}/,
+  /(?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,}/,
+  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
+  /[sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,}/,
+  // In one letter case, a token is known only by its prefix. Without one it could be a hash.
+  /(?:dapi|PMAK-|pul-|rubygems_|shp(?:at|ss|ca|pa)_|do[opr]_v1_|xkeysib-|pat-(?:na|eu)\d-)[\da-f][\w-]{31,}|NRAK-\w{27}/,
   // JWTs and other JSON in base64, and tokens in dotted parts.
-  /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})((?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{16}[\w+/-]*(?:\.[\w-]+)*=*)/dg,
+  /(?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{16}[\w+/-]*(?:\.[\w-]+)*=*/
+];
+var TOKEN_START = /(?<=^|[^A-Za-z\d]|%\w\w|\\u\w{4})/;
+var SHAPES = [
+  new RegExp(`${TOKEN_START.source}(${TOKENS.map(({ source }) => source).join("|")})`, "dg"),
   // Password hashes, which can be cracked.
   /(\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$[\w$./+=,]{20,})/dg,
   // A private key, and what `tail` shows of one: the lines before its end, numbered or not.
@@ -9075,6 +9333,7 @@ var LEADS = [
   {
     pattern: /(?:define|[sS]et\w{0,20}|put|[aA]dd\w{0,20}|[gG]et(?:[eE]nv|Property|OrDefault)?|fetch|env|config|header|flag\.String)\( ?["':]([\w. -]{1,100})["']?, ?(?:default ?= ?)?(?=["'])/g
   },
+  { pattern: /\benv\.(\w{1,100}) (?:\?\?|\|\|) (?=["'])/g },
   // A setter, a builder or an initializer, and a keyword in Clojure or a directive before a string.
   {
     pattern: /(?<![\w-])(?!get|has|is|check|validate|verify|find|read|prompt|ask|Token\b)((?<=[.:])[a-z]\w*|(?:set|with)\w+|\w+(?=\{))(?:[({](?=["'][^\s"']{1,200}["'][)}])| (?="[^\s"]{0,99}\d))/g
@@ -9167,9 +9426,11 @@ var CELL = /'((?:[^']|'')*)'|[\w$?.:-]+(?:\([^()]{0,200}\))?/g;
 var PARENT = /(?<=^|[\n"])( {0,40})([\w.-]{1,100}): {0,40}(?=\r?\n)/g;
 var CHILD = /\r?\n( *)(- +)?(?:([\w.-]{1,100}): +)?(?:["']?([^\s"'()]+)(?=["']?(?:$|[\r\n"]| +#)))?.*/dy;
 var DESCRIBING_KEY = /(?:name|id|type|file|path|ref|key|user|host|version)$/i;
+var LONG_WORD = /-----BEGIN (?:CERTIFICATE|PUBLIC KEY)-----[^-]*|(?<=^|[^\w+%-]|%\w\w)(?<!h1:|[iI]d"?: ?")(?!sha\d+-|toolu_|call_|msg_|req_)((?<!\/)[A-Za-z\d/+]{40}(?![\w+/=-])|(?<!\/)[\w-]{32,}(?![\w+/-])|[\w-]{32,}(?![\w+/=-]))(?!\.[a-z]{2,4}\b)/dg;
 function findSecrets(plain) {
   return [
     ...SHAPES.flatMap((pattern) => rangesOf(pattern, plain.text)),
+    ...rangesOf(LONG_WORD, plain.text).filter((range) => looksRandom(plain.text.slice(...range))),
     ...LEADS.flatMap((lead) => secretsAfter(lead, plain)),
     ...secretsInElements(plain.text),
     ...secretsInRows(plain.text),
@@ -9186,14 +9447,14 @@ function secretsAfter({ pattern, isLoose, isArgument }, plain) {
       pattern.lastIndex = match.index + 1;
       continue;
     }
-    const place3 = {
+    const place2 = {
       from: match.index,
       at: pattern.lastIndex,
       name: name2,
       suspicion: isLoose ? "maybe" : suspicion,
       isArgument: !!isArgument
     };
-    for (const range of secretsAt(plain, place3)) {
+    for (const range of secretsAt(plain, place2)) {
       found2.push(range);
       pattern.lastIndex = Math.max(pattern.lastIndex, range[1]);
     }
@@ -9343,15 +9604,21 @@ var lowerCase = (text2) => text2.replaceAll("\u0130", "i").toLowerCase();
 
 // lib/settings/path-words.ts
 var MAX_PATH_CHARS = 1024;
+var FILE_URL = "file://";
 var SHELL_WORD = /(?:"[^"\n]{0,1024}"|'[^'\n]{0,1024}'|\\ |[^\s"'`;|&<>(){}[\],=]|\{HOME\}){1,1024}/g;
 var PREFIX2 = /^(?:[ab]\/|-[A-Za-z](?=[.~/])|@|\$PWD\/)/;
 var COLOUR = /\x1b\[[\d;]{0,40}[mK]/g;
 var COLON = /:(?![\\/])/;
+var PLAIN_WORD = /^\w[\w.-]*$/;
 function* wordsIn(text2) {
   for (const [line] of text2.matchAll(/[^\n]+/g)) {
     yield* [line, ...line.split(COLON, 2)].map((part) => part.trim());
   }
   for (const [word3] of text2.matchAll(SHELL_WORD)) {
+    if (PLAIN_WORD.test(word3)) {
+      yield word3;
+      continue;
+    }
     const unquoted = word3.replace(/["']|\\(?= )/g, "");
     yield* [unquoted, unquoted.replace(PREFIX2, ""), ...unquoted.split(COLON)];
     const quote = /["']/.exec(word3)?.[0];
@@ -9360,8 +9627,7 @@ function* wordsIn(text2) {
 }
 function asPath(word3, home) {
   if (word3 === "" || word3.length > MAX_PATH_CHARS || word3.includes("\0")) return void 0;
-  const { unescape } = process.getBuiltinModule("node:querystring");
-  const written = word3.startsWith("file://") ? unescape(word3.slice("file://".length)) : word3;
+  const written = word3.startsWith(FILE_URL) ? process.getBuiltinModule("node:querystring").unescape(word3.slice(FILE_URL.length)) : word3;
   if (/^(\w+:)?[\\/]{2}/.test(written) && !/^\w:/.test(written)) return void 0;
   const expanded = expandHome(written, home);
   return IS_WINDOWS ? expanded.replace(/^\/(\w):?\//, "$1:/") : expanded;
@@ -9370,8 +9636,9 @@ function* pathsIn(value, home) {
   const seen = /* @__PURE__ */ new Set();
   for (const text2 of stringsIn(value, true)) {
     for (const word3 of wordsIn(text2.replace(COLOUR, ""))) {
-      const found2 = seen.has(word3) ? void 0 : asPath(word3, home);
+      if (seen.has(word3)) continue;
       seen.add(word3);
+      const found2 = asPath(word3, home);
       if (found2) yield found2;
     }
   }
@@ -9393,9 +9660,9 @@ function workspaceFiles(folders) {
 function narrowByFile(settings, file) {
   const problems = [...settings.problems];
   const options = { ...settings.options };
-  const own3 = fileSource(file, problems);
-  narrowContent(options, new Sources([own3], settings.home, problems));
-  const sources = new Sources(settings.policy ? [settings.policy, own3] : [own3], settings.home, problems);
+  const own = fileSource(file, problems);
+  narrowContent(options, new Sources([own], settings.home, problems));
+  const sources = new Sources(settings.policy ? [settings.policy, own] : [own], settings.home, problems);
   if (sources.text("FI_HOOK_TRANSCRIPTS")) {
     const { transcripts, allTranscripts } = readTranscripts(sources);
     options.transcripts &&= transcripts;
@@ -9422,13 +9689,13 @@ var MAX_ASKED_WORDS = 2e4;
 var MAX_STARTS = 12;
 var SYSTEM_PATH = /^\/((dev|proc|sys|etc|usr|bin|sbin|lib\w*|nix|System|Library|opt\/homebrew)(\/|$)|[^/]*\/?$)/;
 var WILDCARD_TAIL = /(?<![^\\/])[^\\/*?]*[*?].*/;
-var isFolder = (place3) => attempt(() => fs.statSync(place3).isDirectory()) === true;
-function existingPart(place3, known) {
-  const parent = path.dirname(place3);
-  let found2 = known.get(place3);
+var isFolder = (place2) => attempt(() => fs.statSync(place2).isDirectory()) === true;
+function existingPart(place2, known) {
+  let found2 = known.get(place2);
   if (found2 === void 0) {
-    const above = parent === place3 ? place3 : existingPart(parent, known);
-    known.set(place3, found2 = above === parent && fs.existsSync(place3) ? place3 : above);
+    const parent = path.dirname(place2);
+    const above = parent === place2 ? place2 : existingPart(parent, known);
+    known.set(place2, found2 = above === parent && fs.existsSync(place2) ? place2 : above);
   }
   return found2;
 }
@@ -9445,20 +9712,21 @@ var Search = class {
   settings;
   workspace;
   known = /* @__PURE__ */ new Map();
-  /** By each place that exists and was named. */
+  /** The existing part of each place that was named. */
+  named = /* @__PURE__ */ new Set();
   aliases = /* @__PURE__ */ new Map();
   starts;
   lists;
   /** For an argument. A folder in one may be searched, or changed to, so it stands for what it holds. */
   reaches(word3) {
-    return this.placesOf(word3).some((place3) => {
-      if (this.isListedOut(place3, false)) return true;
-      const folder8 = path.resolve(place3.replace(WILDCARD_TAIL, ""));
+    return this.placesOf(word3).some((place2) => {
+      if (this.isListedOut(place2, false)) return true;
+      const folder8 = path.resolve(place2.replace(WILDCARD_TAIL, ""));
       const exists = existingPart(folder8, this.known) === folder8;
       if (!exists || this.starts.has(folder8) || SYSTEM_PATH.test(folder8) || !isFolder(folder8)) return false;
       if (this.starts.size < MAX_STARTS) this.starts.add(folder8);
       for (const name2 of namesIn(folder8)) {
-        if (fs.existsSync(path.join(folder8, name2, WORKSPACE_FILE))) this.namesOf(path.join(folder8, name2));
+        if (fs.existsSync(path.join(folder8, name2, WORKSPACE_FILE))) this.named.add(path.join(folder8, name2));
       }
       const excluded = this.lists.flatMap(({ only, folders = [] }) => only ? [] : folders);
       return excluded.some((root) => this.namesOf(folder8).some((name2) => isWithin(name2, root)));
@@ -9466,31 +9734,32 @@ var Search = class {
   }
   /** For a word in a result or a file's body. */
   shows(word3) {
-    return this.placesOf(word3).some((place3) => this.isListedOut(place3, !path.isAbsolute(word3)));
+    return this.placesOf(word3).some((place2) => this.isListedOut(place2, !path.isAbsolute(word3)));
   }
   /** Whether a workspace file allows less in any place that was named. */
   foundNarrower() {
     const { options } = this.settings;
     const here = { ...this.settings, disabledBy: void 0 };
-    const there = workspaceFiles([...this.aliases.keys()]).reduceRight(narrowByFile, here);
+    const there = workspaceFiles([...this.named]).reduceRight(narrowByFile, here);
     const isLess = there.options.content.length < options.content.length || there.options.maxChars < options.maxChars;
     return isLess || there.disabledBy !== void 0;
   }
   placesOf(word3) {
     return path.isAbsolute(word3) ? [path.resolve(word3)] : [...this.starts].map((start) => path.resolve(start, word3));
   }
-  namesOf(place3) {
-    const existing = existingPart(place3, this.known);
+  namesOf(place2) {
+    const existing = existingPart(place2, this.known);
     const aliases = this.aliases.get(existing) ?? aliasesOf(existing);
     this.aliases.set(existing, aliases);
-    return aliases.map((alias) => path.join(alias, place3.slice(existing.length)));
+    return aliases.map((alias) => path.join(alias, place2.slice(existing.length)));
   }
-  isListedOut(place3, mayStartElsewhere) {
-    const names = this.namesOf(place3);
+  isListedOut(place2, mayStartElsewhere) {
+    const existing = existingPart(place2, this.known);
+    this.named.add(existing);
     return this.lists.some(({ only, leavesOut: leavesOut2 }) => {
+      const names = this.namesOf(place2);
       if (!only) return leavesOut2(names);
-      const existing = existingPart(place3, this.known);
-      if (SYSTEM_PATH.test(place3) || existing === "/" && this.workspace.some(isFolder)) return false;
+      if (SYSTEM_PATH.test(place2) || existing === "/" && this.workspace.some(isFolder)) return false;
       if (mayStartElsewhere && this.workspace.some((folder8) => isWithin(existing, folder8))) return false;
       return leavesOut2(names.slice(1));
     });
@@ -9515,7 +9784,8 @@ function ourSecrets({ sources }, routes) {
   return [.../* @__PURE__ */ new Set([...configured, ...routes.flatMap(({ target }) => target.secrets ?? [])])].filter(Boolean);
 }
 function privacyRules(settings, options, routes) {
-  const patterns = options.redactFiles?.length ? readOwnPatterns(options.redactFiles) : [];
+  const hasSameFiles = String(options.redactFiles) === String(settings.options.redactFiles);
+  const patterns = hasSameFiles ? settings.patterns : readOwnPatterns(options.redactFiles);
   let salt;
   let secrets;
   const redact = (value) => {
@@ -9528,7 +9798,8 @@ function privacyRules(settings, options, routes) {
     kinds: typeof patterns === "string" ? [] : options.content,
     redact,
     maxChars: options.maxChars,
-    namesHiddenPath: (call8) => namesHiddenPath({ ...settings, options }, call8),
+    hasFolderLists: options.folderLists !== void 0,
+    namesHiddenPath: (call6) => namesHiddenPath({ ...settings, options }, call6),
     salt: () => salt ??= readSalt(settings)
   };
 }
@@ -9543,19 +9814,13 @@ function endWork(work, provisional, clock) {
   work.dueAt = clock + (provisional ? CONFIRM_MS : SETTLE_MS);
 }
 function resume(work) {
-  Object.assign(work, {
-    state: "running",
-    dueAt: void 0,
-    status: void 0,
-    transcribed: work.transcribed && "begun"
-  });
+  work.state = "running";
+  work.dueAt = work.status = void 0;
+  work.transcribed &&= "begun";
 }
 function reopen(session2, work) {
-  if (isOpen(session2, work)) return true;
-  if (session2.scope !== "session" || work.state !== "abandoned" || work.type === "llm") return false;
-  session2.sent.delete(keyOf2(work));
-  session2.open.set(keyOf2(work), work);
-  return true;
+  if (session2.scope === "session" && work.state === "abandoned" && work.type !== "llm") session2.open.add(work);
+  return session2.open.has(work);
 }
 function mayGoOn({ type, state, transcribed, superseded, heard }) {
   return state === "stopped" && !!transcribed && !superseded && (type === "turn" || type === "subagent" && !heard?.end);
@@ -9572,60 +9837,59 @@ function isUnfinished(work) {
   return work.state === "running" || mayGoOn(work);
 }
 function abandon(session2, clock) {
-  for (const work of [...session2.open.values(), session2.root]) {
+  for (const work of [...session2.open, session2.root]) {
     if (isUnfinished(work) || runsInBackground(work)) close(session2, work, clock);
   }
 }
 function stopWaiting(session2, clock) {
-  for (const work of allOpen(session2))
+  for (const work of session2.open)
     if (work.state !== "running") Object.assign(work, { superseded: true, dueAt: clock });
 }
-function closeEarlierWork(session2, turn3, clock) {
-  for (const work of allOpen(session2).filter(isUnfinished)) {
+function closeEarlierWork(session2, turn2, clock) {
+  for (const work of [...session2.open].filter(isUnfinished)) {
     const owner = turnOf2(session2, work);
     const inSubagent = work.type === "subagent" || work.agent !== void 0;
-    const isEarlier = (owner ?? work).start < turn3.start;
-    if (owner !== turn3 && isEarlier && !(inSubagent && owner?.background)) close(session2, work, clock);
+    const isEarlier = (owner ?? work).start < turn2.start;
+    if (owner !== turn2 && isEarlier && !(inSubagent && owner?.background)) close(session2, work, clock);
   }
 }
 function withdrawAnnouncedTurn(session2) {
-  const turn3 = allOpen(session2).findLast(({ type }) => type === "turn");
-  if (turn3?.state !== "running" || turn3.heard || turn3.startRank || turn3.totals) return;
-  if (allOpen(session2).some((work) => work.turn === turn3.id)) return;
-  session2.open.delete(keyOf2(turn3));
+  const turn2 = openOf(session2, "turn").at(-1);
+  if (turn2?.state !== "running" || turn2.heard || turn2.startRank || turn2.totals) return;
+  if ([...session2.open].some((work) => work.turn === turn2.id)) return;
+  forget(session2, turn2);
   session2.turnCount--;
 }
 function remnantOf(work) {
-  const { type, id: id2, state, start, end, hook, heard, transcribed, match, link: link2, turn: turn3, agent, spawnedBy } = work;
-  const remnant = { type, id: id2, state, start, end, hook, heard, transcribed, match, link: link2, turn: turn3, agent, spawnedBy };
-  if (!isParent(work)) return { ...remnant, withheld: work.withheld };
-  const { callId, name: name2, number: number2, background, cutOff: cutOff2, aliases } = work;
-  return { ...remnant, callId, name: name2, number: number2, background, cutOff: cutOff2, aliases };
+  const { type, id: id2, state, start, end, hook, heard, transcribed, match, link: link2, turn: turn2, agent, spawnedBy } = work;
+  const remnant = { type, id: id2, state, start, end, hook, heard, transcribed, match, link: link2, turn: turn2, agent, spawnedBy };
+  if (!isParent(work)) return Object.assign(remnant, { withheld: work.withheld });
+  const { name: name2, number: number2, background, cutOff: cutOff2, aliases } = work;
+  return Object.assign(remnant, { name: name2, number: number2, background, cutOff: cutOff2, aliases });
 }
-function markSent(session2, work) {
-  const key = keyOf2(work);
-  const correctable = work.state === "abandoned" && session2.scope === "session";
-  for (const above of session2.scope === "turn" ? ancestorsOf(session2, work) : []) above.pinned = true;
-  session2.open.delete(key);
-  session2.sent.set(
-    key,
-    correctable ? { ...work, dueAt: void 0, unanswered: void 0, sentBefore: true } : remnantOf(work)
-  );
+function markSent(session2, work, ancestors) {
+  const mayBeCorrected = work.state === "abandoned" && session2.scope === "session";
+  if (session2.scope === "turn") for (const above of ancestors) above.pinned = true;
+  session2.open.delete(work);
+  if (mayBeCorrected) Object.assign(work, { dueAt: void 0, unanswered: void 0, sentBefore: true });
+  else session2.known[work.type].set(work.id, remnantOf(work));
   if (work.type === "turn") session2.notes = session2.notes.filter((note2) => (note2.at ?? 0) > work.end);
 }
 function forgetOld(session2) {
-  if (session2.sent.size <= FORGET_ABOVE) return;
+  const { known, open: open2, reruns } = session2;
+  if (Object.values(known).reduce((sum, { size }) => sum + size, 0) - open2.size <= FORGET_ABOVE) return;
   const left = { ...REMEMBERED2 };
-  const needed = new Set(allOpen(session2).flatMap((work) => ancestorsOf(session2, work)));
-  const isReusingIds = Object.keys(session2.reruns).some((key) => key.startsWith("tool:"));
-  for (const work of [...session2.sent.values()].reverse().sort((a, b) => b.end - a.end)) {
+  const needed = new Set([...open2].flatMap((work) => ancestorsOf(session2, work)));
+  const newestFirst = sentWork(session2).reverse().sort((a, b) => b.end - a.end);
+  for (const work of newestFirst) {
     if (left[isParent(work) ? "parents" : "calls"]-- > 0 || needed.has(work)) continue;
-    session2.sent.delete(keyOf2(work));
-    if (isReusingIds && work.id.length <= COUNTER_ID_CHARS && !work.id.includes("+")) session2.reruns[keyOf2(work)] ??= 0;
+    forget(session2, work);
+    const { type, id: id2 } = work;
+    if (reruns.tool && id2.length <= COUNTER_ID_CHARS && !id2.includes("+")) (reruns[type] ??= {})[idKey(id2)] ??= 0;
   }
 }
 function dropContent(session2) {
-  for (const work of [session2.root, ...session2.sent.values()]) work.content = void 0;
+  for (const work of [session2.root, ...sentWork(session2)]) work.content = void 0;
   for (const { allowed } of session2.transcripts) if (typeof allowed === "object") allowed.folders = void 0;
   session2.notes = session2.notes.filter(({ at = 0, content }) => at > session2.root.end && !content);
   session2.recent = [];
@@ -9635,29 +9899,27 @@ function dropContent(session2) {
 
 // lib/trace/merge.ts
 var MAX_DURATION_MS = 365 * 24 * 60 * 60 * 1e3;
-var PLAIN_FACTS = [
-  "name",
-  "callId",
-  "model",
-  "provider",
-  "exitCode",
-  "costUsd",
-  "outputAtLeast",
-  "windowTokens",
-  "skill",
-  "mcpServer",
-  "ranMs"
-];
 function assignKnown(target, fields2) {
   for (const key in fields2) if (fields2[key] !== void 0) target[key] = fields2[key];
   return target;
 }
 function mergeFacts(work, event, maxChars) {
-  for (const key of PLAIN_FACTS) if (event[key] !== void 0) Object.assign(work, { [key]: event[key] });
+  work.name = event.name ?? work.name;
+  work.callId = event.callId ?? work.callId;
+  work.model = event.model ?? work.model;
+  work.provider = event.provider ?? work.provider;
+  work.exitCode = event.exitCode ?? work.exitCode;
+  work.costUsd = event.costUsd ?? work.costUsd;
+  work.outputAtLeast = event.outputAtLeast ?? work.outputAtLeast;
+  work.windowTokens = event.windowTokens ?? work.windowTokens;
+  work.skill = event.skill ?? work.skill;
+  work.mcpServer = event.mcpServer ?? work.mcpServer;
+  work.ranMs = event.ranMs ?? work.ranMs;
+  if (event.partial && event.type === "event") work.partial = true;
   if (event.status && (work.status ?? "ok") === "ok") work.status = event.status;
   if (event.approvalAsked) work.approvalAskedAt = event.at;
   if (event.usage) assignKnown(work.usage ??= {}, event.usage);
-  if (event.outputAtLeast !== void 0) delete work.usage?.output;
+  if (work.usage && event.outputAtLeast !== void 0) work.usage.output = void 0;
   work.errorType ??= event.errorType;
   if (event.details) assignKnown(work.details ??= {}, event.details);
   if (event.automatic) (work.details ??= {})["turn.automatic"] = true;
@@ -9698,8 +9960,8 @@ function traceIdOf({ app: app2, id: id2, options }, top) {
   if (options.parent) return options.parent.traceId;
   if (options.seed && top.type === "turn") return hashOf2(`${options.seed}:${top.number}`).slice(0, 32);
   if (options.seed && top.type === "session") return hashOf2(options.seed).slice(0, 32);
-  const own3 = top.type === "session" ? [] : top.type === "turn" ? [top.id] : [top.type, top.id];
-  return hashOf2("trace", app2, id2, ...own3).slice(0, 32);
+  const own = top.type === "session" ? [] : top.type === "turn" ? [top.id] : [top.type, top.id];
+  return hashOf2("trace", app2, id2, ...own).slice(0, 32);
 }
 function nameOf3({ type, name: name2, model, attributes: attributes2 }, { title }) {
   if (type === "session" || type === "turn") return `${title} ${type}`;
@@ -9721,46 +9983,40 @@ function approvalWaitMs({
   const askedAt = approvalAskedAt ?? (errorType === "permission_denied" && ranMs === 0 ? start : void 0);
   return askedAt === void 0 || ranMs === void 0 ? void 0 : Math.max(Math.round(end - ranMs - askedAt), 0);
 }
-function ownAttributes(work) {
+function ownAttributes(work, prefix) {
   switch (work.type) {
     case "tool":
       return {
-        details: { "tool.name": work.name, "tool.duration_ms": work.durationMs },
-        shared: {
-          "gen_ai.tool.name": work.name,
-          "gen_ai.tool.call.id": shownId(work),
-          "process.exit.code": work.exitCode,
-          "coding_agent.mcp.server": work.mcpServer,
-          "coding_agent.tool.approval_wait_ms": approvalWaitMs(work)
-        }
+        "gen_ai.tool.name": work.name,
+        "gen_ai.tool.call.id": shownId(work),
+        "process.exit.code": work.exitCode,
+        "coding_agent.mcp.server": work.mcpServer,
+        "coding_agent.tool.approval_wait_ms": approvalWaitMs(work),
+        [`${prefix}.tool.name`]: work.name,
+        [`${prefix}.tool.duration_ms`]: work.durationMs
       };
     case "subagent":
       return {
-        details: {
-          "subagent.type": work.name,
-          "subagent.duration_ms": work.durationMs,
-          "subagent.tool_call_count": work.toolCount
-        },
-        shared: { "gen_ai.agent.name": work.name, "gen_ai.agent.id": shownId(work) }
+        "gen_ai.agent.name": work.name,
+        "gen_ai.agent.id": shownId(work),
+        [`${prefix}.subagent.type`]: work.name,
+        [`${prefix}.subagent.duration_ms`]: work.durationMs,
+        [`${prefix}.subagent.tool_call_count`]: work.toolCount
       };
     case "llm":
       return {
-        shared: {
-          "gen_ai.response.id": shownId(work),
-          "coding_agent.context.window_tokens": work.windowTokens,
-          "coding_agent.usage.output_tokens_at_least": work.usage?.output === void 0 ? work.outputAtLeast : void 0
-        }
+        "gen_ai.response.id": shownId(work),
+        "coding_agent.context.window_tokens": work.windowTokens,
+        "coding_agent.usage.output_tokens_at_least": work.usage?.output === void 0 ? work.outputAtLeast : void 0
       };
     case "turn":
       return {
-        details: {
-          "usage.input_tokens": work.usage?.input,
-          "usage.output_tokens": work.usage?.output,
-          "usage.cache_read_tokens": work.usage?.cacheRead,
-          "usage.cache_write_tokens": work.usage?.cacheWrite,
-          "usage.reasoning_tokens": work.usage?.reasoning
-        },
-        shared: { "coding_agent.skills": work.skills }
+        "coding_agent.skills": work.skills,
+        [`${prefix}.usage.input_tokens`]: work.usage?.input,
+        [`${prefix}.usage.output_tokens`]: work.usage?.output,
+        [`${prefix}.usage.cache_read_tokens`]: work.usage?.cacheRead,
+        [`${prefix}.usage.cache_write_tokens`]: work.usage?.cacheWrite,
+        [`${prefix}.usage.reasoning_tokens`]: work.usage?.reasoning
       };
     default:
       return {};
@@ -9770,26 +10026,27 @@ function homeOf(session2, top) {
   if (session2.scope === "session") return top === session2.root ? [] : [session2.root];
   if (top.type !== "event" && top.type !== "llm") return [];
   const turns = everyOf(session2, "turn").sort((a, b) => a.start - b.start);
-  const turn3 = turns.findLast(({ start }) => start <= top.start) ?? turns[0];
-  return turn3 ? [turn3] : [];
+  const turn2 = turns.findLast(({ start }) => start <= top.start) ?? turns[0];
+  return turn2 ? [turn2] : [];
 }
-function toSpan(session2, work, app2) {
+function batchOf({ app: app2, id: id2, scope, options, resource }, spans) {
+  return { app: app2, session: id2, scope, options, resource: { ...resource }, spans };
+}
+function toSpan(session2, work, app2, inTurnTotal) {
   const lineage = [work, ...ancestorsOf(session2, work)];
   lineage.push(...homeOf(session2, lineage.at(-1) ?? work));
   const parent = lineage[1];
-  const turn3 = lineage.find(({ type }) => type === "turn");
-  const { costUsd } = work;
-  const { repoName, repoBranch, repoCommit, repoRemote } = session2.root.content ?? {};
-  const repo = assignKnown({}, { repoName, repoBranch, repoCommit, repoRemote });
+  const turn2 = lineage.find(({ type }) => type === "turn");
+  const { costUsd, details } = work;
+  const repo = work === turn2 && keepKinds(session2.root.content, ["repo"]);
   const errorType = work.status === "error" ? work.errorType ?? "_OTHER" : void 0;
-  const own3 = ownAttributes(work);
   const attributes2 = {
     "session.id": session2.id,
     "gen_ai.conversation.id": session2.id,
     "coding_agent.app": session2.app,
     "coding_agent.scope": work.type,
     "coding_agent.hook.event": work.hook,
-    "coding_agent.turn.id": turn3?.id,
+    "coding_agent.turn.id": turn2?.id,
     "coding_agent.turn.inferred": work.spawnedBy === void 0 && work.turnInferred || work.implied || void 0,
     "coding_agent.incomplete": work.state === "abandoned" || void 0,
     "coding_agent.aborted": work.status === "aborted" || void 0,
@@ -9797,10 +10054,9 @@ function toSpan(session2, work, app2) {
     "coding_agent.skill": work.skill,
     "error.type": errorType
   };
-  assignKnown(assignKnown(attributes2, work.attributes), own3.shared);
-  for (const details of [own3.details, work.details]) {
-    for (const key in details) if (details[key] !== void 0) attributes2[`${app2.prefix}.${key}`] = details[key];
-  }
+  assignKnown(attributes2, work.attributes);
+  assignKnown(attributes2, ownAttributes(work, app2.prefix));
+  for (const key in details) if (details[key] !== void 0) attributes2[`${app2.prefix}.${key}`] = details[key];
   return {
     traceId: traceIdOf(session2, lineage.at(-1) ?? work),
     spanId: spanIdOf(session2.app, session2.id, work.type, work.id),
@@ -9813,49 +10069,50 @@ function toSpan(session2, work, app2) {
     end: Math.max(work.start, work.end),
     status: work.status,
     errorType,
-    turnId: turn3?.id,
+    turnId: turn2?.id,
     model: work.model,
     provider: work.provider,
     usage: work.usage,
     costUsd,
+    inTurnTotal,
     attributes: attributes2,
     // The session holds the repository's description, and each turn repeats it.
-    content: work === turn3 && Object.keys(repo).length > 0 ? { ...repo, ...work.content } : work.content
+    content: repo ? { ...repo, ...work.content } : work.content
   };
 }
 
 // lib/trace/usage.ts
 var LARGE_INPUT = 1e4;
-function checkCache(conversation2, call8) {
-  const { model = "", usage: { input = 0, cacheRead } = {} } = call8;
+function checkCache(conversation2, call6) {
+  const { model = "", usage: { input = 0, cacheRead } = {} } = call6;
   const hadCache = conversation2.cachedModels?.includes(model);
   if (cacheRead && !hadCache) conversation2.cachedModels = [...conversation2.cachedModels ?? [], model];
-  if (hadCache && cacheRead === 0 && input >= LARGE_INPUT) (call8.attributes ??= {})["coding_agent.cache.lost"] = true;
+  if (hadCache && cacheRead === 0 && input >= LARGE_INPUT) (call6.attributes ??= {})["coding_agent.cache.lost"] = true;
 }
 function rollUp(session2, work, ancestors) {
   const [parent] = ancestors;
   if (work.type === "tool" && parent?.type === "subagent" && !work.sentBefore) {
     parent.toolCount = (parent.toolCount ?? 0) + 1;
   }
-  if (work.type === "llm" && !work.attributes?.["coding_agent.unaccounted"]) {
+  if (work.type === "llm" && !isUnaccounted(work)) {
     work.windowTokens ??= parent?.windowTokens;
     checkCache(parent?.type === "subagent" ? parent : session2.root, work);
   }
-  const turn3 = work.type === "turn" ? work : ancestors.at(-1);
-  if (turn3?.type !== "turn") return false;
-  if (work.skill && !turn3.skills?.includes(work.skill)) turn3.skills = [...turn3.skills ?? [], work.skill];
-  if (work.type === "subagent" && turn3.transcribed && !work.transcribed) turn3.partial = true;
+  const turn2 = work.type === "turn" ? work : ancestors.at(-1);
+  if (turn2?.type !== "turn") return false;
+  if (work.skill && !turn2.skills?.includes(work.skill)) turn2.skills = [...turn2.skills ?? [], work.skill];
+  if (work.partial || work.type === "subagent" && turn2.transcribed && !work.transcribed) turn2.partial = true;
   if (work.type !== "llm") return false;
   const { usage: usage2, costUsd } = work;
   if (usage2) {
-    turn3.totals = addUsage(turn3.totals, usage2);
+    turn2.totals = addUsage(turn2.totals, usage2);
     const known = { input: usage2.input, output: usage2.output, cost: costUsd };
     const lacks = ["input", "output", "cost"].filter((key) => known[key] === void 0);
-    if (lacks.length > 0) turn3.lacks = [.../* @__PURE__ */ new Set([...turn3.lacks ?? [], ...lacks])];
+    if (lacks.length > 0) turn2.lacks = [.../* @__PURE__ */ new Set([...turn2.lacks ?? [], ...lacks])];
   }
-  if (costUsd !== void 0) turn3.totalCostUsd = (turn3.totalCostUsd ?? 0) + costUsd;
-  turn3.estimated ||= work.estimated;
-  return isOpen(session2, turn3);
+  if (costUsd !== void 0) turn2.totalCostUsd = (turn2.totalCostUsd ?? 0) + costUsd;
+  turn2.estimated ||= work.estimated;
+  return session2.open.has(turn2);
 }
 function wholeTotals({ totals, totalCostUsd, lacks = [] }) {
   const isWhole2 = (key) => !lacks.includes(key === "output" || key === "reasoning" ? "output" : "input");
@@ -9873,41 +10130,41 @@ function isDue({ dueAt, parked }, now) {
 }
 function isAheadOfRows(session2, { type, state, transcribed, start }) {
   if (type !== "turn" || state !== "stopped" || transcribed) return false;
-  return allOpen(session2).some((other) => other.type === "turn" && other.start < start && mayGoOn(other));
+  return openOf(session2, "turn").some((other) => other.start < start && mayGoOn(other));
 }
 function awaitsEvent(session2, work, now) {
   if (runsInBackground(work)) return true;
   if (mayGoOn(work) || isAheadOfRows(session2, work)) {
-    const turn3 = turnOf2(session2, work);
-    const endedWithTurn = turn3 && turn3 !== work && turn3.state !== "running" && !mayGoOn(turn3) && work.end <= turn3.end;
+    const turn2 = turnOf2(session2, work);
+    const endedWithTurn = turn2 && turn2 !== work && turn2.state !== "running" && !mayGoOn(turn2) && work.end <= turn2.end;
     work.dueAt = Math.max(work.end, work.heard?.last ?? 0) + 2 * SETTLE_MS;
     return !endedWithTurn && now >= work.dueAt && now < work.dueAt + STOP_HOOKS_MS;
   }
   if (work.type === "subagent" && work.transcribed && work.spawnedBy === void 0) {
     return running(session2, "tool").some(
-      (call8) => call8.start <= work.start && parentOf2(session2, call8) === parentOf2(session2, work)
+      (call6) => call6.start <= work.start && parentOf2(session2, call6) === parentOf2(session2, work)
     );
   }
   if (work.type !== "turn" || session2.scope !== "turn" || !work.background) return false;
-  const subagents2 = allOpen(session2).filter((each) => each.type === "subagent" && turnOf2(session2, each) === work);
+  const subagents2 = openOf(session2, "subagent").filter((each) => turnOf2(session2, each) === work);
   return subagents2.some((subagent5) => subagent5.state === "running" || awaitsEvent(session2, subagent5, now));
 }
 function reviewWaits(session2, now) {
   const heardUntil = session2.root.heard?.last ?? Infinity;
-  for (const work of allOpen(session2)) {
+  for (const work of session2.open) {
     if (work.state !== "running") work.dueAt ??= now;
     work.parked = work.state !== "running" && awaitsEvent(session2, work, now) || void 0;
     if (work.state !== "ended" || work.transcribed !== "ended" || work.status !== "ok" || work.type === "llm") continue;
     const isHookDue = !work.heard?.end && heardUntil < work.end && !work.superseded && session2.root.state === "running";
     work.dueAt = isHookDue ? work.end + CONFIRM_MS : Math.min(work.dueAt ?? now, work.end + SETTLE_MS);
   }
-  for (const call8 of running(session2, "llm").filter(({ status: status2 }) => status2)) {
-    const parent = parentOf2(session2, call8);
-    if (parent && (isDue(parent, now) || !isOpen(session2, parent))) endWork(call8, false, now - SETTLE_MS);
+  for (const call6 of running(session2, "llm").filter(({ status: status2 }) => status2)) {
+    const parent = parentOf2(session2, call6);
+    if (parent && (isDue(parent, now) || !session2.open.has(parent))) endWork(call6, false, now - SETTLE_MS);
   }
 }
 function dueWork(session2, now, holdsCalls) {
-  const lineages = new Map(allOpen(session2).map((work) => [work, ancestorsOf(session2, work)]));
+  const lineages = new Map([...session2.open].map((work) => [work, ancestorsOf(session2, work)]));
   const waiting = /* @__PURE__ */ new Set();
   const growing = /* @__PURE__ */ new Set();
   for (const [work, ancestors] of lineages) {
@@ -9920,17 +10177,17 @@ function dueWork(session2, now, holdsCalls) {
   }
   const due = new Set([...lineages.keys()].filter((work) => isDue(work, now) && !waiting.has(work)));
   for (const work of holdsCalls ? due : []) {
-    const turn3 = work.type === "llm" && turnOf2(session2, work);
-    if (turn3 && isOpen(session2, turn3) && !due.has(turn3)) work.parked = due.delete(work);
+    const turn2 = work.type === "llm" && turnOf2(session2, work);
+    if (turn2 && session2.open.has(turn2) && !due.has(turn2)) work.parked = due.delete(work);
   }
   const depthOf = (work) => lineages.get(work)?.length ?? 0;
   return { due: [...due].sort((a, b) => depthOf(b) - depthOf(a)), growing };
 }
-function lacksCalls(session2, turn3) {
-  const isUnconfirmed = turn3.state === "stopped" && turn3.transcribed === "begun";
-  return turn3.state === "abandoned" || isUnconfirmed || !!turn3.partial || session2.transcripts.some(({ error }) => error);
+function lacksCalls(session2, turn2) {
+  const isUnconfirmed = turn2.state === "stopped" && turn2.transcribed === "begun";
+  return turn2.state === "abandoned" || isUnconfirmed || !!turn2.partial || session2.transcripts.some(({ error }) => error);
 }
-function summarise2({ root }, { content }) {
+function summarise3({ root }, { content }) {
   if (content)
     root.content = assignKnown(
       { ...root.content },
@@ -9942,17 +10199,20 @@ function finishWork(session2, { app: app2, price, tokensOnTurn }, now) {
   const { due, growing } = dueWork(session2, now, holdsCalls);
   const spans = [];
   for (const work of due) {
-    if (price && work.type === "llm" && work.usage && work.costUsd === void 0)
-      Object.assign(work, { costUsd: price(work), estimated: true });
-    const inTurnTotal = rollUp(session2, work, ancestorsOf(session2, work)) || void 0;
+    if (price && work.type === "llm" && work.usage && work.costUsd === void 0) {
+      work.costUsd = price(work);
+      work.estimated = true;
+    }
+    const ancestors = ancestorsOf(session2, work);
+    const inTurnTotal = rollUp(session2, work, ancestors) || void 0;
     if (work.type === "turn") {
-      summarise2(session2, work);
+      summarise3(session2, work);
       const isShort = growing.has(work) || lacksCalls(session2, work) || holdsCalls && work.lacks?.some((key) => key !== "cost");
       Object.assign(work, isShort ? { usage: void 0, costUsd: void 0 } : wholeTotals(work));
       for (const span of isShort ? spans : []) if (span.turnId === work.id) span.inTurnTotal = void 0;
     }
-    spans.push(Object.assign(toSpan(session2, work, app2), { inTurnTotal }));
-    markSent(session2, work);
+    spans.push(toSpan(session2, work, app2, inTurnTotal));
+    markSent(session2, work, ancestors);
   }
   return spans;
 }
@@ -9969,7 +10229,7 @@ function finish(session2, how, now) {
   const isFirst = !session2.rootSent && spans.length > 0;
   const hasNews = rootEnds || spans.some(({ type }) => type === "turn" || type !== "llm" && root.state !== "running");
   if (session2.scope === "session" && (isFirst || session2.rootSent && hasNews)) {
-    for (const turn3 of isFirst ? running(session2, "turn") : []) summarise2(session2, turn3);
+    for (const turn2 of isFirst ? running(session2, "turn") : []) summarise3(session2, turn2);
     spans.push(toSpan(session2, root, how.app));
     session2.rootSent = true;
   }
@@ -9977,7 +10237,7 @@ function finish(session2, how, now) {
 }
 function spansSoFar(session2, app2) {
   const hasRoot = session2.scope === "session" && (session2.rootSent || session2.open.size > 0);
-  return [...hasRoot ? [session2.root] : [], ...session2.open.values()].map((work) => {
+  return [...hasRoot ? [session2.root] : [], ...session2.open].map((work) => {
     const span = toSpan(session2, work, app2);
     if (work.state === "running") span.attributes["coding_agent.open"] = true;
     return span;
@@ -9985,7 +10245,7 @@ function spansSoFar(session2, app2) {
 }
 function nextDue(session2) {
   if (session2.waitUntil !== void 0) return session2.waitUntil;
-  const times = [session2.root, ...session2.open.values()].flatMap(({ dueAt, parked }) => parked ? [] : dueAt ?? []);
+  const times = [session2.root, ...session2.open].flatMap(({ dueAt, parked }) => parked ? [] : dueAt ?? []);
   return times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : void 0;
 }
 function isOver(session2) {
@@ -9998,12 +10258,14 @@ var FORMAT2 = 2;
 function fileOf2(shelf, app2, id2) {
   return `${shelf}/${hashOf2(app2, id2).slice(0, 32)}.json`;
 }
+var keyOf3 = ({ type, id: id2 }) => `${type}:${id2}`;
+var byKey = (works) => Object.fromEntries(works.map((work) => [keyOf3(work), work]));
 function isWork(work) {
   return [work?.start, work?.end, work?.dueAt ?? 0].every(Number.isFinite);
 }
 function migrate(session2) {
   const states = { provisional: "stopped", reported: "ended", incomplete: "abandoned" };
-  for (const work of [session2.root, ...session2.open.values(), ...session2.sent.values()]) {
+  for (const work of [session2.root, ...session2.open, ...sentWork(session2)]) {
     const { ended: ended3, unpriced, transcribed, type, id: id2 } = work;
     Object.assign(work, {
       state: ended3 ? states[ended3] : "running",
@@ -10012,22 +10274,22 @@ function migrate(session2) {
     });
     work.transcribed = transcribed && (ended3 === "reported" ? "ended" : "begun");
     const first = type === "subagent" ? id2.replace(/\++$/, "") : id2;
-    if (first !== id2) session2.reruns[keyOf2({ type, id: first })] = id2.length - first.length;
+    if (first !== id2) (session2.reruns[type] ??= {})[idKey(first)] = id2.length - first.length;
   }
   session2.transcripts = session2.transcripts.filter(({ path: path2 }) => path2.endsWith(".jsonl")).map(({ path: path2, agent, folder: folder8, offset }) => ({ path: path2, agent, folder: folder8, memory: {}, tracedUntil: { offset } }));
   session2.tracedUntil = session2.root.end - HOOK_LAG_MS;
 }
 function readSession(routeFolder, shelf, name2) {
   const session2 = readJson(path.join(routeFolder, shelf, name2));
-  const isSound = session2 && fileOf2(shelf, session2.app, session2.id) === `${shelf}/${name2}` && [session2.open, session2.sent, session2.threads].every(isObject) && Array.isArray(session2.options?.content) && Array.isArray(session2.transcripts) && session2.transcripts.every((file) => typeof file?.path === "string" && file.allowed !== null) && Array.isArray(session2.notes) && session2.notes.every(isObject) && isObject(session2.untimed ?? {}) && isWork(session2.root) && (session2.waitUntil === void 0 || Number.isFinite(session2.waitUntil)) && [session2.open, session2.sent].flatMap(Object.entries).every(([key, work]) => isWork(work) && keyOf2(work) === key);
+  const isSound = session2 && fileOf2(shelf, session2.app, session2.id) === `${shelf}/${name2}` && [session2.open, session2.sent, session2.threads].every(isObject) && Array.isArray(session2.options?.content) && Array.isArray(session2.transcripts) && session2.transcripts.every((file) => typeof file?.path === "string" && file.allowed !== null) && Array.isArray(session2.notes) && session2.notes.every(isObject) && isObject(session2.untimed ?? {}) && isWork(session2.root) && (session2.waitUntil === void 0 || Number.isFinite(session2.waitUntil)) && [session2.open, session2.sent].flatMap(Object.entries).every(([key, work]) => isWork(work) && keyOf3(work) === key);
   if (!isSound) return void 0;
   const { format, open: open2, sent, ...rest } = session2;
-  const read8 = {
-    ...newSession(session2, 0),
-    ...rest,
-    open: new Map(Object.entries(open2)),
-    sent: new Map(Object.entries(sent))
-  };
+  const { known, ...blank } = newSession(session2, 0);
+  const read8 = { ...blank, ...rest, known, open: new Set(Object.values(open2)) };
+  for (const work of [...Object.values(sent), ...read8.open]) {
+    if (!Object.hasOwn(known, work.type)) return void 0;
+    known[work.type].set(work.id, work);
+  }
   if (format === void 0) migrate(read8);
   return read8;
 }
@@ -10045,9 +10307,7 @@ function openWorkIn(routeFolder) {
   return namesIn(path.join(routeFolder, "sessions")).flatMap((name2) => {
     const session2 = readSession(routeFolder, "sessions", name2);
     const app2 = session2 && findApp(session2.app);
-    if (!session2 || !app2) return [];
-    const { id: id2, scope, options, resource } = session2;
-    return { app: app2.name, session: id2, scope, options, resource, spans: spansSoFar(session2, app2) };
+    return session2 && app2 ? batchOf(session2, spansSoFar(session2, app2)) : [];
   });
 }
 function recallSession(routeFolder, app2, id2) {
@@ -10059,8 +10319,9 @@ function saveSession(session2, changes) {
   const saved = {
     ...session2,
     format: FORMAT2,
-    open: Object.fromEntries(session2.open),
-    sent: Object.fromEntries(session2.sent)
+    known: void 0,
+    open: byKey([...session2.open]),
+    sent: byKey(sentWork(session2))
   };
   changes.set(fileOf2(live ? "sessions" : "ended", session2.app, session2.id), JSON.stringify(saved));
   changes.set(fileOf2(live ? "ended" : "sessions", session2.app, session2.id), null);
@@ -10094,15 +10355,10 @@ var MAX_RECENT = 64;
 var SAME_DELIVERY_MS = 50;
 var AT_ONCE_MS = 15;
 var OTHER_COPY_MS = 1e4;
-var PARENT_FIELDS = [
-  ["turn", "turn"],
-  ["agent", "subagent"],
-  ["spawnedBy", "tool"]
-];
 function isRepeat(session2, event, at, { copy, isHandedOff }) {
   if (event.id !== void 0 || event.type === "session") return false;
-  const { type, phase, match, distinct, turn: turn3, agent, durationMs } = event;
-  const signature = [type, phase, match, distinct, turn3, agent, durationMs].join();
+  const { type, phase, match, distinct, turn: turn2, agent, durationMs } = event;
+  const signature = [type, phase, match, distinct, turn2, agent, durationMs].join();
   const windowMs = event.at !== void 0 ? 0 : distinct ? isHandedOff ? -1 : AT_ONCE_MS : SAME_DELIVERY_MS;
   const alike = session2.recent.filter((seen) => seen.signature === signature);
   const twin = distinct && alike.find((seen) => seen.copy !== copy && Math.abs(seen.at - at) <= OTHER_COPY_MS);
@@ -10112,11 +10368,12 @@ function isRepeat(session2, event, at, { copy, isHandedOff }) {
   return false;
 }
 function runId(type, id2, rerun) {
-  return id2 + (type === "subagent" || rerun === 0 ? "+".repeat(rerun) : `+${rerun}`);
+  if (rerun === 0) return id2;
+  return id2 + (type === "subagent" ? "+".repeat(rerun) : `+${rerun}`);
 }
 function runAt(session2, type, id2, at, isStart = false) {
   if (id2 === void 0) return void 0;
-  let rerun = session2.reruns[keyOf2({ type, id: id2 })] ?? 0;
+  let rerun = session2.reruns[type]?.[idKey(id2)] ?? 0;
   let run3 = find(session2, type, runId(type, id2, rerun));
   while (run3 && rerun > 0) {
     const earlier = find(session2, type, runId(type, id2, --rerun));
@@ -10138,31 +10395,30 @@ function beginsAgain(run3, event, at, hook) {
   const isOtherCall = run3.type === "tool" && !!event.match && !!run3.match && event.match !== run3.match;
   return isOtherCall && !!run3.heard?.end && event.phase === "end" && run3.hook === hook;
 }
-function inRuns(session2, event, at, hook) {
-  const { type, id: id2 } = event;
-  let placed = event;
-  for (const [field2, kind] of PARENT_FIELDS) {
-    const meant = runAt(session2, kind, event[field2], at)?.id ?? event[field2];
-    if (meant !== event[field2]) placed = { ...placed, [field2]: meant };
-  }
-  if (id2 === void 0) return placed;
-  const key = keyOf2({ type, id: id2 });
-  const reruns = session2.reruns[key];
-  const run3 = runAt(session2, type, id2, at, event.phase === "start");
-  const isNew = run3 ? beginsAgain(run3, event, at, hook) : reruns !== void 0 && event.phase === "start";
-  if (!isNew) return reruns ? { ...placed, id: run3?.id ?? runId(type, id2, reruns) } : placed;
-  const rerun = session2.reruns[key] = (reruns ?? 0) + 1;
+function inRuns(session2, given, at, hook) {
+  const { type, id: id2, phase } = given;
+  const turn2 = runAt(session2, "turn", given.turn, at)?.id ?? given.turn;
+  const agent = runAt(session2, "subagent", given.agent, at)?.id ?? given.agent;
+  const spawnedBy = runAt(session2, "tool", given.spawnedBy, at)?.id ?? given.spawnedBy;
+  const isSame = turn2 === given.turn && agent === given.agent && spawnedBy === given.spawnedBy;
+  const event = isSame ? given : { ...given, turn: turn2, agent, spawnedBy };
+  if (id2 === void 0) return event;
+  const reruns = session2.reruns[type]?.[idKey(id2)];
+  const run3 = runAt(session2, type, id2, at, phase === "start");
+  const isNew = run3 ? beginsAgain(run3, event, at, hook) : reruns !== void 0 && phase === "start";
+  if (!isNew) return reruns ? { ...event, id: run3?.id ?? runId(type, id2, reruns) } : event;
+  const rerun = (session2.reruns[type] ??= {})[idKey(id2)] = (reruns ?? 0) + 1;
   const name2 = event.name ?? (type === "subagent" ? run3?.name : void 0);
-  return { ...placed, id: runId(type, id2, rerun), callId: event.callId ?? id2, name: name2 };
+  return { ...event, id: runId(type, id2, rerun), callId: event.callId ?? id2, name: name2 };
 }
 function unended(session2, type) {
-  const givenUp = allOpen(session2).filter((work) => work.type === type && work.state === "abandoned");
+  const givenUp = openOf(session2, type).filter(({ state }) => state === "abandoned");
   return [...running(session2, type), ...givenUp];
 }
 function turnAt(session2, at, lagMs = HOOK_LAG_MS) {
-  const latest = running(session2, "turn").findLast((turn3) => turn3.start <= at + SETTLE_MS);
+  const latest = running(session2, "turn").findLast((turn2) => turn2.start <= at + SETTLE_MS);
   const lagOf = ({ heard, transcribed }) => heard && !heard.end && transcribed === "ended" ? lagMs : 0;
-  return latest ?? everyOf(session2, "turn").findLast((turn3) => turn3.start <= at && at <= turn3.end + lagOf(turn3));
+  return latest ?? everyOf(session2, "turn").findLast((turn2) => turn2.start <= at && at <= turn2.end + lagOf(turn2));
 }
 function derivedId(session2, type, at) {
   let id2 = `@${Math.round(at)}`;
@@ -10178,16 +10434,19 @@ function mayHangOn(session2, work, parent) {
   return !above.includes(work) && (!work.pinned || above.at(-1) === ancestorsOf(session2, work).at(-1));
 }
 function joinLinked(session2, work) {
-  const call8 = everyOf(session2, "tool").findLast(({ link: link2 }) => link2 === work.link);
-  for (const other of allOpen(session2)) {
-    if (call8 && other.type === "subagent" && other.link === work.link && mayHangOn(session2, other, call8))
-      other.spawnedBy ??= call8.id;
-  }
+  const call6 = everyOf(session2, "tool").findLast(({ link: link2 }) => link2 === work.link);
+  for (const subagent5 of openOf(session2, "subagent"))
+    if (call6 && subagent5.link === work.link && mayHangOn(session2, subagent5, call6)) subagent5.spawnedBy ??= call6.id;
 }
-function place2(session2, work, event, at) {
+function placeInTree(session2, work, event, at) {
   const parent = (type, id2, known) => {
     if (!find(session2, type, id2))
-      place2(session2, addWork(session2, type, id2, at), { ...event, spawnedBy: void 0, link: void 0, ...known }, at);
+      placeInTree(
+        session2,
+        addWork(session2, type, id2, at),
+        { ...event, spawnedBy: void 0, link: void 0, ...known },
+        at
+      );
     return mayHangOn(session2, work, find(session2, type, id2)) ? id2 : void 0;
   };
   if (event.spawnedBy !== void 0)
@@ -10199,14 +10458,14 @@ function place2(session2, work, event, at) {
   else if (event.turn !== void 0 && (work.turn === void 0 || work.turnInferred)) {
     work.turn = namedTurn(session2, event.turn, at).id;
     work.turnInferred = void 0;
-  } else if (work.turn === void 0 && !event.attributes?.["coding_agent.unaccounted"]) {
-    let turn3 = turnAt(session2, at, work.type === "llm" ? 0 : HOOK_LAG_MS);
-    if (!turn3 && event.impliesTurn) {
-      turn3 = addWork(session2, "turn", derivedId(session2, "turn", at), at);
-      turn3.implied = true;
+  } else if (work.turn === void 0 && !isUnaccounted(event)) {
+    let turn2 = turnAt(session2, at, work.type === "llm" ? 0 : HOOK_LAG_MS);
+    if (!turn2 && event.impliesTurn) {
+      turn2 = addWork(session2, "turn", derivedId(session2, "turn", at), at);
+      turn2.implied = true;
     }
-    work.turn = turn3?.id;
-    work.turnInferred = turn3 && true;
+    work.turn = turn2?.id;
+    work.turnInferred = turn2 && true;
   }
 }
 function findTurn(session2, event, at) {
@@ -10225,9 +10484,9 @@ function otherReport(session2, { id: id2, match }, at, hook) {
   const work = everyOf(session2, "event").findLast(
     (other) => other.match === match && (other.state === "running" || Math.abs(other.end - at) < HOOK_LAG_MS) && (hook ? other.transcribed && !other.heard?.end : !other.transcribed)
   );
-  if (work && id2 !== void 0 && !hasOwnId(work) && session2.open.delete(keyOf2(work))) {
-    work.id = id2;
-    session2.open.set(keyOf2(work), work);
+  if (work && id2 !== void 0 && !hasOwnId(work) && session2.open.has(work)) {
+    session2.known.event.delete(work.id);
+    session2.known.event.set(work.id = id2, work);
   }
   return work;
 }
@@ -10243,23 +10502,23 @@ function findWork(session2, event, at, hook) {
 
 // lib/trace/model-input.ts
 var MAX_RESULTS = 50;
-function notePrompt(owner, prompt2) {
-  owner.unanswered = { prompt: prompt2, results: owner.unanswered?.results ?? [] };
+function keepPrompt(owner, prompt) {
+  owner.unanswered = { prompt, results: owner.unanswered?.results ?? [] };
 }
 var responseOf = ({ content }) => content?.fileOutput ?? content?.toolError ?? content?.toolOutput;
-function noteResult(owner, call8, before) {
-  const { id: id2, name: name2, start, content } = call8;
+function keepResult(owner, call6, before) {
+  const { id: id2, name: name2, start, content } = call6;
   const isNew = before.state !== "ended" || responseOf(before) === void 0;
-  const { prompt: prompt2, results: all = [] } = owner.unanswered ?? {};
+  const { prompt, results: all = [] } = owner.unanswered ?? {};
   const results = all.filter((result) => result.id !== id2).slice(-MAX_RESULTS);
-  const response2 = responseOf(call8);
+  const response2 = responseOf(call6);
   if (response2 !== void 0 && (isNew || all.some((result) => result.id === id2))) {
-    const callId = call8.callId ?? (hasOwnId(call8) ? id2 : void 0);
+    const callId = call6.callId ?? (hasOwnId(call6) ? id2 : void 0);
     results.push({ id: id2, callId, name: name2, start, isFile: content?.fileOutput !== void 0, response: response2 });
   }
-  if (owner.unanswered || results.length > 0) owner.unanswered = { prompt: prompt2, results };
+  if (owner.unanswered || results.length > 0) owner.unanswered = { prompt, results };
 }
-function linesOf5(results, maxChars) {
+function linesOf4(results, maxChars) {
   const lines2 = /* @__PURE__ */ new Map();
   let room = maxChars;
   for (const result of results.toSorted((a, b) => a.response.length - b.response.length)) {
@@ -10272,17 +10531,17 @@ function linesOf5(results, maxChars) {
   }
   return cut(results.map((result) => lines2.get(result)).join("\n"), maxChars);
 }
-function takeInput(owner, call8, maxChars) {
-  if (!owner.unanswered) return;
-  const { prompt: prompt2, results } = owner.unanswered;
-  const seen = results.filter(({ start }) => start <= call8.start);
+function takeInput(owner, call6, maxChars) {
+  const { prompt, results } = owner.unanswered ?? { prompt: owner.content?.prompt, results: [] };
+  if (prompt === void 0 && results.length === 0) return;
+  const seen = results.filter(({ start }) => start <= call6.start);
   owner.unanswered = { results: results.filter((result) => !seen.includes(result)) };
-  const input = prompt2 === void 0 ? {} : { prompt: prompt2 };
+  const input = prompt === void 0 ? {} : { prompt };
   for (const slot of ["toolResults", "fileResults"]) {
-    const own3 = seen.filter(({ isFile }) => isFile === (slot === "fileResults"));
-    if (own3.length > 0) input[slot] = linesOf5(own3, maxChars);
+    const own = seen.filter(({ isFile: isFile2 }) => isFile2 === (slot === "fileResults"));
+    if (own.length > 0) input[slot] = linesOf4(own, maxChars);
   }
-  if (Object.keys(input).length > 0) call8.content = { ...input, ...call8.content };
+  if (Object.keys(input).length > 0) call6.content = { ...input, ...call6.content };
 }
 
 // lib/trace/apply-event.ts
@@ -10292,34 +10551,33 @@ function describes(note2, work) {
   return note2.type === work.type && (note2.id === void 0 ? note2.match === work.match : note2.id === work.id);
 }
 function applyNote(session2, note2) {
-  const candidates = allOpen(session2).filter((work2) => describes(note2, work2));
+  const candidates = [...session2.open].filter((work2) => describes(note2, work2));
   const active = candidates.filter(({ state }) => state === "running");
   const work = active.find(({ agent }) => agent === note2.agent) ?? active[0] ?? candidates[0];
   if (work) mergeFacts(work, note2, session2.options.maxChars);
   else session2.notes = [...session2.notes.slice(-MAX_NOTES), note2];
 }
 function takeNotes(session2, work) {
-  const own3 = session2.notes.filter((note2) => describes(note2, work));
-  for (const note2 of own3) mergeFacts(work, note2, session2.options.maxChars);
-  session2.notes = session2.notes.filter((note2) => !own3.includes(note2));
+  const own = session2.notes.filter((note2) => describes(note2, work));
+  for (const note2 of own) mergeFacts(work, note2, session2.options.maxChars);
+  session2.notes = session2.notes.filter((note2) => !own.includes(note2));
 }
-function showActivity(session2, work, hook) {
+function showActivity(session2, work, ancestors, hook) {
   const { root } = session2;
-  const ancestors = ancestorsOf(session2, work);
   const [parent] = ancestors;
-  if (parent?.state === "stopped" && isParent(parent) && !parent.superseded && isOpen(session2, parent)) {
+  if (parent?.state === "stopped" && isParent(parent) && !parent.superseded && session2.open.has(parent)) {
     const isNewCall = work.type === "tool" && !hook && work.state === "running" && work.start >= parent.end;
     if (isNewCall || work.type === "llm" && work.start > parent.end) resume(parent);
   }
   for (const above of ancestors) {
     const isBack = above.type === "subagent" && above.state === "abandoned" && work.end > above.end;
     if (isBack && reopen(session2, above)) resume(Object.assign(above, { superseded: void 0 }));
-    if (!isOpen(session2, above)) continue;
+    if (!session2.open.has(above)) continue;
     if (above.state === "running" || above.state === "abandoned") above.end = Math.max(above.end, work.end);
     if (!above.startRank && !above.sentBefore) above.start = Math.min(above.start, work.start);
   }
   if (!session2.rootSent) root.start = Math.min(root.start, work.start);
-  if (root.state !== "running" && work.start > root.end && !work.attributes?.["coding_agent.unaccounted"]) resume(root);
+  if (root.state !== "running" && work.start > root.end && !isUnaccounted(work)) resume(root);
   root.end = Math.max(root.end, work.end);
 }
 function applyToSession(session2, event, at, clock) {
@@ -10327,16 +10585,16 @@ function applyToSession(session2, event, at, clock) {
   if (event.phase === "start" && at > root.end) resume(root);
   if (event.phase === "end" && root.state !== "ended") {
     root.end = Math.max(root.end, at);
-    for (const turn3 of running(session2, "turn").filter(({ implied }) => implied)) {
-      turn3.end = Math.max(turn3.end, at);
-      endWork(turn3, false, clock);
+    for (const turn2 of running(session2, "turn").filter(({ implied }) => implied)) {
+      turn2.end = Math.max(turn2.end, at);
+      endWork(turn2, false, clock);
     }
     abandon(session2, clock);
     root.state = "ended";
   }
   mergeFacts(root, event, session2.options.maxChars);
 }
-function noteHook(session2, work, { phase }, at) {
+function markHeard(session2, work, { phase }, at) {
   for (const each of /* @__PURE__ */ new Set([session2.root, ...work ? [work, ...ancestorsOf(session2, work).filter(isParent)] : []])) {
     const heard = each.heard ??= { first: at, last: at };
     heard.first = Math.min(heard.first, at);
@@ -10347,7 +10605,7 @@ function noteHook(session2, work, { phase }, at) {
 function cutOff(session2, work, clock) {
   const end = parentOf2(session2, work)?.cutOff;
   if (end?.type !== work.type || (end.name ?? work.name) !== work.name) return;
-  if (end.standIn && !work.transcribed) session2.open.delete(keyOf2(work));
+  if (end.standIn && !work.transcribed) forget(session2, work);
   if (end.standIn || work.state !== "running" && work.state !== "abandoned") return;
   if (work.start < (end.allSince ?? 0) || work.start > (end.at ?? 0) && (work.transcribed || end.status !== "error"))
     return;
@@ -10359,24 +10617,23 @@ function cutOff(session2, work, clock) {
 function followBackground(work, event, at, hook) {
   if (event.background) work.background ??= true;
   else if (runsInBackground(work) && event.phase === "end" && !hook) {
-    const ranMs = (work.ranMs ?? work.durationMs) === void 0 ? void 0 : (work.ranMs ?? work.durationMs ?? 0) + at - work.end;
+    const before = work.ranMs ?? work.durationMs;
+    const ranMs = before === void 0 ? void 0 : before + at - work.end;
     Object.assign(work, { background: false, end: Math.max(work.end, at), durationMs: void 0, ranMs });
   }
 }
-function passOn(session2, work, before, event) {
-  const owner = isParent(work) ? work : parentOf2(session2, work);
-  if (!owner || !isOpen(session2, owner)) return;
+function passOn(session2, owner, work, before, event) {
   if (event.windowTokens) owner.windowTokens = event.windowTokens;
-  const prompt2 = work === owner && work.content?.prompt !== before.content?.prompt && event.content?.prompt;
-  if (prompt2) notePrompt(owner, prompt2);
-  if (work.type === "tool" && work.state !== "running") noteResult(owner, work, before);
+  const prompt = work === owner && work.content?.prompt !== before.content?.prompt && event.content?.prompt;
+  if (prompt) keepPrompt(owner, prompt);
+  if (work.type === "tool" && work.state !== "running") keepResult(owner, work, before);
   if (work.type === "llm" && !before.transcribed && !before.heard) takeInput(owner, work, session2.options.maxChars);
 }
 function applyToWork(session2, work, event, at, { clock, hook }) {
   const before = { state: work.state, content: work.content, transcribed: work.transcribed, heard: work.heard };
   const ends = event.phase === "end";
   if (!hook && !event.spawnedBy && work.transcribed !== "ended") work.transcribed = ends ? "ended" : "begun";
-  if (!isOpen(session2, work) && !(ends && reopen(session2, work))) return;
+  if (!session2.open.has(work) && !(ends && reopen(session2, work))) return;
   if (find(session2, "tool", event.watches)?.withheld) Object.assign(work, { withheld: true, content: void 0 });
   if (work.type === "tool") followBackground(work, event, at, hook);
   else if (event.background !== void 0) work.background = event.background;
@@ -10386,33 +10643,36 @@ function applyToWork(session2, work, event, at, { clock, hook }) {
   work.match = hook && (ends || !work.heard) ? event.match ?? work.match : work.match ?? event.match;
   if (session2.notes.length > 0) takeNotes(session2, work);
   const isPlaced = !hook && before.transcribed && !isParent(work);
-  if (work.type !== "turn") place2(session2, work, isPlaced ? { ...event, agent: void 0 } : event, at);
+  if (work.type !== "turn")
+    placeInTree(session2, work, isPlaced && event.agent !== work.agent ? { ...event, agent: void 0 } : event, at);
   else if (event.phase === "start") closeEarlierWork(session2, work, clock);
   if (work.state !== "abandoned") cutOff(session2, work, clock);
-  passOn(session2, work, before, event);
-  showActivity(session2, work, hook);
-  const parent = parentOf2(session2, work);
+  const ancestors = ancestorsOf(session2, work);
+  const [parent] = ancestors;
+  const owner = isParent(work) ? work : parent;
+  if (owner && session2.open.has(owner)) passOn(session2, owner, work, before, event);
+  showActivity(session2, work, ancestors, hook);
   if (!hook && parent && isParent(parent) && work.type !== "subagent") parent.transcribed ??= "begun";
 }
 function applyEvent(session2, given, arrival) {
   const { clock, hook } = arrival;
   const at = given.at ?? clock;
   const event = inRuns(session2, given, at, hook);
-  const { phase, allSince, agent, turn: turn3 } = event;
+  const { phase, allSince, agent, turn: turn2 } = event;
   if (phase === "note") return applyNote(session2, { ...event, at });
   if (allSince !== void 0) {
-    const parent = find(session2, "subagent", agent) ?? find(session2, "turn", turn3);
+    const parent = find(session2, "subagent", agent) ?? find(session2, "turn", turn2);
     if (parent) parent.cutOff = { ...event, at, content: void 0 };
-    for (const work2 of allOpen(session2)) cutOff(session2, work2, clock);
+    for (const work2 of session2.open) cutOff(session2, work2, clock);
     return;
   }
-  if (event.thread && event.id !== void 0) session2.threads[threadKey(event.thread)] = event.id;
+  if (event.thread && event.id !== void 0) session2.threads[idKey(event.thread)] = event.id;
   const work = isRepeat(session2, event, at, arrival) ? void 0 : findWork(session2, event, at, hook);
   const isNamed = work?.hook && (phase === "update" || work.state === "ended" && work.heard?.end);
   if (work && hook && !isNamed) work.hook = hook;
   if (work === session2.root) applyToSession(session2, event, at, clock);
   else if (work) applyToWork(session2, work, event, at, arrival);
-  if (hook) noteHook(session2, work, event, at);
+  if (hook) markHeard(session2, work, event, at);
 }
 
 // lib/trace/find-session.ts
@@ -10427,7 +10687,7 @@ function unlinkedSubagents(session2, at) {
   );
 }
 function link(session2, record, agent) {
-  session2.threads[threadKey(record.session)] = agent;
+  session2.threads[idKey(record.session)] = agent;
   return session2;
 }
 function findHome(record, sessions, now) {
@@ -10436,8 +10696,8 @@ function findHome(record, sessions, now) {
     const [only, another] = neighbours.filter(isBusy);
     return only && !another ? only : "nowhere";
   }
-  const key = threadKey(record.session);
-  const host = sessions.find(({ threads }) => key in threads);
+  const key = idKey(record.session);
+  const host = sessions.find(({ threads: threads2 }) => key in threads2);
   if (!record.maybeThread) {
     if (!host || !record.events.some(({ type }) => type === "turn" || type === "session")) return host ?? "own";
     delete host.threads[key];
@@ -10456,76 +10716,62 @@ function findHome(record, sessions, now) {
   const [likely, ...others] = new Set(named2 ? neighbours : guesses.map(({ session: session2 }) => session2));
   return likely && others.length === 0 ? link(likely, record, named2 ?? "") : "own";
 }
+function agentOfThread(host, record) {
+  return host.threads[idKey(record.session)] || void 0;
+}
 function eventsInHost(record, host) {
-  const agent = host.threads[threadKey(record.session)] || void 0;
+  const agent = agentOfThread(host, record);
   return record.events.filter(({ type }) => type !== "turn" && type !== "session").map((event) => ({ ...event, turn: void 0, impliesTurn: void 0, agent: event.agent ?? agent }));
 }
 
-// lib/trace/transcripts/ledger.ts
-var MAX_RECENT2 = 32;
-var keyFor = (model = "") => fingerprint(model);
-function sumOf2(usages) {
-  return usages.reduce((sum, usage2) => addUsage(sum, usage2), {});
+// lib/trace/transcripts/consent.ts
+function markWidening(session2, options, at) {
+  for (const kind of options.content) if (!session2.options.content.includes(kind)) session2.allowedSince[kind] = at;
+  if (options.transcripts && !session2.options.transcripts) session2.allowedSince.transcripts = at;
 }
-function excess(usage2, over, limit = usage2) {
-  const figures = FIGURES.filter((key) => usage2[key] !== void 0);
-  return Object.fromEntries(
-    figures.map((key) => [key, Math.max(Math.min((usage2[key] ?? 0) - (over?.[key] ?? 0), limit[key] ?? 0), 0)])
-  );
+function witnessOf(session2, { type, id: id2, turn: turn2, agent, at }) {
+  const named2 = type === "turn" ? id2 : turn2;
+  if (named2 !== void 0) return runAt(session2, "turn", named2, at);
+  const subagent5 = runAt(session2, "subagent", type === "subagent" ? id2 : agent, at);
+  return (subagent5 && turnOf2(session2, subagent5)) ?? session2.root;
 }
-function byModel({ models }) {
-  const usages = {};
-  for (const { model, usage: usage2 } of models) usages[keyFor(model)] = addUsage(usages[keyFor(model)], usage2);
-  return usages;
+function wasHeard({ untracedAt = 0, allowedSince }, witness, at) {
+  if (!witness?.heard) return false;
+  const { first, start } = witness.heard;
+  const { transcripts: readSince = 0 } = allowedSince;
+  const lagMs = start && witness.type === "turn" ? HOOK_LAG_MS : 0;
+  return first >= untracedAt && at >= (first < readSince ? readSince : first - lagMs);
 }
-function countCall(ledger, { id: id2, phase, model, usage: usage2 }) {
-  const earlier = ledger.recent.find((call8) => call8.id === id2 && id2 !== void 0);
-  if (earlier && (usage2 || phase === "start")) ledger.recent = ledger.recent.filter((call8) => call8 !== earlier);
-  if (!usage2) return;
-  const added2 = earlier && phase !== "start" ? addUsage(usage2, earlier.usage, -1) : usage2;
-  ledger.fresh[keyFor(model)] = addUsage(ledger.fresh[keyFor(model)], added2);
-  ledger.recent = [...ledger.recent.slice(-MAX_RECENT2), { id: id2, usage: usage2 }];
+function lacksItsCall(session2, { type, phase, id: id2, name: name2, allSince }) {
+  if (type !== "tool" || phase !== "end" || (id2 ?? allSince) !== void 0) return false;
+  return !unended(session2, type).some((call6) => call6.name === name2);
 }
-function hasUnsettledCalls({ fresh }) {
-  return Object.keys(fresh).length > 0;
-}
-function inherit(ledger, parents) {
-  if (parents) ledger.settled = byModel(parents);
-  else ledger.hasGap = true;
-}
-function settle2(ledger, totals) {
-  const { fresh, hasGap, settlements } = ledger;
-  const counted = settlements > 0 && totals.since !== ledger.since ? {} : ledger.settled;
-  for (const [key, usage2] of Object.entries(fresh)) counted[key] = addUsage(counted[key], usage2);
-  const settled = hasGap ? byModel(totals) : counted;
-  Object.assign(ledger, { settled, fresh: {}, hasGap: void 0, since: totals.since, settlements: settlements + 1 });
-  let missing = excess(sumOf2(totals.models.map(({ usage: usage2 }) => usage2)), sumOf2(Object.values(settled)));
-  const gapOf = ({ model, usage: usage2 }) => excess(usage2, settled[keyFor(model)]).input ?? 0;
-  return totals.models.toSorted((a, b) => gapOf(a) - gapOf(b)).flatMap(({ model, usage: stated }) => {
-    const usage2 = excess(stated, settled[keyFor(model)], missing);
-    if (!usage2.input && !usage2.output) return [];
-    missing = addUsage(missing, usage2, -1);
-    settled[keyFor(model)] = addUsage(settled[keyFor(model)], usage2);
-    const id2 = `unaccounted ${settlements} ${keyFor(model)}`;
-    const attributes2 = { "coding_agent.unaccounted": true };
-    return [
-      {
-        type: "llm",
-        phase: "end",
-        id: id2,
-        callId: "",
-        name: "Unaccounted usage",
-        model,
-        status: "ok",
-        usage: usage2,
-        attributes: attributes2
-      }
-    ];
-  });
+function judgeLive(session2, { events, at }, now) {
+  const prompt = events.find((event) => isPrompt(event) && !event.automatic);
+  const witness = witnessOf(session2, prompt ?? events.at(-1));
+  const isTraced = prompt ? !!witness?.heard?.start && wasHeard({ ...session2, untracedAt: 0 }, witness, at) : at >= (session2.tracedSince ?? Infinity) || wasHeard(session2, witness, at);
+  const mayLackHook = !isTraced || events.some((event) => lacksItsCall(session2, event));
+  if (mayLackHook && at <= now && now < at + HOOK_LAG_MS && events.some(({ type }) => type !== "session")) {
+    session2.waitUntil = at + HOOK_LAG_MS;
+    return "wait";
+  }
+  const turn2 = witness?.type === "turn" ? witness : void 0;
+  if (isTraced) {
+    if (turn2 && session2.tracedSince === void 0 && !turn2.heard?.start) turn2.partial = true;
+    session2.tracedSince ??= at - SETTLE_MS;
+    return "traced";
+  }
+  if (turn2 && events.some(({ usage: usage2 }) => usage2)) turn2.partial = true;
+  if (prompt && turn2?.heard?.start) session2.tracedSince = void 0;
+  else if (prompt) {
+    Object.assign(session2, { tracedSince: void 0, untracedAt: Math.min(at, now) });
+    withdrawAnnouncedTurn(session2);
+  }
+  return "untraced";
 }
 
 // lib/trace/transcripts/files.ts
-var IGNORE_CHARS = 256;
+var IGNORE_CHARS = 1024;
 var MAX_DOCUMENT_BYTES = 1024 * 1024;
 function openTranscript({ history: history6, saved }, folder8, named2) {
   const file = saved ? saved.copies[named2] : named2;
@@ -10563,7 +10809,7 @@ function* rowsOf(descriptor, from2, { ignores }, withLast = false) {
   const rowIn = (text2) => !/\S/.test(text2) || ignores?.test(text2.slice(0, IGNORE_CHARS)) ? {} : parseRow(text2);
   const { size } = fs.fstatSync(descriptor);
   let offset = from2;
-  for (const { text: text2, next } of linesOf4(descriptor, from2, size)) yield { row: rowIn(text2), next: offset = next };
+  for (const { text: text2, next } of linesOf3(descriptor, from2, size)) yield { row: rowIn(text2), next: offset = next };
   if (!withLast || offset >= size) return;
   const row = rowIn(lastLineOf(descriptor, offset, size));
   if (row) yield { row, next: size };
@@ -10635,17 +10881,179 @@ var Finder = class {
   }
 };
 
+// lib/trace/transcripts/match-by-time.ts
+var MAX_STAND_INS = 500;
+var firstHookOf = ({ heard, start }) => heard?.first ?? start;
+function turnsAround(session2, at) {
+  const turns = everyOf(session2, "turn").sort((a, b) => firstHookOf(a) - firstHookOf(b));
+  const next = turns.find((turn2) => firstHookOf(turn2) > at);
+  return {
+    last: turns.findLast((turn2) => firstHookOf(turn2) <= at),
+    next,
+    unprompted: next?.heard?.start ? void 0 : next
+  };
+}
+function isOverAt(turn2, at) {
+  return turn2.heard?.end ? at > turn2.end : turn2.state === "ended" && at > turn2.end + HOOK_LAG_MS;
+}
+function turnOfHook(session2, event, at) {
+  const { last, unprompted } = turnsAround(session2, at);
+  if (event.agent !== void 0 || event.type === "subagent") return last?.id;
+  if (last && (isPrompt(event) ? firstHookOf(last) === at : !isOverAt(last, at))) return last.id;
+  return unprompted && firstHookOf(unprompted) - at < HOOK_LAG_MS ? unprompted.id : `@${at}`;
+}
+function overtakers(session2, { phase, at }, id2) {
+  const { last, next } = turnsAround(session2, at);
+  if (phase !== "start") return [];
+  const closing = next?.heard?.start ? [{ type: "turn", phase, id: next.id, at: firstHookOf(next) }] : [];
+  if (!last?.heard || last.id === id2 || last.heard.last <= at) return closing;
+  const { lastStop } = session2;
+  const isOwnStop = lastStop && lastStop.at > at && lastStop.at <= last.heard.last;
+  last.end = Math.min(last.end, at);
+  const latest = { type: "turn", phase: "update", id: id2, at: last.heard.last };
+  return [isOwnStop ? { ...latest, ...lastStop, phase: "end" } : latest, ...closing];
+}
+function placeHook(session2, event) {
+  const { at } = event;
+  if (event.type === "session") {
+    const isResumed = everyOf(session2, "turn").some(({ start }) => start > at);
+    const goesOn = event.background && running(session2, "subagent").length > 0;
+    return event.phase === "end" && (isResumed || goesOn) ? [] : [event];
+  }
+  const turn2 = turnOfHook(session2, event, at);
+  if (event.type !== "turn") return [{ ...event, turn: turn2 }];
+  if (event.phase === "end" && at > (session2.lastStop?.at ?? 0)) {
+    session2.lastStop = { at, status: event.status, provisional: event.provisional };
+  }
+  return [{ ...event, id: turn2 }, ...overtakers(session2, event, turn2)];
+}
+function besideTranscript(session2, event, at, hook) {
+  const { match, agent, turn: turn2 } = event;
+  const owner = { type: agent ? "subagent" : "turn", phase: "update", id: agent ?? turn2, turn: turn2, at };
+  if (!event.standIn) return [owner, { ...event, turn: void 0 }];
+  const kept2 = session2.standIns ?? [];
+  if (event.phase === "end" && !kept2.some((other) => other.at === at && other.match === match)) {
+    session2.standIns = [...kept2.slice(-MAX_STAND_INS), { at, match, hook }].sort((a, b) => a.at - b.at);
+  }
+  return [owner];
+}
+function isFree(turn2) {
+  return !!turn2?.heard && !hasOwnId(turn2) && !turn2.aliases;
+}
+function joinedMidway(session2, at) {
+  const { last } = turnsAround(session2, at);
+  return isFree(last) && !last.heard?.start && !isOverAt(last, at) ? last : void 0;
+}
+function hooksTurnFor(session2, { automatic, at }, now, statesTimes) {
+  const { last, next, unprompted } = turnsAround(session2, at);
+  if (isFree(last) && !isOverAt(last, at)) return last;
+  if (isFree(unprompted) && (!last || isOverAt(last, at))) return unprompted;
+  if (!statesTimes) return !automatic && isFree(next) && firstHookOf(next) - at < CONFIRM_MS ? next : void 0;
+  const wentOn = last?.heard && last.heard.last >= at && !isOverAt(last, at);
+  return !automatic && wentOn && now >= at + HOOK_LAG_MS ? last : void 0;
+}
+function underHookIds(session2, event, now, statesTimes) {
+  const key = event.type === "turn" ? "id" : "turn";
+  const own = event[key];
+  if (own === void 0 || find(session2, "turn", own)) return event;
+  const begins = isPrompt(event);
+  const known = everyOf(session2, "turn").find(({ aliases }) => aliases?.includes(own));
+  const turn2 = known ?? (begins ? hooksTurnFor(session2, event, now, statesTimes) : joinedMidway(session2, event.at));
+  if (!turn2) return event;
+  if (!known) turn2.aliases = [...turn2.aliases ?? [], own];
+  if (!begins) return { ...event, [key]: turn2.id };
+  return { ...event, id: turn2.id, content: void 0 };
+}
+function takeHookTimes(session2, statesTimes) {
+  for (const call6 of session2.standIns ? openOf(session2, "tool") : []) {
+    if (call6.state !== "ended" || call6.heard) continue;
+    const latest = call6.end + (statesTimes ? 0 : CONFIRM_MS);
+    const own = session2.standIns?.find(
+      ({ at, match, isTaken }) => !isTaken && match === call6.match && at >= call6.start && at <= latest
+    );
+    if (!own) continue;
+    own.isTaken = true;
+    const end = own.at;
+    Object.assign(call6, { end, hook: own.hook, heard: { first: end, last: end, end: true } });
+    for (const subagent5 of openOf(session2, "subagent"))
+      if (subagent5.spawnedBy === call6.id && subagent5.state === "ended") subagent5.end = Math.min(subagent5.end, end);
+  }
+}
+
+// lib/trace/transcripts/ledger.ts
+var MAX_RECENT2 = 32;
+var keyFor = (model = "") => fingerprint(model);
+function sumOf2(usages) {
+  return usages.reduce((sum, usage2) => addUsage(sum, usage2), {});
+}
+function excess(usage2, over, limit = usage2) {
+  const figures = FIGURES.filter((key) => usage2[key] !== void 0);
+  return Object.fromEntries(
+    figures.map((key) => [key, Math.max(Math.min((usage2[key] ?? 0) - (over?.[key] ?? 0), limit[key] ?? 0), 0)])
+  );
+}
+function byModel({ models }) {
+  const usages = {};
+  for (const { model, usage: usage2 } of models) usages[keyFor(model)] = addUsage(usages[keyFor(model)], usage2);
+  return usages;
+}
+function countCall(ledger, { id: id2, phase, model, usage: usage2 }) {
+  const { recent, fresh } = ledger;
+  if (!usage2 && phase !== "start") return;
+  const index = id2 === void 0 ? -1 : recent.findLastIndex((call6) => call6.id === id2);
+  const [earlier] = index < 0 ? [] : recent.splice(index, 1);
+  if (!usage2) return;
+  const key = keyFor(model);
+  fresh[key] = addUsage(fresh[key], earlier && phase !== "start" ? addUsage(usage2, earlier.usage, -1) : usage2);
+  if (recent.push({ id: id2, usage: usage2 }) > MAX_RECENT2) recent.shift();
+}
+function hasUnsettledCalls({ fresh }) {
+  return Object.keys(fresh).length > 0;
+}
+function inherit(ledger, parents) {
+  if (parents) ledger.settled = byModel(parents);
+  else ledger.hasGap = true;
+}
+function settle2(ledger, totals) {
+  const { fresh, hasGap, settlements } = ledger;
+  const counted = settlements > 0 && totals.since !== ledger.since ? {} : ledger.settled;
+  for (const [key, usage2] of Object.entries(fresh)) counted[key] = addUsage(counted[key], usage2);
+  const settled = hasGap ? byModel(totals) : counted;
+  Object.assign(ledger, { settled, fresh: {}, hasGap: void 0, since: totals.since, settlements: settlements + 1 });
+  let missing = excess(sumOf2(totals.models.map(({ usage: usage2 }) => usage2)), sumOf2(Object.values(settled)));
+  const gapOf = ({ model, usage: usage2 }) => excess(usage2, settled[keyFor(model)]).input ?? 0;
+  return totals.models.toSorted((a, b) => gapOf(a) - gapOf(b)).flatMap(({ model, usage: stated }) => {
+    const usage2 = excess(stated, settled[keyFor(model)], missing);
+    if (!usage2.input && !usage2.output) return [];
+    missing = addUsage(missing, usage2, -1);
+    settled[keyFor(model)] = addUsage(settled[keyFor(model)], usage2);
+    const id2 = `unaccounted ${settlements} ${keyFor(model)}`;
+    const attributes2 = { [UNACCOUNTED]: true };
+    return {
+      type: "llm",
+      phase: "end",
+      id: id2,
+      callId: "",
+      name: "Unaccounted usage",
+      model,
+      status: "ok",
+      usage: usage2,
+      attributes: attributes2
+    };
+  });
+}
+
 // lib/trace/transcripts/rows.ts
-var TIMES2 = ["at", "startedAt", "allSince"];
+var TIMES = ["at", "startedAt", "allSince"];
 function timed2(event, rowAt, shiftMs) {
-  for (const key of shiftMs ? TIMES2 : []) if (event[key]) event[key] += shiftMs;
+  for (const key of shiftMs ? TIMES : []) if (event[key]) event[key] += shiftMs;
   event.at ??= rowAt;
   return event;
 }
 function checkPosition(file, descriptor) {
   const { ino } = fs.fstatSync(descriptor);
   const { offset = 0 } = file;
-  if (offset > 0 && (file.inode !== ino || linesOf4(descriptor, offset - 1, offset).next().done)) {
+  if (offset > 0 && (file.inode !== ino || linesOf3(descriptor, offset - 1, offset).next().done)) {
     Object.assign(file, { offset: 0, memory: {}, promptAt: void 0, tracedUntil: { at: file.at } });
   }
   file.inode = ino;
@@ -10672,7 +11080,7 @@ function* rowsIn(format, file, now) {
         file.isAhead = true;
         return;
       }
-      memory2 = { ...memory2 };
+      if (now < Infinity) memory2 = { ...memory2 };
       const read8 = row && attempt(() => reader8.read(row, memory2, file, stated));
       const report2 = read8 instanceof Error ? void 0 : read8;
       let events = report2?.events ?? [];
@@ -10726,12 +11134,9 @@ function optionsIn(settings, options, folders) {
   return narrowed.disabledBy || !narrowed.options.transcripts ? void 0 : narrowed.options;
 }
 function markOpenTurnsPartial(session2) {
-  for (const turn3 of allOpen(session2)) if (turn3.type === "turn") turn3.partial = true;
+  for (const turn2 of openOf(session2, "turn")) turn2.partial = true;
 }
-function isPrompt({ type, phase }) {
-  return type === "turn" && phase === "start";
-}
-var Driver = class {
+var RowTracer = class {
   constructor(reading) {
     this.reading = reading;
     this.isUntraced = reading.session.tracedSince === void 0;
@@ -10754,7 +11159,7 @@ var Driver = class {
     const isTracedBefore = at <= (file.tracedUntil?.at ?? 0) || (row.position.offset ?? 0) <= (file.tracedUntil?.offset ?? 0);
     const isRepeated = at < (file.promptAt ?? 0) - HOOK_LAG_MS;
     const isForeign = !file.isOwn && (row.session ?? session2.id) !== session2.id;
-    if (isForeign) this.noteCopy(row);
+    if (isForeign) this.skipCopy(row);
     if (isForeign && events.some(isPrompt)) this.foreignPrompt = row;
     if (!isTracedBefore && !isRepeated && !isForeign) {
       if (events.length > 0 && !this.takeEvents(row)) return false;
@@ -10787,10 +11192,10 @@ var Driver = class {
       inherit(ledger, parents);
     }
     if (file.allowed === "nothing" || this.isUntraced) ledger.hasGap = true;
-    for (const event of settle2(ledger, totals)) this.apply({ ...event, at }, file, false);
+    for (const event of settle2(ledger, totals)) this.traceEvent({ ...event, at }, file, false);
   }
   /** A copied reply makes the prompt before it a copy too. Nothing says whether the totals began with these calls. */
-  noteCopy({ file, events }) {
+  skipCopy({ file, events }) {
     if (!events.some(({ usage: usage2 }) => usage2)) return;
     this.foreignPrompt = void 0;
     if (!file.agent) this.reading.session.ledger.hasGap = true;
@@ -10811,13 +11216,13 @@ var Driver = class {
     const { file } = row;
     const { pending } = session2.ledger;
     if (pending?.path === file.path && row.at > pending.at) this.settleTotals();
-    const prompt2 = this.foreignPrompt;
-    if (prompt2?.file === file && row.events.some(({ type }) => type === "llm" || type === "turn")) {
+    const prompt = this.foreignPrompt;
+    if (prompt?.file === file && row.events.some(({ type }) => type === "llm" || type === "turn")) {
       this.foreignPrompt = void 0;
-      if (!row.events.some(isPrompt)) this.takeEvents(prompt2);
+      if (!row.events.some(isPrompt)) this.takeEvents(prompt);
     }
     const verdict = this.reading.judge(row);
-    if (verdict === "copied") this.noteCopy(row);
+    if (verdict === "copied") this.skipCopy(row);
     if (verdict === "wait" || verdict === "copied") return verdict === "copied";
     if (row.events.some(({ type }) => type !== "session")) this.isUntraced = verdict === "untraced";
     const isLeftOut = file.allowed === "nothing";
@@ -10829,12 +11234,12 @@ var Driver = class {
       if (isLeftOut || verdict === "untraced") session2.ledger.hasGap ||= !!event.usage;
       else {
         if (event.type === "llm") countCall(session2.ledger, event);
-        this.apply(event, file, verdict === "traced");
+        this.traceEvent(event, file, verdict === "traced");
       }
     }
     return true;
   }
-  apply(event, { allowed }, withContent) {
+  traceEvent(event, { allowed }, withContent) {
     const { session: session2, privacy, now } = this.reading;
     const { denied = [], folders } = typeof allowed === "object" ? allowed : {};
     const kinds = privacy.kinds.filter(
@@ -10842,163 +11247,18 @@ var Driver = class {
     );
     const onlyAddsText = event.phase === "note" && event.append;
     if (onlyAddsText && kinds.length === 0) return;
-    applyEvent(session2, toStored(event, { ...privacy, kinds }, folders), { clock: Math.min(event.at, now) });
+    const narrowed = kinds.length < privacy.kinds.length ? { ...privacy, kinds } : privacy;
+    applyEvent(session2, toStored(event, narrowed, folders), { clock: Math.min(event.at, now) });
   }
 };
 function* traceRows(reading, files) {
-  const driver = new Driver(reading);
+  const tracer = new RowTracer(reading);
   for (const row of mergedRows(reading.format, files, reading.now)) {
-    if (!driver.take(row)) return;
+    if (!tracer.take(row)) return;
     yield row;
   }
   const { transcripts, ledger } = reading.session;
-  if (!transcripts.some(({ path: path2, isAhead }) => isAhead && path2 !== ledger.pending?.path)) driver.settleTotals();
-}
-
-// lib/trace/transcripts/consent.ts
-function noteWidening(session2, options, at) {
-  for (const kind of options.content) if (!session2.options.content.includes(kind)) session2.allowedSince[kind] = at;
-  if (options.transcripts && !session2.options.transcripts) session2.allowedSince.transcripts = at;
-}
-function witnessOf(session2, { type, id: id2, turn: turn3, agent, at }) {
-  const named2 = type === "turn" ? id2 : turn3;
-  if (named2 !== void 0) return runAt(session2, "turn", named2, at);
-  const subagent5 = runAt(session2, "subagent", type === "subagent" ? id2 : agent, at);
-  return (subagent5 && turnOf2(session2, subagent5)) ?? session2.root;
-}
-function wasHeard({ untracedAt = 0, allowedSince }, witness, at) {
-  if (!witness?.heard) return false;
-  const { first, start } = witness.heard;
-  const { transcripts: readSince = 0 } = allowedSince;
-  const lagMs = start && witness.type === "turn" ? HOOK_LAG_MS : 0;
-  return first >= untracedAt && at >= (first < readSince ? readSince : first - lagMs);
-}
-function lacksItsCall(session2, { type, phase, id: id2, name: name2, allSince }) {
-  if (type !== "tool" || phase !== "end" || (id2 ?? allSince) !== void 0) return false;
-  return !unended(session2, type).some((call8) => call8.name === name2);
-}
-function judgeLive(session2, { events, at }, now) {
-  const prompt2 = events.find((event) => isPrompt(event) && !event.automatic);
-  const witness = witnessOf(session2, prompt2 ?? events.at(-1));
-  const isTraced = prompt2 ? !!witness?.heard?.start && wasHeard({ ...session2, untracedAt: 0 }, witness, at) : at >= (session2.tracedSince ?? Infinity) || wasHeard(session2, witness, at);
-  const mayLackHook = !isTraced || events.some((event) => lacksItsCall(session2, event));
-  if (mayLackHook && at <= now && now < at + HOOK_LAG_MS && events.some(({ type }) => type !== "session")) {
-    session2.waitUntil = at + HOOK_LAG_MS;
-    return "wait";
-  }
-  const turn3 = witness?.type === "turn" ? witness : void 0;
-  if (isTraced) {
-    if (turn3 && session2.tracedSince === void 0 && !turn3.heard?.start) turn3.partial = true;
-    session2.tracedSince ??= at - SETTLE_MS;
-    return "traced";
-  }
-  if (turn3 && events.some(({ usage: usage2 }) => usage2)) turn3.partial = true;
-  if (prompt2 && turn3?.heard?.start) session2.tracedSince = void 0;
-  else if (prompt2) {
-    Object.assign(session2, { tracedSince: void 0, untracedAt: Math.min(at, now) });
-    withdrawAnnouncedTurn(session2);
-  }
-  return "untraced";
-}
-
-// lib/trace/transcripts/match-by-time.ts
-var MAX_STAND_INS = 500;
-var firstHookOf = ({ heard, start }) => heard?.first ?? start;
-function turnsAround(session2, at) {
-  const turns = everyOf(session2, "turn").sort((a, b) => firstHookOf(a) - firstHookOf(b));
-  const next = turns.find((turn3) => firstHookOf(turn3) > at);
-  return {
-    last: turns.findLast((turn3) => firstHookOf(turn3) <= at),
-    next,
-    unprompted: next?.heard?.start ? void 0 : next
-  };
-}
-function isOverAt(turn3, at) {
-  return turn3.heard?.end ? at > turn3.end : turn3.state === "ended" && at > turn3.end + HOOK_LAG_MS;
-}
-function turnOfHook(session2, event, at) {
-  const { last, unprompted } = turnsAround(session2, at);
-  if (event.agent !== void 0 || event.type === "subagent") return last?.id;
-  const isPrompt2 = event.type === "turn" && event.phase === "start";
-  if (last && (isPrompt2 ? firstHookOf(last) === at : !isOverAt(last, at))) return last.id;
-  return unprompted && firstHookOf(unprompted) - at < HOOK_LAG_MS ? unprompted.id : `@${at}`;
-}
-function overtakers(session2, { phase, at }, id2) {
-  const { last, next } = turnsAround(session2, at);
-  if (phase !== "start") return [];
-  const closing = next?.heard?.start ? [{ type: "turn", phase, id: next.id, at: firstHookOf(next) }] : [];
-  if (!last?.heard || last.id === id2 || last.heard.last <= at) return closing;
-  const { lastStop } = session2;
-  const isOwnStop = lastStop && lastStop.at > at && lastStop.at <= last.heard.last;
-  last.end = Math.min(last.end, at);
-  const latest = { type: "turn", phase: "update", id: id2, at: last.heard.last };
-  return [isOwnStop ? { ...latest, ...lastStop, phase: "end" } : latest, ...closing];
-}
-function placeHook(session2, event) {
-  const { at } = event;
-  if (event.type === "session") {
-    const isResumed = everyOf(session2, "turn").some(({ start }) => start > at);
-    const goesOn = event.background && running(session2, "subagent").length > 0;
-    return event.phase === "end" && (isResumed || goesOn) ? [] : [event];
-  }
-  const turn3 = turnOfHook(session2, event, at);
-  if (event.type !== "turn") return [{ ...event, turn: turn3 }];
-  if (event.phase === "end" && at > (session2.lastStop?.at ?? 0)) {
-    session2.lastStop = { at, status: event.status, provisional: event.provisional };
-  }
-  return [{ ...event, id: turn3 }, ...overtakers(session2, event, turn3)];
-}
-function besideTranscript(session2, event, at, hook) {
-  const { match, agent, turn: turn3 } = event;
-  const owner = { type: agent ? "subagent" : "turn", phase: "update", id: agent ?? turn3, turn: turn3, at };
-  if (!event.standIn) return [owner, { ...event, turn: void 0 }];
-  const kept2 = session2.standIns ?? [];
-  if (event.phase === "end" && !kept2.some((other) => other.at === at && other.match === match)) {
-    session2.standIns = [...kept2.slice(-MAX_STAND_INS), { at, match, hook }].sort((a, b) => a.at - b.at);
-  }
-  return [owner];
-}
-function isFree(turn3) {
-  return !!turn3?.heard && !hasOwnId(turn3) && !turn3.aliases;
-}
-function joinedMidway(session2, at) {
-  const { last } = turnsAround(session2, at);
-  return isFree(last) && !last.heard?.start && !isOverAt(last, at) ? last : void 0;
-}
-function hooksTurnFor(session2, { automatic, at }, now, statesTimes) {
-  const { last, next, unprompted } = turnsAround(session2, at);
-  if (isFree(last) && !isOverAt(last, at)) return last;
-  if (isFree(unprompted) && (!last || isOverAt(last, at))) return unprompted;
-  if (!statesTimes) return !automatic && isFree(next) && firstHookOf(next) - at < CONFIRM_MS ? next : void 0;
-  const wentOn = last?.heard && last.heard.last >= at && !isOverAt(last, at);
-  return !automatic && wentOn && now >= at + HOOK_LAG_MS ? last : void 0;
-}
-function underHookIds(session2, event, now, statesTimes) {
-  const key = event.type === "turn" ? "id" : "turn";
-  const own3 = event[key];
-  if (own3 === void 0 || find(session2, "turn", own3)) return event;
-  const begins = key === "id" && event.phase === "start";
-  const known = everyOf(session2, "turn").find(({ aliases }) => aliases?.includes(own3));
-  const turn3 = known ?? (begins ? hooksTurnFor(session2, event, now, statesTimes) : joinedMidway(session2, event.at));
-  if (!turn3) return event;
-  if (!known) turn3.aliases = [...turn3.aliases ?? [], own3];
-  if (!begins) return { ...event, [key]: turn3.id };
-  return { ...event, id: turn3.id, content: void 0 };
-}
-function takeHookTimes(session2, statesTimes) {
-  for (const call8 of session2.standIns ? allOpen(session2) : []) {
-    if (call8.type !== "tool" || call8.state !== "ended" || call8.heard) continue;
-    const latest = call8.end + (statesTimes ? 0 : CONFIRM_MS);
-    const own3 = session2.standIns?.find(
-      ({ at, match, isTaken }) => !isTaken && match === call8.match && at >= call8.start && at <= latest
-    );
-    if (!own3) continue;
-    own3.isTaken = true;
-    const end = own3.at;
-    Object.assign(call8, { end, hook: own3.hook, heard: { first: end, last: end, end: true } });
-    for (const subagent5 of allOpen(session2))
-      if (subagent5.spawnedBy === call8.id && subagent5.state === "ended") subagent5.end = Math.min(subagent5.end, end);
-  }
+  if (!transcripts.some(({ path: path2, isAhead }) => isAhead && path2 !== ledger.pending?.path)) tracer.settleTotals();
 }
 
 // lib/trace/transcripts/follow.ts
@@ -11015,7 +11275,7 @@ function hasChanged({ saved }, file) {
 function lacksCounts(event) {
   return "usage" in event && !event.partial && (event.usage?.input === void 0 || event.usage.output === void 0);
 }
-function catchUp(following) {
+function catchUp(following, rules) {
   const { session: session2, format, now, app: app2 } = following;
   const files = session2.transcripts.filter((file) => hasChanged(format, file));
   if (files.length === 0) return false;
@@ -11023,7 +11283,7 @@ function catchUp(following) {
     markOpenTurnsPartial(session2);
     following.complain(reason);
   };
-  const settings = following.settings();
+  const { settings } = rules;
   const changedAt = Math.max(
     ...(settings?.sources.all ?? []).map(({ file }) => Number(file && attempt(() => modifiedAt(file))) || 0)
   );
@@ -11038,8 +11298,9 @@ function catchUp(following) {
     if (format.reader.countsAllTokens && row.events.some(lacksCounts)) complain("a model call has no token counts");
     return row.at > (session2.root.heard?.last ?? 0) && row.at < changedAt ? "bare" : verdict;
   };
+  const privacy = rules.privacy(session2.options);
   let hasRead = false;
-  for (const { damagedLine, at } of traceRows({ ...following, settings, privacy: following.privacy(), judge }, files)) {
+  for (const { damagedLine, at } of traceRows({ session: session2, format, now, settings, privacy, judge }, files)) {
     hasRead = true;
     if (damagedLine && at >= (session2.tracedSince ?? Infinity)) complain("a line is not a JSON object");
   }
@@ -11062,26 +11323,26 @@ function ownTurn(session2, parent, turns, privacy) {
   const later = everyOf(session2, "turn").filter(({ match, start }) => match === parent.match && start > parent.start);
   return alike.at(-1 - later.length);
 }
-function addReplies(session2, format, parent, turn3, privacy) {
+function addReplies(session2, format, parent, turn2, privacy) {
   let steps = [...everyOf(session2, "tool"), ...everyOf(session2, "subagent")].filter((work) => parentOf2(session2, work) === parent).sort((a, b) => a.start - b.start);
-  const matches = turn3.replies.map(({ calls }) => calls.map((call8) => saltedFingerprint(call8, privacy)));
-  const lastNamedIn = new Map(matches.flatMap((own3, index) => own3.map((match) => [match, index])));
+  const matches = turn2.replies.map(({ calls }) => calls.map((call6) => saltedFingerprint(call6, privacy)));
+  const lastNamedIn = new Map(matches.flatMap((own, index) => own.map((match) => [match, index])));
   const isNamedFrom = (index, step) => (lastNamedIn.get(step?.match ?? "") ?? -1) >= index;
-  const place3 = parent.type === "turn" ? { turn: parent.id } : { agent: parent.id };
+  const place2 = parent.type === "turn" ? { turn: parent.id } : { agent: parent.id };
   let start = parent.start;
-  for (const [index, { facts, calls }] of turn3.replies.entries()) {
-    const isLast = index === turn3.replies.length - 1 && calls.length === 0;
+  for (const [index, { facts, calls }] of turn2.replies.entries()) {
+    const isLast = index === turn2.replies.length - 1 && calls.length === 0;
     const next = steps[0]?.start;
-    const own3 = (matches[index] ?? []).flatMap((wanted) => {
+    const own = (matches[index] ?? []).flatMap((wanted) => {
       const step = steps.find(({ match }) => match === wanted) ?? (isNamedFrom(index, steps[0]) ? void 0 : steps[0]);
       steps = steps.filter((other) => other !== step);
       return step ?? [];
     });
-    const end = Math.max(isLast ? parent.end : own3.length > 0 ? Math.min(next ?? start, parent.end) : start, start);
+    const end = Math.max(isLast ? parent.end : own.length > 0 ? Math.min(next ?? start, parent.end) : start, start);
     const id2 = isLast ? format.lastReplyId(parent.id) : `${parent.id}reply ${index}`;
     const event = {
       ...facts,
-      ...place3,
+      ...place2,
       type: "llm",
       phase: "end",
       id: id2,
@@ -11092,29 +11353,26 @@ function addReplies(session2, format, parent, turn3, privacy) {
     };
     const stored = toStored({ model: parent.model, ...event }, privacy, session2.untimed?.folders);
     applyEvent(session2, stored, { clock: parent.end, hook: parent.hook });
-    start = Math.min(Math.max(end, ...own3.map((step) => step.end)), parent.end);
+    start = Math.min(Math.max(end, ...own.map((step) => step.end)), parent.end);
     steps = steps.filter((step) => step.start >= start || isNamedFrom(index + 1, step));
   }
 }
 function readUntimed(session2, format, privacy, now) {
   const { untimed, allowedSince } = session2;
-  const parents = allOpen(session2).filter((work) => isParent(work) && !work.hasReplies);
+  const parents = [...session2.open].filter((work) => isParent(work) && !work.hasReplies);
   if (!untimed || parents.length === 0) return false;
   for (const parent of parents) {
     const turns = parent.state === "running" ? [] : readTurns(session2, format, parent);
-    const turn3 = ownTurn(session2, parent, turns, privacy);
-    const isEarly = parent.state === "running" || !turn3?.isEnded && now < parent.end + CONFIRM_MS;
-    for (const work of allOpen(session2).filter(
-      (each) => each === parent || each.id === format.lastReplyId(parent.id)
-    )) {
-      if (work.dueAt !== void 0) work.dueAt = isEarly ? work.end + CONFIRM_MS : Math.min(work.dueAt, now);
-    }
+    const turn2 = ownTurn(session2, parent, turns, privacy);
+    const isEarly = parent.state === "running" || !turn2?.isEnded && now < parent.end + CONFIRM_MS;
+    for (const work of [parent, find(session2, "llm", format.lastReplyId(parent.id))])
+      if (work?.dueAt !== void 0) work.dueAt = isEarly ? work.end + CONFIRM_MS : Math.min(work.dueAt, now);
     if (isEarly) continue;
     parent.hasReplies = true;
-    if (!turn3) continue;
-    if (parent.type === "turn") untimed.turnsRead = turns.indexOf(turn3) + 1;
+    if (!turn2) continue;
+    if (parent.type === "turn") untimed.turnsRead = turns.indexOf(turn2) + 1;
     const kinds = privacy.kinds.filter((kind) => (allowedSince[kind] ?? 0) <= parent.start);
-    addReplies(session2, format, parent, turn3, { ...privacy, kinds });
+    addReplies(session2, format, parent, turn2, { ...privacy, kinds });
   }
   return true;
 }
@@ -11194,26 +11452,16 @@ var Tracer = class {
     const format = this.formatOf(app2, session2);
     session2.waitUntil = void 0;
     if (!format) return;
-    const { privacy } = this.surroundings;
     if (!this.searched.has(session2)) this.finder.search(session2, format, now);
     this.searched.add(session2);
     const complain = (reason) => this.flagUnreadable(session2, reason);
-    const following = {
-      session: session2,
-      app: app2,
-      format,
-      settings: () => this.surroundings.settings,
-      privacy: () => privacy(session2.options),
-      now,
-      complain
-    };
-    if (catchUp(following)) this.changed.add(session2);
+    if (catchUp({ session: session2, app: app2, format, now, complain }, this.surroundings)) this.changed.add(session2);
     takeHookTimes(session2, !!app2.turnsByTime);
   }
   finishOne(session2, now) {
     const app2 = findApp(session2.app);
     if (!app2) return [];
-    const { id: id2, scope, options, resource, root } = session2;
+    const { options, root } = session2;
     const stateNow = () => [root.state, root.dueAt, session2.watchUntil, nextDue(session2)].join();
     const before = stateNow();
     const isBusy3 = session2.open.size > 0 || (nextDue(session2) ?? session2.watchUntil) !== void 0;
@@ -11223,17 +11471,17 @@ var Tracer = class {
     if (now > (session2.watchUntil ?? now) || !hasUnsettledCalls(session2.ledger)) session2.watchUntil = void 0;
     const untimed = session2.untimed && app2.untimedTranscript;
     if (untimed && readUntimed(session2, untimed, this.surroundings.privacy(options), now)) this.changed.add(session2);
-    const turns = this.formatOf(app2, session2) ? allOpen(session2).filter(({ type }) => type === "turn") : [];
+    const turns = this.formatOf(app2, session2) ? openOf(session2, "turn") : [];
     const { pricer: pricer2, tokensOnTurn } = this.surroundings;
     const spans = finish(session2, { app: app2, price: pricer2?.(options), tokensOnTurn }, now);
-    const sentTurns = turns.filter((turn3) => !isOpen(session2, turn3));
+    const sentTurns = turns.filter((turn2) => !session2.open.has(turn2));
     const error = session2.transcripts.find((file) => file.error)?.error;
     const lacksCalls2 = ({ status: status2, totals, partial, heard }) => status2 === "ok" && !totals && !partial && !!heard?.start;
     if (error && sentTurns.length > 0) this.flagUnreadable(session2, error);
     else if (app2.transcript?.reader.countsAllTokens && sentTurns.some(lacksCalls2))
       this.flagUnreadable(session2, "an answered turn has no model call");
     if (spans.length > 0 || before !== stateNow()) this.changed.add(session2);
-    return spans.length > 0 ? [{ app: app2.name, session: id2, scope, options, resource: { ...resource }, spans }] : [];
+    return spans.length > 0 ? [batchOf(session2, spans)] : [];
   }
   /** The rows from before a hook come first, so that both sources tell the story in one order. */
   applyHook(session2, app2, record) {
@@ -11241,7 +11489,9 @@ var Tracer = class {
     if (!record.options.transcripts) Object.assign(session2, { transcripts: [], tracedSince: void 0 });
     if (transcripts && app2.transcript) {
       session2.saved = transcripts.saved;
-      this.finder.follow(session2, app2.transcript, transcripts.folder, transcripts.files);
+      const agent = agentOfThread(session2, record);
+      const files = transcripts.files.map((file) => ({ path: file.path, agent: file.agent ?? agent }));
+      this.finder.follow(session2, app2.transcript, transcripts.folder, files);
     }
     if (!record.options.allTranscripts) session2.untimed = void 0;
     else if (record.untimed && record.session === session2.id)
@@ -11274,7 +11524,7 @@ var Tracer = class {
     const scope = options.scope ?? this.surroundings.defaultScope;
     const session2 = home === "own" ? newSession({ app: app2, id: id2 ?? "", scope, workspace, options }, at) : home;
     const { parent, seed } = session2.scope === "session" || session2.open.size > 0 ? session2.options : options;
-    noteWidening(session2, options, at);
+    markWidening(session2, options, at);
     session2.options = { ...options, parent, seed };
     assignKnown(session2.resource, record.resource);
     const adapter = findApp(app2);
@@ -11288,8 +11538,8 @@ var Tracer = class {
 
 // lib/sender/addresses.ts
 var Addresses = class {
-  constructor(own3) {
-    this.own = own3;
+  constructor(own) {
+    this.own = own;
   }
   own;
   /** For each session, the routes that its turns ended under, each with the last such time. */
@@ -11461,7 +11711,7 @@ var Intake = class {
     if (!isNarrower) return;
     const narrowing = { at: Date.now(), sessionHash: hashOf2(session2.app, session2.id), kinds };
     updateHealth(this.folder, (health) => {
-      health.narrowings = [...health.narrowings ?? [], narrowing].slice(-NARROWINGS_KEPT);
+      health.narrowings = [...health.narrowings, narrowing].slice(-NARROWINGS_KEPT);
     });
   }
   complain(options, message3, lost = 0) {
@@ -11471,17 +11721,25 @@ var Intake = class {
 };
 
 // lib/sender/leftovers.ts
-function movesFrom(folder8, route) {
-  const places = { work: ["inbox", "sessions", "ended"], queue: ["outbox", "refused"] };
-  return [...places.work, ...places.queue].flatMap((part) => {
-    const [from2, to] = [folder8, places.work.includes(part) ? route.workFolder : route.folder];
-    const names = from2 === to ? [] : namesIn(path.join(from2, part));
-    return names.map((name2) => [path.join(from2, part, name2), path.join(to, part, name2)]);
-  });
+function movesOf(parts, from2, to) {
+  const files = parts.flatMap((part) => namesIn(path.join(from2, part)).map((name2) => path.join(part, name2)));
+  return files.map((file) => [path.join(from2, file), path.join(to, file)]);
 }
-async function takeOver(route, folders, workLock, deadline) {
-  for (const folder8 of folders) {
-    if (movesFrom(folder8, route).length === 0) continue;
+function everythingIn(folder8, route) {
+  const work = movesOf(["inbox", "sessions", "ended"], folder8, route.workFolder);
+  return [...work, ...movesOf(["outbox", "refused"], folder8, route.folder)];
+}
+function ownWorkIn(folder8, route) {
+  const routeIn = (file) => String(readJson(file)?.options?.route);
+  const isOwn3 = ([file]) => environmentOf(routeIn(file)) === environmentOf(route.id);
+  return ["inbox", "sessions"].flatMap((part) => movesOf([part], folder8, route.workFolder).filter(isOwn3));
+}
+async function takeOver(route, workLock, deadline, adopted = []) {
+  const whole2 = [...route.formerFolders, ...adopted];
+  const others = foldersIn(path.dirname(route.workFolder)).filter((one2) => isSameKind(route, path.basename(one2)));
+  for (const folder8 of /* @__PURE__ */ new Set([...whole2, ...route.destination.staysLocal ? [] : others])) {
+    const movesFrom = whole2.includes(folder8) ? everythingIn : ownWorkIn;
+    if (folder8 === route.workFolder || movesFrom(folder8, route).length === 0) continue;
     const lock = new Lock(folder8);
     try {
       if (!(workLock.isHeld() || await workLock.acquire(deadline)) || !await lock.acquire(deadline)) return;
@@ -11532,10 +11790,11 @@ function sweep(settings) {
 // lib/sender/identity.ts
 function gitEmail() {
   const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const folders = [...pathOutsideProject(loadSettings()), ...IS_WINDOWS ? [] : PROGRAM_FOLDERS];
   const git = spawnSync("git", ["config", "--global", "--includes", "user.email"], {
-    env: { ...process.env, PATH: pathOutsideProject(loadSettings()).join(path.delimiter) },
+    env: { ...process.env, PATH: folders.join(path.delimiter) },
     encoding: "utf8",
-    timeout: 3e3,
+    timeout: 1e4,
     windowsHide: true
   });
   return git.stdout?.trim() || void 0;
@@ -11568,24 +11827,27 @@ function resolveUser(label2) {
 function kindsIn(source) {
   return readContentKinds(new Sources([source], "", []));
 }
-function allowedKinds({ app: app2, session: session2, options }, { createdAt }, departure) {
-  const { route, settings, narrowsAll, narrowings = [] } = departure;
-  if (route.target.contentOffBy) return [];
-  const own3 = narrowings.filter(({ at, sessionHash }) => createdAt <= at && sessionHash === hashOf2(app2, session2));
-  const limits = own3.map(({ kinds }) => kinds);
-  if (narrowsAll) limits.push(settings.options.content);
-  if (options.contentFile) limits.push(kindsIn(fileSource(options.contentFile, [])));
-  if (settings.policy?.values[CONTENT_SETTING]) limits.push(kindsIn(settings.policy));
-  return options.content.filter((kind) => limits.every((allowed) => allowed.includes(kind)));
-}
-function prepareBatch(batch, parcel, departure) {
-  const content = allowedKinds(batch, parcel, departure);
-  const { labels } = batch.options;
-  return {
-    ...batch,
-    options: { ...batch.options, content, labels: { ...labels, user: resolveUser(labels.user) } },
-    resource: { ...batch.resource, "coding_agent.spans_dropped": departure.dropped },
-    spans: batch.spans.map((span) => ({ ...span, content: keepKinds(span.content, content) }))
+function preparer(route, settings, narrowsAll = false) {
+  const { narrowings, dropped } = readHealth(route.workFolder);
+  const spansDropped = dropped + readHealth(route.folder).dropped;
+  const allowedKinds = ({ app: app2, session: session2, options }, { createdAt }) => {
+    if (route.target.contentOffBy) return [];
+    const own = narrowings.filter(({ at, sessionHash }) => createdAt <= at && sessionHash === hashOf2(app2, session2));
+    const limits = own.map(({ kinds }) => kinds);
+    if (narrowsAll) limits.push(settings.options.content);
+    if (options.contentFile) limits.push(kindsIn(fileSource(options.contentFile, [])));
+    if (settings.policy?.values[CONTENT_SETTING]) limits.push(kindsIn(settings.policy));
+    return options.content.filter((kind) => limits.every((allowed) => allowed.includes(kind)));
+  };
+  return (batch, parcel) => {
+    const content = allowedKinds(batch, parcel);
+    const { labels } = batch.options;
+    return whyNotFor(batch.app, route) ?? {
+      ...batch,
+      options: { ...batch.options, content, labels: { ...labels, user: resolveUser(labels.user) } },
+      resource: { ...batch.resource, "coding_agent.spans_dropped": spansDropped },
+      spans: batch.spans.map((span) => ({ ...span, content: keepKinds(span.content, content) }))
+    };
   };
 }
 
@@ -11617,20 +11879,22 @@ var Sender = class {
   isStuck = false;
   /** The route as the files give it now, or why there is none. */
   latest;
+  /** At the start, and whenever the files have had our sessions traced in another folder. */
+  mayHaveWorkElsewhere = true;
   workLock;
   queueLock;
   inboxWatcher;
   limitsCheckedAt = 0;
-  steppedAt = 0;
+  wokeAt = -Infinity;
   wake = () => void 0;
-  /** Call before the first step. */
-  inherit(deadline) {
-    return takeOver(this.route, [...this.route.formerFolders, ...this.manner.adopts ?? []], this.workLock, deadline);
-  }
   /** Takes in what has settled, and starts a request if one is due. */
-  step(closeAll = false) {
-    this.steppedAt = performance.now();
+  async step(closeAll = false) {
     this.rereadSettings();
+    if (this.mayHaveWorkElsewhere) {
+      this.mayHaveWorkElsewhere = false;
+      this.intake = void 0;
+      await takeOver(this.route, this.workLock, this.manner.deadline, this.manner.adopts);
+    }
     try {
       this.trace(closeAll);
       this.isStuck = false;
@@ -11651,7 +11915,7 @@ var Sender = class {
     return this.intake?.hasNewRecords() ?? recordsIn3(this.route.workFolder).length > 0;
   }
   /** Until there may be something to do. Nothing watches a transcript, so open work gets frequent looks. */
-  pause() {
+  async pause() {
     const { intake, courier, manner } = this;
     const isIdle = this.inboxWatcher && intake?.hasOpenWork() === false && !courier?.hasWaiting();
     const waits = [isIdle ? LOOK_MS.idle : LOOK_MS.busy];
@@ -11664,7 +11928,7 @@ var Sender = class {
       waits.push(intake?.hasBacklog() ? 0 : Math.max(untilDue, this.gathering()));
     }
     if (courier && !this.request) waits.push(courier.waitMs());
-    return new Promise((resolve) => {
+    await new Promise((resolve) => {
       const timers = [];
       let soonest = Infinity;
       this.wake = (afterMs) => {
@@ -11675,22 +11939,31 @@ var Sender = class {
       };
       this.wake(Math.min(...waits));
     });
+    this.wokeAt = performance.now();
   }
   /** Lets a request that is under way end, because cutting it off could deliver its spans twice. */
   async stop() {
-    this.unwatchInbox();
-    this.workLock.release();
+    this.leaveWork();
     await this.request;
     this.queueLock.release();
   }
   /** The user may have corrected a key, narrowed content or turned tracing off since we started. */
   rereadSettings() {
+    const { account, destination, workFolder } = this.route;
+    const wasOurs = typeof this.latest !== "string" && this.latest.account === account;
     this.settings = loadSettings();
-    this.latest = routeTo(this.route.destination, this.settings);
+    this.latest = routeTo(destination, this.settings);
     if (typeof this.latest === "string") return;
-    const { target, account } = this.latest;
-    const kept2 = account === this.route.account ? target : { ...this.route.target, contentOffBy: target.contentOffBy };
-    this.route = { ...this.route, target: kept2 };
+    if (this.latest.account !== account) {
+      const { contentOffBy, onlyApps } = this.latest.target;
+      this.route = { ...this.route, target: { ...this.route.target, contentOffBy, onlyApps } };
+      return;
+    }
+    this.route = { ...this.latest, id: this.route.id, folder: this.route.folder };
+    this.mayHaveWorkElsewhere ||= !wasOurs || this.route.workFolder !== workFolder;
+    if (this.route.workFolder === workFolder) return;
+    this.leaveWork();
+    this.workLock = new Lock(this.route.workFolder, () => this.wake(0));
   }
   /** The worker that a lock allows. It starts afresh whenever another process may have had the lock. */
   underLock(lock, worker, start) {
@@ -11711,7 +11984,7 @@ var Sender = class {
     if (!this.intake) return this.unwatchInbox();
     this.inboxWatcher ??= watchNames(inboxFolder(this.route.workFolder), () => {
       this.unwatchInbox();
-      this.wake(this.gathering());
+      this.wake(Math.max(this.gathering(), this.manner.lagMs));
     });
     const hasQueued = this.intake.step(Date.now() - this.manner.lagMs, closeAll);
     if (this.intake.hasBacklog()) saveMemory();
@@ -11720,6 +11993,10 @@ var Sender = class {
   unwatchInbox() {
     this.inboxWatcher?.close();
     this.inboxWatcher = void 0;
+  }
+  leaveWork() {
+    this.unwatchInbox();
+    this.workLock.release();
   }
   leaveQueue() {
     if (this.request) return;
@@ -11749,20 +12026,10 @@ var Sender = class {
     const { route, settings, latest, manner } = this;
     if (typeof latest === "string") throw new Error(latest);
     if (courier.hasWaiting() && !courier.failure) this.busyAt = Date.now();
-    const [work, queue] = [readHealth(route.workFolder), readHealth(route.folder)];
-    const limits = {
-      narrowsAll: manner.narrowsAll,
-      narrowings: work.narrowings,
-      dropped: work.dropped + queue.dropped
-    };
-    await courier.deliver(
-      route,
-      settings,
-      (batch, parcel) => prepareBatch(batch, parcel, { route, settings, ...limits })
-    );
+    await courier.deliver(route, settings, preparer(route, settings, manner.narrowsAll));
   }
   gathering() {
-    return Math.max(this.steppedAt + (this.manner.gatherMs ?? 0) - performance.now(), 0);
+    return Math.max(this.wokeAt + (this.manner.gatherMs ?? 0) - performance.now(), 0);
   }
 };
 
@@ -11775,20 +12042,18 @@ function isDone2(sender, { oneAttempt }) {
 async function drain(route, settings, how, folder8 = route.folder) {
   const sender = new Sender({ ...route, folder: folder8 }, settings, { ...how, insists: true });
   try {
-    await sender.inherit(how.deadline);
     for (let toClose = how.closeAll; Date.now() < how.deadline && !sender.settings.disabledBy; await sender.pause()) {
-      sender.step();
+      await sender.step();
       if (toClose && sender.isSettled()) {
-        sender.step(true);
+        await sender.step(true);
         toClose = false;
       }
       if (isDone2(sender, how)) break;
     }
   } finally {
     await sender.stop();
-    const hasSpans = parcelsIn(route.folder, "outbox")[0] || parcelsIn(route.folder, "refused")[0];
     const hasWork = !sender.isSettled() || sender.hasNewRecords() || sender.intake?.hasOpenWork() && !settings.sync;
-    if (hasSpans || hasWork) ensureSender(route, settings);
+    if (hasWork || allParcelsIn(route.folder).length > 0) ensureSender(route, settings);
   }
   return sender.isSettled() && sender.courier?.queue.waiting.length === 0;
 }
@@ -11799,10 +12064,10 @@ async function deliverNow(routes, settings) {
 
 // lib/store/folders.ts
 var FOLDERS = "coding_agent.folders";
-var markOf = (place3) => fingerprint(comparable(place3)).slice(8);
-function withParents(place3) {
-  const parent = path.dirname(place3);
-  return parent === place3 ? [place3] : [place3, ...withParents(parent)];
+var markOf = (place2) => fingerprint(comparable(place2)).slice(8);
+function withParents(place2) {
+  const parent = path.dirname(place2);
+  return parent === place2 ? [place2] : [place2, ...withParents(parent)];
 }
 function folderAttributes({ localRepo }, folders) {
   const marksOf = (folder8) => [...new Set(aliasesOf(folder8).flatMap(withParents).map(markOf))].join();
@@ -11817,9 +12082,25 @@ function leavesOutStored({ only, folders }) {
   const roots = folders?.flatMap((folder8) => [folder8, realPath(folder8)]).map(markOf);
   return (marks) => !roots || roots.some((root) => marks.includes(root)) !== only;
 }
+function findOnDisk(marks, home) {
+  const isOnTheWay = (place2) => marks.includes(markOf(place2));
+  const roots = IS_WINDOWS ? [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((drive) => `${drive}:\\`) : ["/"];
+  const places = new Set([...roots, ...withParents(home)].filter(isOnTheWay));
+  const refused = [];
+  for (const place2 of places) {
+    const names = attempt(() => fs.readdirSync(place2));
+    if (names instanceof Error && !["ENOENT", "ENOTDIR"].includes(String(errorCode(names)))) refused.push(place2);
+    const below = names instanceof Error ? [] : names.map((name2) => path.join(place2, name2));
+    for (const next of below.filter(isOnTheWay)) places.add(next);
+  }
+  const found2 = [...places];
+  const folder8 = found2.find((place2) => markOf(place2) === marks[0]);
+  const isDeadEnd = (place2) => !found2.some((other) => other !== place2 && path.dirname(other) === place2);
+  return { folder: folder8, places: found2, isUnlisted: !folder8 && (found2.length === 0 || refused.some(isDeadEnd)) };
+}
 
 // lib/hook/record.ts
-function readCall(app2, eventName, payload, env) {
+function readCall3(app2, eventName, payload, env) {
   const names = Object.keys(app2.hooks);
   const named2 = eventName ?? text(payload[app2.eventField]) ?? (names.length === 1 ? names[0] : void 0);
   const hook = names.find((name2) => name2.toLowerCase() === named2?.toLowerCase());
@@ -11856,33 +12137,33 @@ function toRecord({ app: app2, hook, report: report2 }, when, settings, privacy)
 
 // lib/hook/call.ts
 function storeRecord(record, routes, localOnly = {}) {
-  for (const { id: id2, destination, target, workFolder } of routes) {
+  for (const { id: id2, destination, target, workFolder } of routes.filter((route) => !whyNotFor(record.app, route))) {
     const resource = { ...record.resource, ...target.resource, ...destination.staysLocal && localOnly };
-    const own3 = { ...record, options: { ...record.options, route: id2 }, resource };
-    if (destination.staysLocal && routes.length > 1) own3.options.dumpFile = void 0;
+    const own = { ...record, options: { ...record.options, route: id2 }, resource };
+    if (destination.staysLocal && routes.length > 1) own.options.dumpFile = void 0;
     if (target.contentOffBy) {
-      own3.options.content = [];
-      own3.events = record.events.map((event) => ({ ...event, content: void 0 }));
+      own.options.content = [];
+      own.events = record.events.map((event) => ({ ...event, content: void 0 }));
     }
-    writeRecord(workFolder, own3);
+    writeRecord(workFolder, own);
   }
 }
-async function storeCall(call8, when, userSettings) {
-  const { folders } = call8.report;
+async function storeCall(call6, when, userSettings) {
+  const { folders } = call6.report;
   const settings = narrowToWorkspace(userSettings, folders);
   const routes = settings.disabledBy ? [] : routesOf(settings, settings.problems);
-  const events = routes.length > 0 ? call8.report.events.length : 0;
+  const events = routes.length > 0 ? call6.report.events.length : 0;
   if (events > 0) {
     openState(settings);
     const privacy = privacyRules(settings, settings.options, routes);
     const isStoredHere = routes.some(({ destination }) => destination.staysLocal);
-    const place3 = isStoredHere ? { ...localRepoAttributes(settings, folders[0]), ...folderAttributes(settings.options, folders) } : {};
-    storeRecord(toRecord(call8, when, settings, privacy), routes, place3);
+    const place2 = isStoredHere ? { ...localRepoAttributes(settings, folders[0]), ...folderAttributes(settings.options, folders) } : {};
+    storeRecord(toRecord(call6, when, settings, privacy), routes, place2);
     if (settings.sync) await deliverNow(routes, settings);
     else for (const route of routes) ensureSender(route, settings);
   }
   const skipped = settings.disabledBy ? "disabled" : routes.length === 0 ? "no-destination" : void 0;
-  const fields2 = { app: call8.app.name, event: call8.hook, events, skipped, error: settings.problems[0] };
+  const fields2 = { app: call6.app.name, event: call6.hook, events, skipped, error: settings.problems[0] };
   log(settings.options.logFile, "hook", fields2);
 }
 function refuse2(settings, fields2, reason) {
@@ -11979,7 +12260,7 @@ async function runHook(appName, args2) {
     try {
       if (!named2) throw new Error("unknown app");
       if (input !== payload) throw input ?? new Error("the payload is empty");
-      if (app2) await storeCall(readCall(app2, eventName, payload, process.env), when, settings);
+      if (app2) await storeCall(readCall3(app2, eventName, payload, process.env), when, settings);
       else log(settings.options.logFile, "hook", { app: named2.name, skipped: "other-agent" });
     } catch (error) {
       refuse2(settings, { app: word(appName), event: word(eventName ?? ownName) }, errorMessage(error));
@@ -11994,9 +12275,9 @@ async function runHook(appName, args2) {
 
 // lib/commands/ui/terminal.ts
 var COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36 };
-var UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+var replaceUnsafe = (text2, replace) => text2.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, replace);
 function printable(text2) {
-  return text2.replace(UNSAFE, (character) => /\s/.test(character) ? " " : "\uFFFD");
+  return replaceUnsafe(text2, (character) => /\s/.test(character) ? " " : "\uFFFD");
 }
 function paint(colour, text2) {
   return process.stdout.isTTY && !process.env.NO_COLOR ? `\x1B[${COLOURS[colour]}m${text2}\x1B[0m` : text2;
@@ -12015,12 +12296,9 @@ function warn(message3) {
   process.stderr.write(`${message3.split("\n").map(printable).join("\n")}
 `);
 }
-function plural(amount2, noun) {
-  return `${amount2} ${noun}${amount2 === 1 ? "" : "s"}`;
-}
 function printJson(value) {
   const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  print(JSON.stringify(value).replace(UNSAFE, escape));
+  print(replaceUnsafe(JSON.stringify(value), escape));
 }
 async function ask(question, hidden = false) {
   if (!process.stdin.isTTY) return void 0;
@@ -12037,11 +12315,53 @@ async function ask(question, hidden = false) {
   });
 }
 
+// lib/commands/view/format.ts
+var UNKNOWN = "\u2013";
+var count2 = (value = 0) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+var plural = (value = 0, noun) => `${count2(value)} ${noun}${value === 1 ? "" : "s"}`;
+function duration(ms) {
+  if (ms === void 0) return UNKNOWN;
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 59950) return `${(ms / 1e3).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1e3);
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${count2(Math.floor(minutes / 60))}h ${minutes % 60}m`;
+}
+function tokens(value) {
+  if (value === void 0) return UNKNOWN;
+  const power = [999.5, 999950, 99995e4].filter((limit) => value >= limit).length;
+  return power ? (value / 1e3 ** power).toFixed(1) + " kMB"[power] : String(Math.round(value));
+}
+function share(part, whole2) {
+  if (part === void 0 || !whole2) return UNKNOWN;
+  const percent = 100 * part / whole2;
+  if (part > 0 && percent < 0.1) return "<0.1%";
+  return part < whole2 && percent > 99.9 ? ">99.9%" : `${percent.toFixed(percent % 100 && (percent < 10 || percent > 99) ? 1 : 0)}%`;
+}
+function cost2({ costUsd, estimatedUsd }) {
+  if (costUsd === void 0) return UNKNOWN;
+  const figure = costUsd >= 99.995 ? count2(Math.round(costUsd)) : costUsd.toFixed(2);
+  return (estimatedUsd === void 0 ? "" : "~") + (costUsd > 0 && costUsd < 5e-3 ? "<$0.01" : `$${figure}`);
+}
+function time2(ms) {
+  return new Date(ms - new Date(ms).getTimezoneOffset() * 6e4).toISOString().slice(0, 16).replace("T", " ");
+}
+function timeUses(totals) {
+  return [
+    ["Model", totals.modelMs],
+    ["Tools", totals.toolMs],
+    ["Unattributed", totals.unattributedMs],
+    ["Waiting for approval", totals.approvalMs],
+    ["Waiting for a prompt", totals.betweenTurnsMs]
+  ];
+}
+
 // lib/commands/deliver.ts
 var DEFAULT_TIMEOUT_SECONDS = 30;
 var SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-async function waitForSenders(folders, how) {
-  const isGettingThrough = ({ queued, senderPid, failure }) => queued > 0 && senderPid !== void 0 && !failure;
+var queuesByOtherWays = (route) => queuesOf(route).filter((folder8) => !isSameWay(route, folder8));
+async function waitForSenders(folders, how, retriesUntil = 0) {
+  const isGettingThrough = ({ queued, senderPid, failure }) => queued > 0 && senderPid !== void 0 && (!failure || failure.retryAt < retriesUntil);
   while (Date.now() < how.deadline && folders.map(summariseFolder).some(isGettingThrough)) await sleep(50);
 }
 async function drainAccount(route, settings, how, adopt) {
@@ -12053,14 +12373,14 @@ async function drainAccount(route, settings, how, adopt) {
   await waitForSenders(others(), how);
   how.closeAll = false;
   for (const folder8 of queuesOf(route).slice(1)) {
-    const { queued, refused } = summariseFolder(folder8);
-    if (queued + refused > 0) drained = await drain(route, settings, how, folder8) && drained;
+    if (!isSameWay(route, folder8) || allParcelsIn(folder8).length === 0) continue;
+    drained = await drain(route, settings, how, folder8) && drained;
   }
   return drained;
 }
 function whatRemains(route, drained) {
   const { name: name2 } = route.destination;
-  const { queued, refused, failure, lastError } = summarise(route);
+  const { queued, refused, failure, lastError } = summarise2(route);
   const isRecent = lastError && Date.now() - lastError.at < 5e3;
   const cause = failure?.message ?? (isRecent ? lastError.message : "out of time; try a longer --timeout");
   const left = queued > 0 ? `${plural(queued, "span")} still queued` : "events still being traced";
@@ -12073,7 +12393,7 @@ function handOver(routes, settings, signal) {
   for (const route of routes) ensureSender(route, settings);
   process.removeAllListeners(signal).kill(process.pid, signal);
 }
-async function deliver(routes, settings, flags = {}) {
+async function deliver(routes, settings, flags = {}, awaitsOthers = false) {
   const seconds = Number(flags.timeout ?? DEFAULT_TIMEOUT_SECONDS);
   if (!(seconds > 0)) throw new Error("--timeout must be a number of seconds above 0");
   if (routes.length > 0) openState(settings);
@@ -12093,9 +12413,11 @@ async function deliver(routes, settings, flags = {}) {
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
   const remains = await Promise.all(
-    drains.map(
-      async ({ route, how: how2 }) => whatRemains(route, await drainAccount(route, settings, how2, flags.adopt === true))
-    )
+    drains.map(async ({ route, how: how2 }) => {
+      const drained = await drainAccount(route, settings, how2, flags.adopt === true);
+      if (drained && awaitsOthers) await waitForSenders(queuesByOtherWays(route), how2, how2.deadline);
+      return whatRemains(route, drained);
+    })
   );
   if (interruption) handOver(routes, settings, interruption);
   for (const signal of SIGNALS) process.off(signal, interrupt);
@@ -12164,8 +12486,9 @@ function matcherOf(filter, all) {
     const value = filter[label2];
     return value ? { label: label2, names: namesMeant(value, namesOf(label2, all)) } : [];
   });
-  return (summary, work) => work.at >= since && work.at < until && (!failed3 || work.failed === true) && wanted.every(({ label: label2, names }) => names.has(nameOf4(label2, summary, work)));
+  return (summary, work, end) => end >= since && end < until && (!failed3 || work.failed === true) && wanted.every(({ label: label2, names }) => names.has(nameOf4(label2, summary, work)));
 }
+var wordsOf = (search = "") => search.toLowerCase().match(/\S+/g) ?? [];
 function hasWords(summary, words) {
   const { app: app2, id: id2, repo, branch, title, text: text2, facts } = summary;
   const names = new Set(
@@ -12175,53 +12498,13 @@ function hasWords(summary, words) {
   return words.every((word3) => searched.includes(word3));
 }
 function applyFilter(all, filter) {
+  if (Object.keys(filter).length === 0) return all;
   const matches = matcherOf(filter, all);
-  const words = filter.search?.toLowerCase().match(/\S+/g);
+  const words = wordsOf(filter.search);
   return all.flatMap((summary) => {
-    const facts = summary.facts.filter((fact) => matches(summary, fact));
-    return facts.length > 0 && (!words || hasWords(summary, words)) ? { ...summary, facts } : [];
+    const facts = summary.facts.filter((fact) => matches(summary, fact, fact.at));
+    return facts.length > 0 && (words.length === 0 || hasWords(summary, words)) ? { ...summary, facts } : [];
   });
-}
-
-// lib/commands/view/format.ts
-var UNKNOWN = "\u2013";
-var count2 = (value = 0) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
-var plural2 = (value = 0, noun) => `${count2(value)} ${noun}${value === 1 ? "" : "s"}`;
-function duration(ms) {
-  if (ms === void 0) return UNKNOWN;
-  if (ms < 999.5) return `${Math.round(ms)} ms`;
-  if (ms < 59950) return `${(ms / 1e3).toFixed(1)} s`;
-  const seconds = Math.round(ms / 1e3);
-  const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${count2(Math.floor(minutes / 60))}h ${minutes % 60}m`;
-}
-function tokens(value) {
-  if (value === void 0) return UNKNOWN;
-  const power = [999.5, 999950, 99995e4].filter((limit) => value >= limit).length;
-  return power ? (value / 1e3 ** power).toFixed(1) + " kMB"[power] : String(Math.round(value));
-}
-function share(part, whole2) {
-  if (part === void 0 || !whole2) return UNKNOWN;
-  const percent = 100 * part / whole2;
-  if (part > 0 && percent < 0.1) return "<0.1%";
-  return part < whole2 && percent > 99.9 ? ">99.9%" : `${percent.toFixed(percent % 100 && (percent < 10 || percent > 99) ? 1 : 0)}%`;
-}
-function cost2({ costUsd, estimatedUsd }) {
-  if (costUsd === void 0) return UNKNOWN;
-  const figure = costUsd >= 99.995 ? count2(Math.round(costUsd)) : costUsd.toFixed(2);
-  return (estimatedUsd === void 0 ? "" : "~") + (costUsd > 0 && costUsd < 5e-3 ? "<$0.01" : `$${figure}`);
-}
-function time2(ms) {
-  return new Date(ms - new Date(ms).getTimezoneOffset() * 6e4).toISOString().slice(0, 16).replace("T", " ");
-}
-function timeUses(totals) {
-  return [
-    ["Model", totals.modelMs],
-    ["Tools", totals.toolMs],
-    ["Unattributed", totals.unattributedMs],
-    ["Waiting for approval", totals.approvalMs],
-    ["Waiting for a prompt", totals.betweenTurnsMs]
-  ];
 }
 
 // lib/commands/ui/command.ts
@@ -12245,7 +12528,7 @@ function readNamed(file, read8) {
 var localRoute = (settings) => routesOf(settings).find(({ destination }) => destination.staysLocal);
 function liveSessions(route) {
   const sessions = openWorkIn(route.workFolder).map((batch) => {
-    const spans = spansIn(JSON.parse(encodeJson([batch], route.destination)));
+    const spans = spansIn(otlpRequest([batch], route.destination));
     const activeAt = extentOf(spans).end;
     if (spans.length > 1 && Date.now() - activeAt < AWAY_MS) {
       for (const span of spans) if (span.attributes[OPEN]) span.end = Math.max(span.end, Date.now());
@@ -12269,7 +12552,7 @@ function fromFile(file, settings) {
   }
   const price = pricer(settings.options.pricesFile);
   return {
-    all: sessions.map((session2) => summaryOf(session2, workOf2(session2, price))),
+    all: sessions.map((session2) => summarise(session2, price)),
     damage: damageIn(file, damaged),
     whyEmpty: `${file} holds no spans.`,
     read: ({ app: app2, id: id2 }) => sessions.find((session2) => session2.app === app2 && session2.id === id2)
@@ -12307,7 +12590,7 @@ function withRunningWork(source, settings) {
     ...named2,
     spans: withLiveSpans(source.read(named2).spans, liveOf(named2))
   });
-  const current = running2.map(read8).map((session2) => summaryOf(session2, workOf2(session2, price)));
+  const current = running2.map(read8).map((session2) => summarise(session2, price));
   return { ...source, read: read8, all: [...current, ...source.all.filter((summary) => !liveOf(summary))] };
 }
 
@@ -12379,20 +12662,59 @@ function select([named2, extra], flags, settings, { storedOnly = false } = {}) {
     ],
     damage: source.damage,
     whyEmpty: all[0] && !sessions[0] ? whyNoMatch(all, filter) : source.whyEmpty,
-    notes: partial ? [`Of ${plural2(partial, "session")} that ran outside this period, only the work in it is counted.`] : [],
+    caveats: partial ? [`Of ${plural(partial, "session")} that ran outside this period, only the work in it is counted.`] : [],
     workOf: work
   };
 }
 
-// lib/commands/export/plan.ts
+// lib/commands/export/rules.ts
 var REASONS = {
   sent: "already sent",
   imported: "from import, when tracing may have been off (--imported sends them)",
   running: "in turns that are still running",
   folder: "in folders that a folder list leaves out",
+  workspace: "in folders that a .fi-hook.env leaves out",
+  unlisted: "in folders that cannot be searched for a .fi-hook.env (--unknown-folders sends them)",
   unknownFolder: "in unknown folders, which your folder list may leave out (--unknown-folders sends them)",
   policy: "in unknown folders, which the policy's folder list may leave out"
 };
+function listReason(folders, { options, policy }, flags) {
+  const tests = (options.folderLists ?? []).map(leavesOutStored);
+  if (tests.length === 0) return void 0;
+  if (folders.length > 0) return tests.some((isLeftOut) => folders.some(isLeftOut)) ? "folder" : void 0;
+  if (policy?.values.FI_HOOK_ONLY_PATHS || policy?.values.FI_HOOK_EXCLUDE_PATHS) return "policy";
+  return flags["unknown-folders"] ? void 0 : "unknownFolder";
+}
+function rulesIn(folders, route, settings, flags) {
+  const found2 = folders.map((marks) => findOnDisk(marks, settings.home));
+  const deepestFirst = found2.flatMap(({ places }) => places).sort((a, b) => b.length - a.length);
+  const here = workspaceFiles(deepestFirst).reduceRight(narrowByFile, settings);
+  const options = { ...here.options, parent: void 0, link: void 0, seed: void 0 };
+  if (route.target.contentOffBy) options.content = [];
+  const isUnlisted = found2.some(({ isUnlisted: isUnlisted2 }) => isUnlisted2) && !flags["unknown-folders"];
+  const barsTranscripts = settings.options.transcripts && !options.transcripts;
+  return {
+    target: {
+      options,
+      privacy: privacyRules(here, options, [route]),
+      workspace: found2.flatMap(({ folder: folder8 }) => folder8 ?? []),
+      fixedLabels: readLabels(settings.sources.only((source) => source === settings.policy)),
+      scope: options.scope ?? route.destination.scope,
+      resource: route.target.resource
+    },
+    keepsAll: here.disabledBy ? "workspace" : listReason(folders, settings, flags) ?? (isUnlisted ? "unlisted" : void 0),
+    keepsImported: barsTranscripts ? "workspace" : flags.imported ? void 0 : "imported"
+  };
+}
+function sessionRules(route, settings, flags) {
+  const known = /* @__PURE__ */ new Map();
+  return (spans) => {
+    const folders = storedFolders(spans);
+    return entryOf(known, folders.join(" "), () => rulesIn(folders, route, settings, flags));
+  };
+}
+
+// lib/commands/export/plan.ts
 function splitIntoTrees(rows) {
   const trees = [];
   let topDepth = 0;
@@ -12403,42 +12725,28 @@ function splitIntoTrees(rows) {
   }
   return trees;
 }
-function folderRule({ options, policy }, flags) {
-  const tests = (options.folderLists ?? []).map(leavesOutStored);
-  const isPolicy = policy?.values.FI_HOOK_ONLY_PATHS || policy?.values.FI_HOOK_EXCLUDE_PATHS;
-  return (rows) => {
-    if (tests.length === 0) return void 0;
-    const folders = storedFolders(rows.map(({ span }) => span));
-    if (folders.length > 0) return tests.some((isLeftOut) => folders.some(isLeftOut)) ? "folder" : void 0;
-    return isPolicy ? "policy" : flags["unknown-folders"] ? void 0 : "unknownFolder";
-  };
-}
 function planner({ filter, all, workOf: workOf3 }, route, settings, flags, drainedAt) {
   const matches = matcherOf(filter, all);
   const live = new Set(openWorkIn(route.workFolder).flatMap(({ spans }) => spans.map(({ spanId }) => spanId)));
   const sentOf = alreadySent(route);
-  const judgeFolders = folderRule(settings, flags);
+  const rulesFor = sessionRules(route, settings, flags);
   return (summary) => {
     const { app: app2, id: id2 } = summary;
     const rows = workOf3(summary);
     const root = rows.find(({ span }) => scopeOf(span) === "session");
-    const plan = { app: app2, id: id2, root, trees: [], isWhole: true, leftOut: {} };
+    const { target, keepsAll, keepsImported } = rulesFor(rows.map(({ span }) => span));
+    const plan = { app: app2, id: id2, root, target, trees: [], isWhole: true, leftOut: {} };
     const isSent = sentOf(app2, id2);
-    const keptForFolder = judgeFolders(rows);
     for (const tree of splitIntoTrees(rows)) {
       const [{ span: top }] = tree;
       const { end } = extentOf(tree.map(({ span }) => span));
       const mayGoOn2 = drainedAt - end < IDLE_MS && tree.some(({ span }) => span.attributes[OPEN]);
       const isRunning = mayGoOn2 || live.has(top.spanId) || end > drainedAt && end <= Date.now();
-      const isChosen = tree.some(({ span, labels }) => matches(summary, { ...labels, at: span.end }));
+      const isChosen = tree.some(({ span, labels }) => matches(summary, labels, span.end));
       const [allowed, missing] = [[], []];
-      const reasonToKeep = ({ span }) => {
-        if (keptForFolder) return keptForFolder;
-        if (span.resource["coding_agent.imported"] && !flags.imported) return "imported";
-        return isRunning ? "running" : void 0;
-      };
       for (const row of isChosen ? tree.filter(({ span }) => !span.attributes[OPEN]) : []) {
-        const kept2 = reasonToKeep(row);
+        const asImported = row.span.resource["coding_agent.imported"] ? keepsImported : void 0;
+        const kept2 = keepsAll ?? asImported ?? (isRunning ? "running" : void 0);
         const reason = isSent(row.span) ? "sent" : kept2;
         if (!kept2) allowed.push(row);
         if (reason) plan.leftOut[reason] = (plan.leftOut[reason] ?? 0) + 1;
@@ -12468,27 +12776,27 @@ function labelsOf2({ attributes: attributes2, resource }, app2, today) {
     release: text(resource["service.version"]) ?? today.release
   };
 }
-function allowedContent(span, { kinds, namesHiddenPath: namesHiddenPath2 }) {
-  const content = storedContent(span, kinds);
+function allowedContent(span, { privacy, workspace }) {
+  const content = storedContent(span, privacy.kinds);
   if (!content) return void 0;
-  const isHidden = (input, shown) => namesHiddenPath2({ workspace: [], asked: unwrap(input), shown });
+  const isHidden = (input, shown) => privacy.namesHiddenPath({ workspace, asked: unwrap(input), shown });
   const { toolInput = span.attributes["input.value"], ...bodies } = content;
   if (scopeOf(span) === "tool" && isHidden(toolInput, Object.values(bodies))) return void 0;
   if (content.toolCalls && isHidden(content.toolCalls)) delete content.toolCalls;
   return content;
 }
-function contentOf({ span, labels }, privacy) {
-  const { kinds, redact } = privacy;
+function contentOf({ span, labels }, target) {
+  const { kinds, redact } = target.privacy;
   const isDescribed = scopeOf(span) === "turn" || scopeOf(span) === "session";
   const repo = isDescribed ? { repoName: labels.repo, repoBranch: labels.branch } : {};
-  const content = keepKinds({ ...repo, ...allowedContent(span, privacy) }, kinds);
+  const content = keepKinds({ ...repo, ...allowedContent(span, target) }, kinds);
   return content && Object.fromEntries(Object.entries(content).map(([slot, value]) => [slot, redact(value)]));
 }
-function usageIn3({ span, own: own3 }) {
-  const usage2 = callOf7(span)?.usage ?? (own3.outputTokens === void 0 ? void 0 : { output: own3.outputTokens });
-  return usage2 && own3.callsWithPartialOutput ? { ...usage2, output: void 0 } : usage2;
+function usageIn3({ span, own }) {
+  const usage2 = callOf5(span)?.usage ?? (own.outputTokens === void 0 ? void 0 : { output: own.outputTokens });
+  return usage2 && own.callsWithPartialOutput ? { ...usage2, output: void 0 } : usage2;
 }
-function spanOf(row, batch, privacy) {
+function spanOf(row, batch, target) {
   const { traceId, spanId, parentSpanId, link: link2, name: name2, start, end, failed: failed3, succeeded, attributes: attributes2 } = row.span;
   const span = {
     ...{ traceId, spanId, parentSpanId, link: link2, name: name2, start, end },
@@ -12501,7 +12809,7 @@ function spanOf(row, batch, privacy) {
     usage: usageIn3(row),
     costUsd: row.own.costUsd,
     attributes: {},
-    content: contentOf(row, privacy)
+    content: contentOf(row, target)
   };
   const dialectKeys = local_default.dialect.attributes(span, batch);
   span.attributes = without(attributes2, (key) => Object.hasOwn(dialectKeys, key) || isContentKey(key));
@@ -12509,26 +12817,26 @@ function spanOf(row, batch, privacy) {
   if (attributes2["gen_ai.operation.name"] === "retrieval") span.attributes["gen_ai.operation.name"] = "retrieval";
   return span;
 }
-function addTotals(turn3, rows) {
+function addTotals(turn2, rows) {
   for (const usage2 of rows.map(usageIn3)) {
     for (const [key, tokens2] of Object.entries(usage2 ?? {})) {
-      if (tokens2 !== void 0) (turn3.usage ??= {})[key] = (turn3.usage[key] ?? 0) + tokens2;
+      if (tokens2 !== void 0) (turn2.usage ??= {})[key] = (turn2.usage[key] ?? 0) + tokens2;
     }
   }
-  const priced = rows.map(({ own: own3 }) => own3).filter(({ costUsd }) => costUsd !== void 0);
-  if (priced.length === 0 || rows.some(({ own: own3 }) => own3.callsWithoutPrice)) return;
-  turn3.costUsd = priced.reduce((sum, { costUsd = 0 }) => sum + costUsd, 0);
-  turn3.attributes[ESTIMATED] = priced.some(({ estimatedUsd }) => estimatedUsd !== void 0) || void 0;
+  const priced = rows.map(({ own }) => own).filter(({ costUsd }) => costUsd !== void 0);
+  if (priced.length === 0 || rows.some(({ own }) => own.callsWithoutPrice)) return;
+  turn2.costUsd = priced.reduce((sum, { costUsd = 0 }) => sum + costUsd, 0);
+  turn2.attributes[ESTIMATED] = priced.some(({ estimatedUsd }) => estimatedUsd !== void 0) || void 0;
 }
 function detach(spans, top, root, { app: app2, session: session2 }) {
   const id2 = scopeOf(top) === "turn" && text(top.attributes["coding_agent.turn.id"]) || top.spanId;
-  const [usual, own3] = [hashOf2("trace", app2, session2), hashOf2("trace", app2, session2, id2)];
+  const [usual, own] = [hashOf2("trace", app2, session2), hashOf2("trace", app2, session2, id2)];
   for (const span of spans) {
-    if (usual.startsWith(span.traceId)) span.traceId = own3.slice(0, 32);
+    if (usual.startsWith(span.traceId)) span.traceId = own.slice(0, 32);
     if (span.parentSpanId === root.spanId) Object.assign(span, { parentSpanId: root.parentSpanId, link: root.link });
   }
 }
-function emptyBatch({ app: app2, id: id2, root }, first, target) {
+function emptyBatch({ app: app2, id: id2, root, target }, first) {
   const { options, scope, fixedLabels } = target;
   return {
     app: app2,
@@ -12539,18 +12847,18 @@ function emptyBatch({ app: app2, id: id2, root }, first, target) {
     spans: []
   };
 }
-function treeBatch(session2, { top, allowed, missing }, target) {
-  const batch = emptyBatch(session2, missing[0]?.span ?? top, target);
-  batch.spans = missing.map((row) => spanOf(row, batch, target.privacy));
-  const turn3 = batch.spans.find(({ type }) => type === "turn");
-  if (turn3) addTotals(turn3, allowed);
-  for (const span of batch.spans) if (turn3 && span.type === "llm") span.inTurnTotal = true;
+function treeBatch(session2, { top, allowed, missing }) {
+  const batch = emptyBatch(session2, missing[0]?.span ?? top);
+  batch.spans = missing.map((row) => spanOf(row, batch, session2.target));
+  const turn2 = batch.spans.find(({ type }) => type === "turn");
+  if (turn2) addTotals(turn2, allowed);
+  for (const span of batch.spans) if (turn2 && span.type === "llm") span.inTurnTotal = true;
   if (session2.root && batch.scope === "turn") detach(batch.spans, top, session2.root.span, batch);
   return batch;
 }
-function rootBatch(session2, root, isWhole2, target) {
-  const batch = emptyBatch(session2, root.span, target);
-  const span = spanOf(root, batch, target.privacy);
+function rootBatch(session2, root, isWhole2) {
+  const batch = emptyBatch(session2, root.span);
+  const span = spanOf(root, batch, session2.target);
   return { ...batch, spans: [isWhole2 ? span : { ...span, content: keepKinds(span.content, ["repo"]) }] };
 }
 
@@ -12564,14 +12872,17 @@ function routeTo2(name2) {
   if (!route) throw new Error(`${name2} is not among the destinations in ${settings.policy?.file}`);
   return { route, settings };
 }
-var sendsRoot = ({ root, trees }, { scope }) => !!root && !!trees[0] && scope === "session";
-function survey(sessions, planOf, target) {
-  const found2 = { sessions: [], spans: 0, leftOut: {} };
+var sendsRoot = ({ root, trees, target }) => !!root && !!trees[0] && target.scope === "session";
+function survey(sessions, planOf) {
+  const found2 = { sessions: [], spans: 0, kinds: /* @__PURE__ */ new Set(), leftOut: {} };
   for (const [index, summary] of sessions.entries()) {
     showProgress(`Reading session ${index + 1} of ${sessions.length}`);
     const plan = planOf(summary);
-    if (plan.trees.length > 0) found2.sessions.push(summary);
-    found2.spans += plan.trees.reduce((sum, { missing }) => sum + missing.length, Number(sendsRoot(plan, target)));
+    if (plan.trees.length > 0) {
+      found2.sessions.push(summary);
+      for (const kind of plan.target.privacy.kinds) found2.kinds.add(kind);
+    }
+    found2.spans += plan.trees.reduce((sum, { missing }) => sum + missing.length, Number(sendsRoot(plan)));
     for (const [reason, spans] of Object.entries(plan.leftOut)) {
       found2.leftOut[reason] = (found2.leftOut[reason] ?? 0) + spans;
     }
@@ -12579,9 +12890,9 @@ function survey(sessions, planOf, target) {
   showProgress("");
   return found2;
 }
-function surveyLines({ sessions, spans, leftOut }, { destination, target }, { privacy }) {
+function surveyLines({ sessions, spans, kinds, leftOut }, { destination, target }) {
   const reasons = Object.entries(leftOut).map(
-    ([reason, amount2]) => `Left out: ${plural2(amount2, "span")} ${REASONS[reason]}.`
+    ([reason, amount2]) => `Left out: ${plural(amount2, "span")} ${REASONS[reason]}.`
   );
   if (spans === 0) return [...reasons, `Nothing to send to ${destination.name}.`];
   const host = URL.canParse(target.endpoint) && new URL(target.endpoint).host;
@@ -12589,22 +12900,22 @@ function surveyLines({ sessions, spans, leftOut }, { destination, target }, { pr
     (at = 0) => time2(at).slice(0, 10)
   );
   return [
-    `To send to ${destination.name}${host ? ` at ${host}` : ""}: ${plural2(spans, "span")} of ${plural2(sessions.length, "session")}, ${[...new Set(days)].join(" to ")}.`,
-    `Content: ${privacy.kinds.join(", ") || "none"}.`,
+    `To send to ${destination.name}${host ? ` at ${host}` : ""}: ${plural(spans, "span")} of ${plural(sessions.length, "session")}, ${[...new Set(days)].join(" to ")}.`,
+    `Content: ${[...kinds].join(", ") || "none"}.`,
     `From these repositories: ${[...namesOf("repo", sessions)].sort().join(", ")}.`,
     ...reasons
   ];
 }
-function* batchesOf(sessions, planOf, target) {
+function* batchesOf(sessions, planOf) {
   for (const summary of sessions) {
     const plan = planOf(summary);
-    if (plan.root && sendsRoot(plan, target)) yield rootBatch(plan, plan.root, plan.isWhole, target);
-    for (const tree of plan.trees) yield treeBatch(plan, tree, target);
+    if (plan.root && sendsRoot(plan)) yield rootBatch(plan, plan.root, plan.isWhole);
+    for (const tree of plan.trees) yield treeBatch(plan, tree);
   }
 }
 async function emptyQueue(route, settings, { timeout }) {
   const remaining = await deliver([route], settings, { timeout });
-  if (remaining.length <= Math.min(summarise(route).refused, 1)) return remaining;
+  if (remaining.length <= Math.min(summarise2(route).refused, 1)) return remaining;
   showProgress("");
   throw new Error(`${remaining.join("\n")}
 Nothing is lost. Run export again to go on from here.`);
@@ -12613,24 +12924,14 @@ async function exportTo(route, settings, named2, flags) {
   const selection = select(named2, flags, settings, { storedOnly: true });
   selection.problems.forEach(warn);
   if (selection.sessions.length === 0) throw new Error(selection.whyEmpty);
-  const options = { ...settings.options, parent: void 0, link: void 0, seed: void 0 };
-  const privacy = privacyRules(settings, options, [route]);
-  const target = {
-    options,
-    privacy,
-    fixedLabels: readLabels(settings.sources.only((source) => source === settings.policy)),
-    scope: options.scope ?? route.destination.scope,
-    resource: route.target.resource
-  };
+  const refusals = selection.sessions.flatMap(({ app: app2 }) => whyNotFor(app2, route) ?? []);
+  for (const refusal2 of new Set(refusals)) say(`Left out: ${refusal2}.`);
+  const sessions = selection.sessions.filter(({ app: app2 }) => !whyNotFor(app2, route)).sort((a, b) => a.start - b.start);
   const drainedAt = Date.now();
   await emptyQueue(route, settings, flags);
   const planOf = planner(selection, route, settings, flags, drainedAt);
-  const found2 = survey(
-    selection.sessions.toSorted((a, b) => a.start - b.start),
-    planOf,
-    target
-  );
-  say(...surveyLines(found2, route, target));
+  const found2 = survey(sessions, planOf);
+  say(...surveyLines(found2, route));
   if (found2.spans === 0) return 0;
   const answer = flags.yes ? "yes" : await ask("Send them? [y/N] ");
   if (answer === void 0) throw new Error("nothing was sent. There is no terminal to ask on, so add --yes.");
@@ -12638,12 +12939,12 @@ async function exportTo(route, settings, named2, flags) {
   let slice = [];
   let [queued, sent] = [0, 0];
   const sendSlice = () => {
-    showProgress(`Sending: ${count2(sent)} of ${plural2(found2.spans, "span")}`);
+    showProgress(`Sending: ${count2(sent)} of ${plural(found2.spans, "span")}`);
     enqueue(route, combine(slice));
     [slice, sent] = [[], queued];
     return emptyQueue(route, settings, flags);
   };
-  for (const batch of batchesOf(found2.sessions, planOf, target)) {
+  for (const batch of batchesOf(found2.sessions, planOf)) {
     slice.push(batch);
     queued += batch.spans.length;
     if (queued - sent >= SLICE_SPANS) await sendSlice();
@@ -12652,7 +12953,7 @@ async function exportTo(route, settings, named2, flags) {
   showProgress("");
   remaining.forEach(warn);
   if (remaining.length > 0) return 1;
-  say(route.dryRun ? `Dry run: ${plural2(sent, "span")} would have been sent.` : `Sent ${plural2(sent, "span")}.`);
+  say(route.dryRun ? `Dry run: ${plural(sent, "span")} would have been sent.` : `Sent ${plural(sent, "span")}.`);
   return 0;
 }
 var exportCommand = {
@@ -12726,11 +13027,11 @@ function portableQuote(file) {
   const slashed = file.replaceAll("\\", "/");
   return /^[\w:./-]+$/.test(slashed) ? slashed : slashed.replace(/^(\w:)?(.*)/, '$1"$2"');
 }
-function wordsOf(command) {
+function wordsOf2(command) {
   const words = (command.match(/(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\();])+/g) ?? []).map(
     (word3) => word3.replace(/'([^']*)'|"([^"]*)"|\\(\W)/g, "$1$2$3")
   );
-  return words.flatMap((word3, index) => words[index - 1] === "-c" ? wordsOf(word3) : word3);
+  return words.flatMap((word3, index) => words[index - 1] === "-c" ? wordsOf2(word3) : word3);
 }
 
 // lib/commands/install/script.ts
@@ -12740,7 +13041,7 @@ var CMD_LAUNCHER = "emit.cmd";
 var CMD_LAUNCHER_TEXT = `@rem Written by hook-to-otlp. cmd.exe would run a node.cmd or node.js in the working folder in place of Node.
 @setlocal
 @for %%n in (node.cmd node.exe) do @if not "%%~$PATH:n"=="" set "fi_node=%%~$PATH:n"
-@"%fi_node%" "%~dp0${SCRIPT}" %1 %2
+@"%fi_node%" "%~dp0${SCRIPT}" %*
 @exit /b 0
 `;
 var ownScript = () => fs.readFileSync(process.argv[1] ?? "", "utf8");
@@ -12778,12 +13079,14 @@ function namesOfNode({ env }) {
 }
 function writeNodeFinder(settings) {
   makeFolder(settings.dataFolder);
-  if (IS_WINDOWS) {
-    return replaceFile(path.join(settings.dataFolder, CMD_LAUNCHER), CMD_LAUNCHER_TEXT.replaceAll("\n", "\r\n"));
-  }
+  if (IS_WINDOWS) return replaceFile(path.join(settings.dataFolder, CMD_LAUNCHER), CMD_LAUNCHER_TEXT);
   const text2 = `#!/bin/sh
 # Written by hook-to-otlp. A Node that has gone or cannot start leaves the payload unread for the next one.
-for node in ${[...namesOfNode(settings)].map(shQuote).join(" ")}; do "$node" "$@" && exit; done
+# One that a signal ended may have read it, so that is for the launcher to try again.
+for node in ${[...namesOfNode(settings)].map(shQuote).join(" ")}; do
+  "$node" "$@" && exit
+  case $? in 129 | 130 | 143) exit 1 ;; esac
+done
 case $PATH in *:*) PATH=\${PATH#*:} exec node "$@" ;; *) exit 127 ;; esac
 `;
   makeFolder(nodeFolder(settings));
@@ -12802,15 +13105,15 @@ function defaultSyntax({ root, setup: setup9, managed, settings }) {
 function nodeFolderOf({ root, settings }) {
   return root ? USUAL_NODE_FOLDER : nodeFolder(settings);
 }
-function managedRun({ node, script }, words, handoff) {
-  const direct = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${words} 2>/dev/null || true`;
+function managedRun({ node, script }, args2, handoff) {
+  const direct = `NODE_OPTIONS= ${shQuote(node)} ${shQuote(script)} ${args2} 2>/dev/null || true`;
   const launcher = shQuote(path.join(path.dirname(script), LAUNCHER));
-  return handoff ? `NODE_OPTIONS= fi_node=${shQuote(node)} /bin/sh ${launcher} ${words} 2>/dev/null || ${direct}` : direct;
+  return handoff ? `NODE_OPTIONS= fi_node=${shQuote(node)} /bin/sh ${launcher} ${args2} 2>/dev/null || ${direct}` : direct;
 }
 function rootInShell({ setup: { projectRoot: projectRoot2 = "." }, root = "" }) {
   return projectRoot2.startsWith("$(git ") && !fs.existsSync(path.join(root, ".git")) ? "." : projectRoot2;
 }
-function ownRun(site, words, handoff) {
+function ownRun(site, args2, handoff) {
   const { settings, root, scriptFolder } = site;
   const inHome = (file2) => {
     const relative = relativePath(settings.home, path.resolve(settings.home, file2));
@@ -12818,18 +13121,18 @@ function ownRun(site, words, handoff) {
   };
   const file = path.join(scriptFolder, handoff ? LAUNCHER : SCRIPT);
   const quoted = root ? `"${rootInShell(site)}/${relativePath(root, file)}"` : inHome(file);
-  return `PATH=${inHome(nodeFolderOf(site))}:"$PATH" ${handoff ? "/bin/sh" : "node"} ${quoted} ${words} 2>/dev/null || true`;
+  return `PATH=${inHome(nodeFolderOf(site))}:"$PATH" ${handoff ? "/bin/sh" : "node"} ${quoted} ${args2} 2>/dev/null || true`;
 }
 var windowsCommand = (...words) => `${words.join(" ")} ; exit 0`;
 var forEverySystem = (posix, windows) => `${posix}; eval exit 0; ${windows}`;
-function windowsSpelling(site, words) {
+function windowsSpelling(site, args2) {
   const { program, setup: setup9, root, scriptFolder } = site;
-  if (program) return windowsCommand(portableQuote(program.node), portableQuote(program.script), words);
+  if (program) return windowsCommand(portableQuote(program.node), portableQuote(program.script), args2);
   if (IS_WINDOWS && setup9.usesCmd && !root)
-    return windowsCommand(portableQuote(path.join(scriptFolder, CMD_LAUNCHER)), words);
+    return windowsCommand(portableQuote(path.join(scriptFolder, CMD_LAUNCHER)), args2);
   const script = path.join(scriptFolder, SCRIPT);
   const base = rootInShell(site).replace(/^\$(\w+)$/, "${$1}");
-  return windowsCommand("node", portableQuote(root ? `${base}/${relativePath(root, script)}` : script), words);
+  return windowsCommand("node", portableQuote(root ? `${base}/${relativePath(root, script)}` : script), args2);
 }
 function checkWindowsPaths(site, syntax = defaultSyntax(site)) {
   const { program, root, scriptFolder, settings } = site;
@@ -12840,16 +13143,16 @@ function checkWindowsPaths(site, syntax = defaultSyntax(site)) {
 }
 function spellings2(site, event, handoff) {
   const { app: app2, setup: setup9, settings, root, program } = site;
-  const words = `${app2.name} ${event}`;
-  const run3 = program ? managedRun(program, words, handoff) : ownRun(site, words, handoff);
+  const args2 = `${app2.name} ${event}`;
+  const run3 = program ? managedRun(program, args2, handoff) : ownRun(site, args2, handoff);
   const home = !root && !program && /[^ -~]/.test(settings.home) ? `HOME=${shQuote(settings.home)}; ` : "";
   const fish = `/bin/sh -c ${shQuote(home + run3)}`;
-  const powershell = windowsSpelling(site, words);
+  const powershell = windowsSpelling(site, args2);
   const group = handoff ? `{ ${run3}; }` : `(${run3})`;
   return { sh: root && setup9.shell ? forEverySystem(fish, powershell) : group, fish, powershell };
 }
 function scriptIn(command, { app: app2, settings, root, file, plugin, scriptFolder }) {
-  const script = wordsOf(command).findLast(
+  const script = wordsOf2(command).findLast(
     (word3, index, words) => [SCRIPT, LAUNCHER, CMD_LAUNCHER].includes(path.basename(word3)) && words[index + 1]?.toLowerCase() === app2.name
   );
   const base = plugin ? scriptFolder : root ?? path.dirname(file);
@@ -12862,18 +13165,13 @@ var LINE_BREAK = /\r\n?|\n/;
 var COMMENTS = /\/\/[^\r\n]*|\/\*[^]*?\*\//g;
 var SPACE_OR_COMMENT = new RegExp(`[ \\t\\r\\n]+|${COMMENTS.source}`, "y");
 var LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-var JsoncError = class extends Error {
-  line;
-  constructor(text2, offset, problem) {
-    const line = text2.slice(0, offset).split(LINE_BREAK).length;
-    super(`line ${line}: ${problem}`);
-    this.line = line;
-  }
-};
+function expectedAt(text2, offset, expected) {
+  return new SyntaxError(`line ${text2.slice(0, offset).split(LINE_BREAK).length}: expected ${expected}`);
+}
 function parseTree(text2) {
   let at = text2.startsWith("\uFEFF") ? 1 : 0;
   function fail(expected, offset = at) {
-    throw new JsoncError(text2, offset, `expected ${expected}`);
+    throw expectedAt(text2, offset, expected);
   }
   function consume(pattern) {
     pattern.lastIndex = at;
@@ -12925,48 +13223,39 @@ function parseTree(text2) {
 }
 
 // lib/commands/install/jsonc.ts
-var END_OF_ARRAY = Infinity;
 function parse2(text2) {
   const root = parseTree(text2);
   return root ? root.value : {};
 }
 function append(text2, path2, value) {
-  return set(text2, [...path2, END_OF_ARRAY], value);
+  const pastTheEnd = Infinity;
+  return set(text2, [...path2, pastTheEnd], value);
 }
 function set(text2, path2, value) {
-  const place3 = findPlace(text2, path2);
-  if (!place3) {
+  const place2 = findPlace(text2, path2);
+  if (!place2) {
     const eol = lineEnding(text2);
     return set(/[^\r\n\uFEFF]$/.test(text2) ? `${text2}${eol}{}` : `${text2}{}${eol}`, path2, value);
   }
-  const { parent, entries, rest, entry, style } = place3;
+  const { rest, entry, style } = place2;
   if (entry) {
     const { start, end } = entry.node;
     const wasOneLine = entry.node.entries?.length && !spansLines(text2, start, end);
     const indent = startsLine(text2, entry) && !wasOneLine ? indentAt(text2, entry.start) : void 0;
     return splice(text2, start, end, render(value, style, indent));
   }
-  rest.forEach((step, depth) => {
-    if (typeof step === "number" && step !== END_OF_ARRAY && step !== (depth ? 0 : entries.length))
-      throw new JsoncError(
-        text2,
-        parent.start,
-        `expected an item at ${describe(path2.slice(0, path2.length - rest.length + depth + 1))}`
-      );
-  });
   const nested = rest.slice(1).reduceRight((inner, key) => typeof key === "number" ? [inner] : { [key]: inner }, value);
-  return insert2(text2, place3, nested);
+  return insert2(text2, place2, nested);
 }
 function remove2(text2, path2) {
-  const place3 = findPlace(text2, path2);
-  if (!place3?.entry) return text2;
-  let edited = cut2(text2, place3, place3.entry);
-  if (typeof place3.entry.key === "string")
+  const place2 = findPlace(text2, path2);
+  if (!place2?.entry) return text2;
+  let edited = cut2(text2, place2, place2.entry);
+  if (typeof place2.entry.key === "string")
     for (let next; (next = findPlace(edited, path2))?.entry; ) edited = cut2(edited, next, next.entry);
   return edited;
 }
 function findPlace(text2, path2) {
-  if (!path2.length) throw new RangeError("the path is empty");
   let parent = parseTree(text2);
   if (!parent) return void 0;
   const indentUnit = /\n([ \t]+)[^\s*]/.exec(text2)?.[1] ?? "  ";
@@ -12975,12 +13264,10 @@ function findPlace(text2, path2) {
     const step = path2[depth];
     const entries = parent.entries;
     const wantsArray = typeof step === "number";
-    if (!entries || Array.isArray(parent.value) !== wantsArray)
-      throw new JsoncError(
-        text2,
-        parent.start,
-        `expected an ${wantsArray ? "array" : "object"} at ${describe(path2.slice(0, depth))}`
-      );
+    if (!entries || Array.isArray(parent.value) !== wantsArray) {
+      const where = depth > 0 ? `"${path2.slice(0, depth).join(".")}"` : "the top level";
+      throw expectedAt(text2, parent.start, `an ${wantsArray ? "array" : "object"} at ${where}`);
+    }
     const [first] = entries;
     if (first && !wantsArray) style.space = text2[first.node.start - 1] === ":" ? "" : " ";
     if (first && startsLine(text2, first))
@@ -13052,7 +13339,6 @@ var lineEnding = (text2) => LINE_BREAK.exec(text2)?.[0] ?? "\n";
 var spansLines = (text2, start, end) => LINE_BREAK.test(text2.slice(start, end));
 var startsLine = (text2, entry) => spansLines(text2, entry.gapStart, entry.start);
 var splice = (text2, start, end, added2 = "") => text2.slice(0, start) + added2 + text2.slice(end);
-var describe = (path2) => path2.length ? `"${path2.join(".")}"` : "the top level";
 
 // lib/commands/install/entries.ts
 var PLUGIN_MARK = "// Written by hook-to-otlp install, which replaces any changes.";
@@ -13065,8 +13351,8 @@ function isOurs(command, site) {
   if (!script) return false;
   if (/node-link|NODE_OPTIONS= /.test(command) || /\b(fi-hook|hook-to-otlp)(\Wdist)?\W[\w.]+$/.test(script))
     return true;
-  const isFile = fs.statSync(script, { throwIfNoEntry: false })?.isFile();
-  return Boolean(isFile) && fs.readFileSync(script, "utf8").slice(0, 100).includes(" hook-to-otlp");
+  const isFile2 = fs.statSync(script, { throwIfNoEntry: false })?.isFile();
+  return Boolean(isFile2) && fs.readFileSync(script, "utf8").slice(0, 100).includes(" hook-to-otlp");
 }
 function findHooks(text2, site) {
   const { setup: setup9 } = site;
@@ -13273,7 +13559,8 @@ var SENDER_START_MS = 1e3;
 function queueProblem(summary) {
   const { refused, dropped, failure, lastError, delivered, stalled } = summary;
   if (failure) return `delivery failed (${failure.message}). Run flush to retry now.`;
-  if (stalled) return "work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1.";
+  if (stalled)
+    return "work is waiting, but its sender was stopped. Run flush. If it recurs, set FI_HOOK_SYNC=1 and run install.";
   const isLatest = lastError && lastError.at >= (delivered[0]?.at ?? 0);
   if (dropped > 0 && refused === 0 && isLatest)
     return `${lastError.message}. See the backend's log, then send a prompt.`;
@@ -13281,8 +13568,8 @@ function queueProblem(summary) {
 }
 async function checkOne(route, settings, { problems, notes }) {
   const { name: name2 } = route.destination;
-  if (summarise(route).stalled) await sleep(SENDER_START_MS);
-  const summary = summarise(route);
+  if (summarise2(route).stalled) await sleep(SENDER_START_MS);
+  const summary = summarise2(route);
   const { refused, lastError, delivered } = summary;
   const answer = settings.disabledBy || route.dryRun ? void 0 : await checkRoute(route, settings);
   const check = answer?.inconclusive && delivered.length > 0 ? void 0 : answer;
@@ -13301,8 +13588,8 @@ async function checkOne(route, settings, { problems, notes }) {
   return { ...summary, destination: name2, endpoint, connected: check && !check.problem };
 }
 function otherRoutes(routes, settings) {
-  const own3 = routes.flatMap(foldersOf2);
-  return routeFolders(settings).filter((folder8) => !own3.includes(folder8)).map(summariseFolder);
+  const own = routes.flatMap(foldersOf2);
+  return routeFolders(settings).filter((folder8) => !own.includes(folder8)).map(summariseFolder);
 }
 function whyStranded({ id: id2, endpoint = id2, queued, events, stalled, failure }) {
   if (!stalled && !(failure && queued > 0)) return [];
@@ -13346,14 +13633,20 @@ async function checkDelivery(routes, settings, found2) {
 // lib/commands/flush.ts
 function hasDelivered(routes, { options: { parent } }) {
   const isWanted = ({ traceId }) => !parent || traceId === parent.traceId;
-  return routes.length > 0 && routes.every((route) => summarise(route).delivered.some(isWanted));
+  return routes.length > 0 && routes.every((route) => summarise2(route).delivered.some(isWanted));
+}
+function whyLeftToOthers(route) {
+  const waiting = queuesByOtherWays(route).map(summariseFolder).filter(({ queued }) => queued > 0);
+  return waiting.map(
+    ({ queued, failure }) => `${route.destination.name}: ${plural(queued, "span")} still queued${failure ? ` (${failure.message})` : ""} by sessions with another proxy, certificate or env file. Run flush with those, or use this shell's with flush --adopt.`
+  );
 }
 var flush = {
   usage: "[--all]",
   summary: "Deliver what is queued now, and exit 1 if anything remains",
   flags: {
     all: { help: "First close open work as incomplete" },
-    adopt: { help: "Also send what was recorded for another endpoint or account" },
+    adopt: { help: "Also send what was recorded for another endpoint, account or proxy" },
     "require-spans": { help: "Also exit 1 if no span has been delivered, under FI_HOOK_TRACEPARENT if that is set" },
     timeout: { value: "SECONDS", help: `How long to keep trying (default ${DEFAULT_TIMEOUT_SECONDS})` },
     json: { help: "Print the result as JSON" }
@@ -13364,7 +13657,8 @@ var flush = {
     const remaining = [];
     const routes = usableRoutes(settings, (problem) => void remaining.push(problem));
     await sleep(SETTLE_MS);
-    remaining.push(...await deliver(routes, settings, flags), ...otherRoutes(routes, settings).flatMap(whyStranded));
+    remaining.push(...await deliver(routes, settings, flags, true));
+    remaining.push(...routes.flatMap(whyLeftToOthers), ...otherRoutes(routes, settings).flatMap(whyStranded));
     if (flags["require-spans"] && !hasDelivered(routes, settings)) {
       remaining.push(
         "no span was delivered: the hooks did not fire, no destination is set, or it rejected them. Run status."
@@ -13383,11 +13677,11 @@ var flush = {
 
 // lib/commands/import/find.ts
 var TAIL_BYTES = 64 * 1024;
-function tryFile(archive, file, read8) {
+function tryFile(warn2, file, read8) {
   try {
     return read8();
   } catch (error) {
-    archive.warn(`skipped ${file}: ${errorCode(error) ?? errorMessage(error)}`);
+    warn2(`skipped ${file}: ${errorCode(error) ?? errorMessage(error)}`);
     return void 0;
   }
 }
@@ -13400,7 +13694,7 @@ function inspect(archive, past, memo) {
     stamp,
     () => withFile(archive, archive.folder, file, (descriptor) => openingOf(archive, past, descriptor))
   );
-  return opening3 && { ...past, ...opening3, stamp, createdAt: stats.birthtimeMs };
+  return opening3 && { ...past, ...opening3, stamp, bytes: stats.size, createdAt: stats.birthtimeMs };
 }
 function lastTimeIn(descriptor, { reader: reader8 }) {
   const { size } = fs.fstatSync(descriptor);
@@ -13411,20 +13705,20 @@ function lastTimeIn(descriptor, { reader: reader8 }) {
     if (last > 0 || stride >= size) return last;
   }
 }
-function isActiveSince(archive, { files }, since) {
+function isActiveSince(archive, { files }, since, warn2) {
   const lastTimeOf = (file) => tryFile(
-    archive,
+    warn2,
     file,
     () => withFile(archive, archive.folder, file, (descriptor) => lastTimeIn(descriptor, archive))
   ) ?? 0;
   return files.some(({ firstAt, file }) => firstAt >= since || lastTimeOf(file.path) >= since);
 }
-function findSessions(archive, memo) {
-  const { folder: folder8, history: history6, warn: warn2 } = archive;
+function findSessions(archive, memo, warn2) {
+  const { folder: folder8, history: history6 } = archive;
   const unlisted = (below, error) => warn2(`skipped ${below}: ${errorCode(error)}`);
   const found2 = history6.folders.flatMap((name2) => [...filesIn(path.join(folder8, name2), Infinity, unlisted)]).flatMap((file) => {
     const past = history6.identify(file);
-    return (past && tryFile(archive, file, () => inspect(archive, past, memo))) ?? [];
+    return (past && tryFile(warn2, file, () => inspect(archive, past, memo))) ?? [];
   });
   const sessions = /* @__PURE__ */ new Map();
   const families = /* @__PURE__ */ new Map();
@@ -13442,37 +13736,46 @@ function findSessions(archive, memo) {
 
 // lib/commands/import/memo.ts
 var keyOf4 = (stamps) => hashOf2(...stamps).slice(0, 24);
+function sessionKey({ id: id2, family }) {
+  return keyOf4([id2, ...family.flatMap(({ files }) => files.map(({ stamp }) => stamp))]);
+}
+var scriptHash;
 function editionOf({ options, home }) {
+  scriptHash ??= process.getBuiltinModule("node:crypto").hash("sha256", fs.readFileSync(process.argv[1] ?? ""));
   const named2 = [options.pricesFile ?? [], options.redactFiles ?? []].flat().map((file) => attempt(() => modifiedAt(file)));
   const lasting = { ...options, parent: void 0, link: void 0, seed: void 0 };
-  return keyOf4([fs.readFileSync(process.argv[1] ?? "", "latin1"), JSON.stringify([lasting, home, named2])]);
+  return keyOf4([scriptHash, JSON.stringify([lasting, home, named2])]);
 }
 var Memo = class {
-  file;
-  earlier;
-  /** Only what this import has met, so that deleted files are forgotten. */
-  entries;
   constructor(settings, app2) {
-    this.file = path.join(cacheFolder(storeFolder(settings)), `imported-${app2}.json`);
+    this.app = app2;
+    this.store = storeFolder(settings);
+    this.file = path.join(cacheFolder(this.store), `imported-${app2}.json`);
     this.entries = { edition: editionOf(settings), openings: {}, sessions: {} };
     const earlier = attempt(() => readJson(this.file));
     if (!(earlier instanceof Error) && earlier?.edition === this.entries.edition) this.earlier = earlier;
   }
+  app;
+  store;
+  file;
+  earlier;
+  /** Only what this import has met, so that deleted files are forgotten. */
+  entries;
   opening(stamp, read8) {
     const key = keyOf4([stamp]);
     const opening3 = this.earlier?.openings?.[key] ?? read8();
     if (opening3) this.entries.openings[key] = opening3;
     return opening3;
   }
-  /** `stamps` are those of all the files that decide a session's spans. */
-  isDone(stamps, storedBytes) {
-    const done = this.earlier?.sessions?.[keyOf4(stamps)];
-    if (!done || storedBytes < done.storedBytes || Date.now() > (done.staleAt ?? Infinity)) return false;
-    this.markDone(stamps, done);
+  isDone(session2) {
+    const key = sessionKey(session2);
+    const done = this.earlier?.sessions?.[key];
+    if (!done || this.storedBytes(session2) < done.storedBytes || Date.now() > (done.staleAt ?? Infinity)) return false;
+    this.entries.sessions[key] = done;
     return true;
   }
-  markDone(stamps, done) {
-    this.entries.sessions[keyOf4(stamps)] = done;
+  markDone(session2, staleAt) {
+    this.entries.sessions[sessionKey(session2)] = { storedBytes: this.storedBytes(session2), staleAt };
   }
   save() {
     const text2 = JSON.stringify(this.entries);
@@ -13480,10 +13783,16 @@ var Memo = class {
     makeFolder(path.dirname(this.file));
     replaceFile(this.file, text2);
   }
+  storedBytes({ id: id2 }) {
+    return describeFile(sessionFile(this.store, this.app, id2))?.bytes ?? 0;
+  }
 };
 
 // lib/commands/import/stored.ts
 var IMPORTED = "coding_agent.imported";
+var MAX_SUMMARISED_BYTES = 8e6;
+var CALL_ID = "gen_ai.tool.call.id";
+var RESPONSE_ID = "gen_ai.response.id";
 function copyOf(span) {
   const { parentSpanId, name: name2, start, end, failed: failed3, attributes: attributes2, resource } = span;
   const isComplete2 = !attributes2["coding_agent.incomplete"];
@@ -13500,7 +13809,6 @@ function copyOf(span) {
     parentSpanId
   };
 }
-var [CALL_ID, RESPONSE_ID, UNACCOUNTED] = ["gen_ai.tool.call.id", "gen_ai.response.id", "coding_agent.unaccounted"];
 var signatureOf = ({ responseId: responseId2, input, output }) => [responseId2, input, output].join();
 function mayBeTwins(twin, { type, name: name2, start, end, attributes: attributes2 }) {
   const callId = attributes2[CALL_ID];
@@ -13509,36 +13817,26 @@ function mayBeTwins(twin, { type, name: name2, start, end, attributes: attribute
   return twin.type === type && twin.name === name2 && idsAgree && overlaps;
 }
 var Stored = class {
-  constructor(file) {
-    this.file = file;
-    const subagents2 = /* @__PURE__ */ new Map();
-    const callers = /* @__PURE__ */ new Set();
-    for (const span of fs.existsSync(file) ? spansInFile(file) : []) {
-      const { spanId, name: name2, start, end, attributes: attributes2, resource } = span;
-      const [type, turnId] = [scopeOf(span), attributes2["coding_agent.turn.id"]];
-      if (type === "session") this.scope = "session";
-      if (type === "subagent") subagents2.set(spanId, end);
-      if (type === "llm") callers.add(span.parentSpanId);
-      if (resource[IMPORTED] || attributes2[UNACCOUNTED]) {
-        if (this.calls.delete(spanId)) this.live.delete(spanId);
-        this.copies.set(spanId, copyOf(span));
-        continue;
-      }
-      this.scope ??= "turn";
-      this.live.add(spanId);
-      if (turnId !== void 0 || type === "session") this.traces.set(turnId, span.traceId);
-      const { inputTokens: input, outputTokens: output } = usageOf3(span);
-      if (type === "llm") this.calls.set(spanId, { responseId: attributes2[RESPONSE_ID], input, output });
-      else this.twins.set(spanId, { type, name: name2, start, end, spanId, turnId, callId: attributes2[CALL_ID] });
-    }
-    for (const call8 of this.calls.values())
-      if (call8.responseId) entryOf(this.alikeCalls, signatureOf(call8), () => []).push(call8);
-    for (const [spanId, end] of subagents2) if (callers.has(spanId)) this.unreadSubagents.set(spanId, end);
-    for (const spanId of this.live) this.copies.delete(spanId);
+  constructor(settings, app2, id2) {
+    this.settings = settings;
+    this.app = app2;
+    this.id = id2;
+    this.file = sessionFile(storeFolder(settings), app2, id2);
+    this.isNew = !fs.existsSync(this.file);
+    if (this.isNew) this.written = { spans: /* @__PURE__ */ new Map(), bytes: 0 };
+    else this.readFile();
   }
-  file;
+  settings;
+  app;
+  id;
   /** The scope in which it was stored, if it was. */
   scope;
+  /** By their starts, the calls that stand for those of this name which only hooks report. */
+  standIns = /* @__PURE__ */ new Map();
+  file;
+  isNew;
+  /** All that the file holds, if this import made it and it is small. */
+  written;
   live = /* @__PURE__ */ new Set();
   twins = /* @__PURE__ */ new Map();
   /** By span id, and those with a response id also by `signatureOf`. */
@@ -13550,6 +13848,33 @@ var Stored = class {
   unreadSubagents = /* @__PURE__ */ new Map();
   /** Trace ids by turn id, and under no turn the session's. A seed or a parent may have chosen them. */
   traces = /* @__PURE__ */ new Map();
+  readFile() {
+    const subagents2 = /* @__PURE__ */ new Map();
+    const callers = /* @__PURE__ */ new Set();
+    for (const span of spansInFile(this.file)) {
+      const { spanId, parentSpanId, name: name2, start, end, attributes: attributes2, resource } = span;
+      const [type, turnId] = [scopeOf(span), attributes2["coding_agent.turn.id"]];
+      if (type === "session") this.scope = "session";
+      if (type === "subagent") subagents2.set(spanId, end);
+      if (type === "llm") callers.add(parentSpanId);
+      if (resource[IMPORTED] || attributes2[UNACCOUNTED]) {
+        if (this.calls.delete(spanId)) this.live.delete(spanId);
+        this.copies.set(spanId, copyOf(span));
+        continue;
+      }
+      this.scope ??= "turn";
+      this.live.add(spanId);
+      if (turnId !== void 0 || type === "session") this.traces.set(turnId, span.traceId);
+      const { inputTokens: input, outputTokens: output } = usageOf3(span);
+      if (type === "llm") this.calls.set(spanId, { responseId: attributes2[RESPONSE_ID], input, output });
+      else
+        this.twins.set(spanId, { type, name: name2, start, end, spanId, parentSpanId, turnId, callId: attributes2[CALL_ID] });
+    }
+    for (const call6 of this.calls.values())
+      if (call6.responseId) entryOf(this.alikeCalls, signatureOf(call6), () => []).push(call6);
+    for (const [spanId, end] of subagents2) if (callers.has(spanId)) this.unreadSubagents.set(spanId, end);
+    for (const spanId of this.live) this.copies.delete(spanId);
+  }
   /**
    * The id that hooks made up for the turn whose prompt has this time. `lagMs` is how late their times can be. If tracing
    * came on in its course, it begins later and is over by the next prompt.
@@ -13559,6 +13884,23 @@ var Stored = class {
       at,
       ({ type, turnId, start, end }) => type === "turn" && !!turnId?.startsWith("@") && at <= end && (start <= at + lagMs || end < nextPromptAt())
     )?.turnId;
+  }
+  /** Stores the spans that are news, and returns how many those are. */
+  add(batch) {
+    const spans = this.isNew ? batch.spans : this.news(batch);
+    if (spans.length === 0) return 0;
+    for (const { line, request: request2 } of appendBatch(storeFolder(this.settings), { ...batch, spans }, local_default)) {
+      if (!this.written) break;
+      for (const span of spansIn(request2)) this.written.spans.set(span.spanId, span);
+      this.written.bytes += Buffer.byteLength(line) + 1;
+      if (this.written.bytes > MAX_SUMMARISED_BYTES) this.written = void 0;
+    }
+    return spans.length;
+  }
+  /** It spares the next `show` reading the file back. */
+  summary() {
+    const { file, written, app: app2, id: id2, settings } = this;
+    return written && summariseWritten(file, written.bytes, { app: app2, id: id2, spans: [...written.spans.values()] }, settings);
   }
   /** The spans that are not stored, or whose imported copy is wrong or tells less. */
   news(batch) {
@@ -13574,7 +13916,7 @@ var Stored = class {
       this.copies.delete(spanId);
       const isCounted = attributes2[UNACCOUNTED] && [...this.unreadSubagents.values()].some((at) => at <= end);
       if (isCounted || !known) return !isCounted;
-      const [copy = known] = spansIn(JSON.parse(encodeJson([{ ...batch, spans: [span] }], local_default))).map(copyOf);
+      const [copy = known] = spansIn(otlpRequest([{ ...batch, spans: [span] }], local_default)).map(copyOf);
       if (known.isComplete && !copy.isComplete) return false;
       return copy.facts !== known.facts || copy.whole !== known.whole && copy.richness >= known.richness;
     });
@@ -13587,12 +13929,14 @@ var Stored = class {
     );
     if (wrong.size > 0) rewriteWithout(this.file, wrong);
   }
-  /** An earlier import may have taken a subagent's transcript for a session's. */
   removeIfImported() {
     if (this.live.size === 0 && this.copies.size > 0) remove(this.file);
   }
   isLive(span) {
-    return this.live.has(span.spanId) || !!this.claim(span.start, (twin) => mayBeTwins(twin, span));
+    if (this.live.has(span.spanId) || this.claim(span.start, (twin) => mayBeTwins(twin, span))) return true;
+    const inner = span.type === "tool" && this.standIns.get(span.start);
+    const ranInside = ({ name: name2, parentSpanId, start }) => name2 === inner && parentSpanId === span.parentSpanId && start >= span.start && start <= span.end;
+    return !!inner && !!this.claim(span.start, ranInside);
   }
   /**
    * Whether a model call is stored live with the right tokens. If a live span has its id and other tokens, the call
@@ -13601,13 +13945,13 @@ var Stored = class {
   claimCall(span) {
     const { attributes: attributes2, usage: usage2 } = span;
     const output = usage2?.output ?? attributes2["coding_agent.usage.output_tokens_at_least"];
-    const call8 = { responseId: attributes2[RESPONSE_ID], input: usage2?.input, output };
+    const call6 = { responseId: attributes2[RESPONSE_ID], input: usage2?.input, output };
     const namesake = this.calls.get(span.spanId);
-    const isRight = namesake && !namesake.isClaimed && namesake.input === call8.input && namesake.output === output;
-    const twin = isRight ? namesake : this.alikeCalls.get(signatureOf(call8))?.find(({ isClaimed }) => !isClaimed);
+    const isRight = namesake && !namesake.isClaimed && namesake.input === call6.input && namesake.output === output;
+    const twin = isRight ? namesake : this.alikeCalls.get(signatureOf(call6))?.find(({ isClaimed }) => !isClaimed);
     if (twin) return twin.isClaimed = true;
     if (!namesake) return false;
-    const isOtherCall = namesake.isClaimed || call8.responseId && namesake.input !== call8.input;
+    const isOtherCall = namesake.isClaimed || call6.responseId && namesake.input !== call6.input;
     if (isOtherCall) span.spanId = hashOf2(span.spanId, IMPORTED).slice(0, 16);
     else namesake.isClaimed = true;
     return false;
@@ -13624,7 +13968,7 @@ function rewriteWithout(file, spanIds) {
   const descriptor = fs.openSync(file, "r");
   let read8 = 0;
   try {
-    for (const { text: text2, next } of linesOf4(descriptor, 0, fs.fstatSync(descriptor).size)) {
+    for (const { text: text2, next } of linesOf3(descriptor, 0, fs.fstatSync(descriptor).size)) {
       const kept2 = attempt(() => {
         const request2 = JSON.parse(text2);
         for (const scope of request2.resourceSpans.flatMap(({ scopeSpans }) => scopeSpans))
@@ -13651,23 +13995,23 @@ var Importer = class {
     this.job = job;
     this.rowIds = rowIds;
     this.isWanted = isWanted;
-    const { app: app2, settings } = job;
-    this.stored = new Stored(sessionFile(storeFolder(settings), app2.name, id2));
+    const { archive, settings } = job;
+    const app2 = archive.app.name;
+    this.outcome = { app: app2, id: id2, spans: 0, subagents: [], problems: [], isLeftOut: false, mayGrow: false };
+    this.stored = new Stored(settings, app2, id2);
     const scope = this.stored.scope ?? settings.options.scope ?? local_default.scope;
-    const session2 = this.session = newSession(
-      { app: app2.name, id: id2, scope, workspace: "", options: settings.options },
-      Infinity
-    );
+    const session2 = newSession({ app: app2, id: id2, scope, workspace: "", options: settings.options }, Infinity);
+    this.session = session2;
     session2.root.end = 0;
     session2.resource[IMPORTED] = true;
     const allowed = optionsIn(settings, settings.options, []) ? void 0 : "nothing";
-    session2.transcripts = files.map((file) => ({ ...toFollow(file, job.folder, file.firstAt), allowed }));
+    session2.transcripts = files.map((file) => ({ ...toFollow(file, archive.folder, file.firstAt), allowed }));
     this.reading = {
       session: session2,
-      format: job,
+      format: archive,
       settings,
       now: Infinity,
-      privacy: this.use(settings.options),
+      privacy: this.useOptions(settings.options),
       enter: (folders) => this.enter(folders),
       judge: (row) => this.judge(row)
     };
@@ -13678,7 +14022,7 @@ var Importer = class {
   session;
   stored;
   reading;
-  outcome = { spans: 0, isLeftOut: false, mayGrow: false };
+  outcome;
   /** The ids that live tracing gave to turns, by the transcript's. */
   turnIds = /* @__PURE__ */ new Map();
   damaged = /* @__PURE__ */ new Map();
@@ -13692,21 +14036,22 @@ var Importer = class {
     let unwritten = 0;
     for (const row of traceRows(this.reading, session2.transcripts)) {
       job.progress(row.bytes);
-      this.noteRow(row);
+      this.checkRow(row);
+      this.followRepo(row);
       if (this.home?.isLeftOut && !this.rowIds) break;
       if ((unwritten += row.events.length) < EVENTS_PER_WRITE) continue;
       unwritten = 0;
       this.write(row.at);
     }
-    for (const [file, lines2] of this.damaged) damageIn(file.path, lines2).forEach((problem) => job.warn(problem));
+    for (const [file, lines2] of this.damaged) outcome2.problems.push(...damageIn(file.path, lines2));
     for (const { path: path2, error } of session2.transcripts.filter((file) => file.error)) {
-      job.warn(`skipped ${path2}: ${error}`);
+      outcome2.problems.push(`skipped ${path2}: ${error}`);
       outcome2.mayGrow = true;
     }
     if (session2.root.end > 0) this.end();
     return outcome2;
   }
-  use(options) {
+  useOptions(options) {
     const labels = { ...options.labels, user: resolveUser(options.labels.user) };
     this.session.options = { ...options, labels, parent: void 0, link: void 0, seed: void 0 };
     return { ...privacyRules(this.job.settings, options, this.job.routes), salt: () => "" };
@@ -13715,42 +14060,47 @@ var Importer = class {
   enter(folders) {
     const [folder8] = folders;
     if (this.home || folder8 === void 0) return;
-    const { settings, warn: warn2 } = this.job;
-    const { options, disabledBy, problems } = narrowToWorkspace(settings, folders);
-    problems.forEach((problem) => warn2(problem));
+    const { settings, workspaces } = this.job;
+    const { narrowed, resource } = entryOf(workspaces, folders.join("\n"), () => {
+      const narrowed2 = narrowToWorkspace(settings, folders);
+      return { narrowed: narrowed2, resource: folderAttributes(narrowed2.options, folders) };
+    });
+    const { options, disabledBy, problems } = narrowed;
+    this.outcome.problems.push(...problems);
     this.home = { folder: folder8, isLeftOut: !!disabledBy || !options.transcripts };
     this.outcome.mayGrow ||= options.content.length < settings.options.content.length || options.maxChars < settings.options.maxChars;
-    this.reading.privacy = this.use(options);
-    assignKnown(this.session.resource, folderAttributes(options, folders));
+    this.reading.privacy = this.useOptions(options);
+    assignKnown(this.session.resource, resource);
     const { repoName, repoRemote } = options.content.includes("repo") && describeRepo(folder8, settings.home) || {};
     const repo = { type: "session", phase: "update", content: { repoName, repoRemote } };
     this.session.root.content = toStored(repo, this.reading.privacy).content;
   }
-  noteRow({ repo, file, damagedLine, events }) {
-    const { outcome: outcome2, session: session2 } = this;
-    if (damagedLine)
-      this.damaged.set(file, this.damaged.get(file) ?? []).get(file)?.push(damagedLine);
+  checkRow({ file, damagedLine, events }) {
+    const { outcome: outcome2 } = this;
+    if (damagedLine) entryOf(this.damaged, file, () => []).push(damagedLine);
     if (this.home?.isLeftOut || file.allowed === "nothing" && events.length > 0)
       outcome2.isLeftOut = outcome2.mayGrow = true;
     else if (typeof file.allowed === "object" && file.allowed.denied.length > 0) outcome2.mayGrow = true;
+  }
+  followRepo({ repo, file }) {
     const isNew = !this.repo || !file.agent && repo?.branch && repo.branch !== this.repo.branch;
     if (!this.home || !isNew || file.allowed === "nothing") return;
     this.repo = assignKnown({ ...this.repo }, repo);
-    assignKnown(
-      session2.resource,
-      localRepoAttributes({ ...this.job.settings, options: session2.options }, this.home.folder, this.repo)
-    );
+    const { resource, options } = this.session;
+    assignKnown(resource, localRepoAttributes({ options, home: this.job.settings.home }, this.home.folder, this.repo));
   }
   judge({ rowId, events, at }) {
     const { rowIds, turnIds } = this;
-    if (rowId && rowIds && rowIds.size === rowIds.add(rowId).size) return "copied";
+    if (rowId && rowIds?.has(rowId)) return "copied";
+    if (rowId) rowIds?.add(rowId);
     if (this.home?.isLeftOut || !this.isWanted) return "untraced";
-    const lagMs = this.job.app.turnsByTime ? 0 : SETTLE_MS;
+    const lagMs = this.job.archive.app.turnsByTime ? 0 : SETTLE_MS;
     for (const event of events) {
       const liveId = isPrompt(event) && this.stored.liveTurnAt(at, lagMs, () => this.promptAfter(at));
       if (liveId) turnIds.set(event.id, liveId);
       const key = event.type === "turn" ? "id" : "turn";
-      event[key] = turnIds.get(event[key]) ?? event[key];
+      if (turnIds.has(event[key])) event[key] = turnIds.get(event[key]);
+      if (event.standIn && event.allSince) this.stored.standIns.set(event.allSince, event.name);
       this.hasPrompt ||= isPrompt(event);
     }
     return "traced";
@@ -13760,7 +14110,7 @@ var Importer = class {
     if (!this.promptTimes) {
       const files = this.session.transcripts.map(({ path: path2, agent, folder: folder8 }) => ({ path: path2, agent, folder: folder8, memory: {} }));
       this.promptTimes = [];
-      for (const { events, at } of mergedRows(this.job, files, Infinity))
+      for (const { events, at } of mergedRows(this.job.archive, files, Infinity))
         if (events.some(isPrompt)) this.promptTimes.push(at);
     }
     return this.promptTimes.find((at) => at > time3) ?? Infinity;
@@ -13772,105 +14122,166 @@ var Importer = class {
     if (Math.abs(Date.now() - end) > IDLE_MS) abandon(session2, end);
     stopWaiting(session2, end);
     this.write(end + CONFIRM_MS);
-    if (this.hasWork && session2.scope === "session") this.store([toSpan(session2, session2.root, this.job.app)]);
+    if (this.hasWork && session2.scope === "session") this.store([toSpan(session2, session2.root, this.job.archive.app)]);
     if (session2.open.size > 0) outcome2.staleAt = end + IDLE_MS;
     if (this.hasPrompt && !outcome2.isLeftOut && !session2.transcripts.some(({ error }) => error))
       this.stored.removeWrongSpans();
+    outcome2.summary = this.stored.summary();
   }
   write(now) {
     const { job, session: session2 } = this;
-    const spans = finish(session2, { app: job.app, price: pricer(session2.options.pricesFile, job.warn) }, now);
+    const price = pricer(session2.options.pricesFile, (problem) => this.outcome.problems.push(problem));
+    const spans = finish(session2, { app: job.archive.app, price }, now);
     session2.rootSent = false;
     this.hasWork ||= spans.length > 0;
     this.store(spans.filter(({ type }) => type !== "session"));
   }
-  store(finished2) {
-    const { app: app2, id: id2, scope, options, resource } = this.session;
-    const folder8 = storeFolder(this.job.settings);
-    const batch = { app: app2, session: id2, scope, options, resource, spans: finished2 };
-    const spans = this.stored.news(batch);
-    if (spans.length > 0) appendBatch(folder8, { ...batch, spans }, local_default);
-    this.outcome.spans += spans.length;
-    for (const { attributes: attributes2 } of finished2) {
-      const agent = attributes2["gen_ai.agent.id"];
-      if (typeof agent === "string" && agent !== id2) new Stored(sessionFile(folder8, app2, agent)).removeIfImported();
-    }
+  store(spans) {
+    this.outcome.spans += this.stored.add(batchOf(this.session, spans));
+    for (const { type, attributes: attributes2 } of spans)
+      if (type === "subagent") this.outcome.subagents.push(...texts(attributes2["gen_ai.agent.id"]));
   }
 };
-function importSession(job, past, rowIds, isWanted) {
-  return new Importer(job, past, rowIds, isWanted).run();
+function importFamily(job, family, ids) {
+  const rowIds = family.flatMap(({ files }) => files).length > 1 ? /* @__PURE__ */ new Set() : void 0;
+  return family.map((past) => new Importer(job, past, rowIds, ids.includes(past.id)).run()).filter(({ id: id2 }) => ids.includes(id2));
+}
+
+// lib/commands/import/threads.ts
+var threads = () => process.getBuiltinModule("node:worker_threads");
+function takeTasks({ tasks, taken }, run3) {
+  const results = [];
+  for (const task of tasks) {
+    if (Atomics.add(taken, 0, 1) >= tasks.length) break;
+    results.push(run3(task));
+  }
+  return results;
+}
+var isHelper = () => !threads().isMainThread;
+function help(run3) {
+  const shared2 = threads().workerData;
+  let read8 = 0;
+  shared2.tasks.reverse();
+  const results = takeTasks(shared2, (task) => run3(task, (bytes) => shared2.helperBytes[0] = read8 += bytes));
+  threads().parentPort?.postMessage(results.reverse());
+}
+function startHelper(workerData) {
+  return new Promise((resolve, reject) => {
+    const helper = new (threads()).Worker(fs.realpathSync(process.argv[1] ?? ""), { argv: ["import"], workerData });
+    helper.on("message", resolve).on("error", reject).on("exit", reject);
+  });
+}
+async function runShared(tasks, run3, progress) {
+  const taken = new Int32Array(new SharedArrayBuffer(4));
+  const helperBytes = new Float64Array(new SharedArrayBuffer(8));
+  const shared2 = { tasks, taken, helperBytes };
+  const hasHelper = tasks.length > 1 && process.getBuiltinModule("node:os").availableParallelism() > 1;
+  const helped = hasHelper ? startHelper(shared2).catch(() => []) : [];
+  let read8 = 0;
+  const runHere = (task) => run3(task, (bytes) => progress((read8 += bytes) + (helperBytes[0] ?? 0)));
+  const first = takeTasks(shared2, runHere);
+  const last = await helped;
+  return [...first, ...tasks.slice(first.length, tasks.length - last.length).map(runHere), ...last];
 }
 
 // lib/commands/import/run.ts
-var REDRAW_BYTES = 4 * 1024 * 1024;
+var REDRAW_BYTES = 4e6;
+var SHARED_FROM_BYTES = 16e6;
+var V8_FLAGS = "--heap-growing-percent=25 --min-semi-space-size=8 --semi-space-growth-factor=1 --no-turbo-inlining";
 function whyNot({ disabledBy, dryRun, options, policy, sources }, routes) {
-  const place3 = (name2) => sourceName(sources.sourceOf(name2));
+  const place2 = (name2) => sourceName(sources.sourceOf(name2));
   if (disabledBy) return `FI_HOOK_DISABLED is set in ${disabledBy}`;
-  if (!options.transcripts) return `FI_HOOK_TRANSCRIPTS is off in ${place3("FI_HOOK_TRANSCRIPTS")}`;
-  if (dryRun) return `FI_HOOK_DRY_RUN is on in ${place3("FI_HOOK_DRY_RUN")}`;
+  if (!options.transcripts) return `FI_HOOK_TRANSCRIPTS is off in ${place2("FI_HOOK_TRANSCRIPTS")}`;
+  if (dryRun) return `FI_HOOK_DRY_RUN is on in ${place2("FI_HOOK_DRY_RUN")}`;
   const isBarred = policy?.fixesBackend && !routes.some(({ destination }) => destination.staysLocal);
   return isBarred ? `local is not among the destinations in ${policy.file}` : void 0;
 }
-function stampsOf({ id: id2, family }) {
-  return [id2, ...family.flatMap(({ files }) => files.map(({ stamp }) => stamp))];
+function archivesOf({ env, home }) {
+  return APPS.flatMap((app2) => {
+    const { history: history6, reader: reader8, folder: folder8 } = app2.transcript ?? {};
+    return history6 && reader8 && folder8 ? { app: app2, history: history6, reader: reader8, folder: folder8(env, home) } : [];
+  });
 }
-function importApp(given, since) {
-  const { app: app2, settings } = given;
+function planImport(archive, settings, since, warn2) {
+  const { app: app2 } = archive;
   showProgress(`${app2.title}: looking for sessions`);
   const memo = new Memo(settings, app2.name);
-  const all = findSessions(given, memo);
-  const wanted = new Set(all.filter((session2) => isActiveSince(given, session2, since)));
-  if (wanted.size === 0) return `${app2.title}: no sessions${all[0] ? " since then" : ""} in ${given.folder}`;
-  const storedBytes = ({ id: id2 }) => fs.statSync(sessionFile(storeFolder(settings), app2.name, id2), { throwIfNoEntry: false })?.size ?? 0;
-  const toDo = new Set(
-    all.filter((session2) => !memo.isDone(stampsOf(session2), storedBytes(session2)) && wanted.has(session2))
-  );
-  let [done, grown, spans, leftOut, read8, drawnAt] = [0, 0, 0, 0, 0, -Infinity];
-  const progress = (bytes) => {
-    if ((read8 += bytes) - drawnAt < REDRAW_BYTES) return;
-    showProgress(
-      `${app2.title}: session ${Math.min(done + 1, toDo.size)} of ${toDo.size}, ${Math.round((drawnAt = read8) / 1e6)} MB read`
-    );
+  const all = findSessions(archive, memo, warn2);
+  const wanted = new Set(all.filter((session2) => isActiveSince(archive, session2, since, warn2)));
+  const tasks = [...new Set(all.map(({ family }) => family))].flatMap((family) => {
+    const toDo = family.filter((session2) => !memo.isDone(session2) && wanted.has(session2)).map(({ id: id2 }) => id2);
+    return toDo.length > 0 ? { app: app2.name, family, toDo } : [];
+  });
+  return { archive, memo, sessions: new Map(all.map((session2) => [session2.id, session2])), wanted: wanted.size, tasks };
+}
+function taskRunner(settings, routes) {
+  const archives = archivesOf(settings);
+  const workspaces = /* @__PURE__ */ new Map();
+  return ({ app: app2, family, toDo }, progress) => {
+    const archive = archives.find((each) => each.app.name === app2);
+    return importFamily({ archive, settings, routes, workspaces, progress }, family, toDo);
   };
-  for (const family of new Set([...toDo].map((session2) => session2.family))) {
-    const rowIds = family.flatMap(({ files }) => files).length > 1 ? /* @__PURE__ */ new Set() : void 0;
-    for (const session2 of family) {
-      const imported = importSession({ ...given, progress }, session2, rowIds, toDo.has(session2));
-      if (!toDo.has(session2)) continue;
-      if (!imported.mayGrow)
-        memo.markDone(stampsOf(session2), { storedBytes: storedBytes(session2), staleAt: imported.staleAt });
-      done++;
-      spans += imported.spans;
-      if (imported.spans > 0) grown++;
-      if (imported.isLeftOut) leftOut++;
-    }
+}
+function conclude({ archive, memo, sessions, wanted }, imported, settings) {
+  const { app: app2, folder: folder8 } = archive;
+  if (wanted === 0) return `${app2.title}: no sessions${sessions.size > 0 ? " since then" : ""} in ${folder8}`;
+  for (const { id: id2, mayGrow, staleAt, subagents: subagents2 } of imported) {
+    if (!mayGrow) memo.markDone(sessions.get(id2), staleAt);
+    for (const agent of subagents2) if (!sessions.has(agent)) new Stored(settings, app2.name, agent).removeIfImported();
   }
   memo.save();
-  const ruledOut = leftOut > 0 ? `; ${leftOut} left out by your settings, in whole or in part` : "";
-  return `${app2.title}: ${plural(wanted.size, "session")} found, ${grown} with new work, ${plural(spans, "span")} stored${ruledOut}`;
+  const grown = imported.filter(({ spans: spans2 }) => spans2 > 0).length;
+  const spans = imported.reduce((sum, { spans: spans2 }) => sum + spans2, 0);
+  const leftOut = imported.filter(({ isLeftOut }) => isLeftOut).length;
+  const ruledOut = leftOut > 0 ? `; ${count2(leftOut)} left out by your settings, in whole or in part` : "";
+  return `${app2.title}: ${plural(wanted, "session")} found, ${count2(grown)} with new work, ${plural(spans, "span")} stored${ruledOut}`;
 }
-function runImport(named2, since) {
-  const importable = APPS.filter(({ transcript }) => transcript?.history).map(({ name: name2 }) => name2);
-  const unknown = named2.find((name2) => !importable.includes(name2));
-  if (unknown !== void 0) throw new Error(`"${unknown}" cannot be imported. Name any of: ${importable.join(", ")}`);
+async function runTasks(tasks, run3) {
+  const files = tasks.flatMap(({ family }) => family).flatMap((session2) => session2.files);
+  const total2 = files.reduce((sum, { bytes }) => sum + bytes, 0);
+  let drawnAt = -Infinity;
+  const progress = (bytes) => {
+    if (bytes - drawnAt < REDRAW_BYTES) return;
+    drawnAt = bytes;
+    showProgress(`${Math.floor(bytes / 1e6)} of ${Math.ceil(total2 / 1e6)} MB read`);
+  };
+  progress(0);
+  if (total2 < SHARED_FROM_BYTES) return tasks.flatMap((task) => run3(task, () => void 0));
+  return (await runShared(tasks, run3, progress)).flat();
+}
+async function runImport(named2, since) {
+  process.getBuiltinModule("node:v8").setFlagsFromString(V8_FLAGS);
   const settings = loadSettings();
   const routes = routesOf(settings);
+  const run3 = taskRunner(settings, routes);
+  if (isHelper()) return help(run3);
+  const archives = archivesOf(settings);
+  const importable = archives.map(({ app: app2 }) => app2.name);
+  const unknown = named2.find((name2) => !importable.includes(name2));
+  if (unknown !== void 0) throw new Error(`"${unknown}" cannot be imported. Name any of: ${importable.join(", ")}`);
   const warned = /* @__PURE__ */ new Set();
   const warnOnce = (problem) => {
-    if (warned.size === warned.add(problem).size) return;
+    if (warned.has(problem)) return;
+    warned.add(problem);
     showProgress("");
     warn(problem);
   };
   settings.problems.forEach(warnOnce);
   const reason = whyNot(settings, routes);
   if (reason) throw new Error(`nothing was imported, because ${reason}`);
-  for (const app2 of APPS.filter(({ name: name2 }) => named2.length === 0 || named2.includes(name2))) {
-    if (!app2.transcript?.history) continue;
-    const { history: history6, reader: reader8 } = app2.transcript;
-    const folder8 = app2.transcript.folder(settings.env, settings.home);
-    const outcome2 = importApp({ app: app2, settings, routes, folder: folder8, history: history6, reader: reader8, warn: warnOnce }, since);
-    showProgress("");
-    print(printable(outcome2));
+  const chosen = archives.filter(({ app: app2 }) => named2.length === 0 || named2.includes(app2.name));
+  const plans = chosen.map((archive) => planImport(archive, settings, since, warnOnce));
+  const tasks = plans.flatMap((plan) => plan.tasks);
+  const imported = await runTasks(tasks, run3);
+  showProgress("");
+  for (const { problems } of imported) problems.forEach(warnOnce);
+  addToCache(
+    storeFolder(settings),
+    Object.fromEntries(imported.flatMap(({ summary = {} }) => Object.entries(summary)))
+  );
+  for (const plan of plans) {
+    const own = imported.filter(({ app: app2 }) => app2 === plan.archive.app.name);
+    say(conclude(plan, own, settings));
   }
   print("Run show or report to see what is stored.");
 }
@@ -13882,10 +14293,10 @@ var importCommand = {
   flags: {
     since: { value: "WHEN", help: "Only sessions active since a date (2026-03-01), today, or a time ago (12h, 7d)" }
   },
-  run(named2, flags) {
+  async run(named2, flags) {
     const since = flags.since === void 0 ? 0 : parseTime(String(flags.since), "since");
     const apps = named2.map((name2) => name2.toLowerCase());
-    runImport(apps, since);
+    await runImport(apps, since);
     return 0;
   }
 };
@@ -13908,12 +14319,14 @@ function planChange(site, form) {
     const kept2 = form && choseGuarded(before ?? "", site, last) ? false : void 0;
     const after = form ? withHooks(before ?? "", site, { ...form, handoff: form.handoff ?? kept2 }) : original;
     const madeFolders = before === void 0 ? missingFolders(site.file) : last?.madeFolders;
-    return { site, before, after, original, madeFolders };
+    return { site, form, before, after, original, madeFolders };
   } catch (error) {
     throw new Error(`${unusable(site.file, error)} Nothing was changed.`, { cause: error });
   }
 }
-function applyChange({ site, before, after, original, madeFolders }) {
+function applyChange(planned) {
+  const isCurrent = readText(planned.site.file) === planned.before;
+  const { site, before, after, original, madeFolders } = isCurrent ? planned : planChange(planned.site, planned.form);
   const backup = backupOf(site);
   makeFolder(path.dirname(backup));
   if (before !== after) {
@@ -13987,7 +14400,7 @@ function saveValues(settings, values) {
     if (saved[name2] === value) continue;
     const line = settingLine(name2, value);
     const old = new RegExp(
-      `^([\\uFEFF \\t]*(?:export[ \\t]+)?)${name2}[ \\t]*=(?: *(["']).*?\\2)?.*?([ \\t]#.*)?$`,
+      `^([\\uFEFF \\t]*(?:export[ \\t]+)?)${name2}[ \\t]*=(?: *(["'\`]).*?\\2)?.*?([ \\t]#.*)?$`,
       "gim"
     );
     if (old.test(text2)) text2 = text2.replace(old, (_, lead, _quote, comment = "") => lead + line + comment);
@@ -14221,6 +14634,8 @@ var install = {
 };
 
 // lib/commands/install/purge.ts
+var QUIET_MS = 1e3;
+var MAX_ROUNDS = 5;
 var removeAll = (file) => fs.promises.rm(file, { recursive: true, force: true, maxRetries: 15 });
 var isOurFolder = (folder8) => folder8.split(path.sep).slice(-2).includes(PRODUCT_FOLDER);
 function ownPaths(settings) {
@@ -14229,12 +14644,12 @@ function ownPaths(settings) {
   const scripts = [SCRIPT, LAUNCHER, CMD_LAUNCHER].map((name2) => path.join(dataFolder, name2));
   const data = [...scripts, nodeFolder(settings), backupFolder(settings), store, cacheFolder(store)];
   return [
+    ...sources.text("FI_HOOK_DATA_DIR") ? data : [dataFolder],
     ...fs.statSync(envFile, { throwIfNoEntry: false })?.isFile() ? [envFile] : [],
-    sources.text("FI_HOOK_STATE_DIR") ? stateRoot(settings) : stateFolder,
-    ...sources.text("FI_HOOK_DATA_DIR") ? data : [dataFolder]
+    sources.text("FI_HOOK_STATE_DIR") ? stateRoot(settings) : stateFolder
   ].filter((file) => fs.existsSync(file));
 }
-async function purge(settings) {
+async function stopSendersAndRemove(settings) {
   const locks = routeFolders(settings).map((folder8) => new Lock(folder8));
   await Promise.all(locks.map((lock) => lock.acquire(Date.now() + 2 * settings.timeoutMs)));
   const files = ownPaths(settings);
@@ -14244,6 +14659,12 @@ async function purge(settings) {
     if (isOurFolder(path.dirname(file))) removeIfEmpty(path.dirname(file));
   }
   for (const lock of locks) lock.release();
+}
+async function purge(settings) {
+  for (let round = 0; round < MAX_ROUNDS && ownPaths(settings).length > 0; round++) {
+    await stopSendersAndRemove(settings);
+    await sleep(QUIET_MS);
+  }
 }
 
 // lib/commands/install/uninstall.ts
@@ -14301,9 +14722,10 @@ var MIN_TITLE_WIDTH = 24;
 function terminalWidth(otherwise = 100) {
   return process.stdout.columns || Math.max(Math.floor(Number(process.env.COLUMNS)), 0) || otherwise;
 }
-var WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
 function widthOf(text2) {
-  return /^[ -~]*$/.test(text2) ? text2.length : [...text2.replace(new RegExp("\\p{Mn}", "gu"), "").replace(WIDE, "..")].length;
+  if (/^[ -~]*$/.test(text2)) return text2.length;
+  const wide = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{20000}-\u{3ffff}\p{EPres}]/gu;
+  return [...text2.replace(new RegExp("\\p{Mn}", "gu"), "").replace(wide, "..")].length;
 }
 function fit(text2, width) {
   let kept2 = text2;
@@ -14336,22 +14758,26 @@ function table(rows, all, names, title) {
 }
 
 // lib/commands/view/remarks.ts
-function remarkOf({ span: { attributes: attributes2, failed: failed3 }, own: own3, total: total2 }) {
+function usageRemarks({ own, total: total2 }) {
+  return [
+    !own.tools && !total2.callsWithoutPrice && total2.costUsd !== void 0 && cost2(total2),
+    own.inputTokens !== void 0 && `${own.inputTokens} in`,
+    own.outputTokens !== void 0 && `${own.outputTokens}${own.callsWithPartialOutput ? "+" : ""} out`
+  ];
+}
+function remarkOf({ span: { attributes: attributes2, failed: failed3 }, own }, usage2 = []) {
   const wait = Number(attributes2["coding_agent.tool.approval_wait_ms"]);
   const skill = attributes2["coding_agent.skill"];
-  const paid = own3.tools || total2.callsWithoutPrice ? {} : total2;
   return [
     failed3 && `failed: ${attributes2["error.type"] ?? "error"}`,
     attributes2["coding_agent.aborted"] && "aborted",
-    own3.unfinished && (attributes2["coding_agent.incomplete"] ? "incomplete" : "open"),
-    own3.lostCaches && "cache lost",
+    own.unfinished && (attributes2["coding_agent.incomplete"] ? "incomplete" : "open"),
+    own.lostCaches && "cache lost",
     skill && `skill: ${skill}`,
-    paid.costUsd !== void 0 && cost2(paid),
-    own3.inputTokens !== void 0 && `${own3.inputTokens} in`,
-    own3.outputTokens !== void 0 && `${own3.outputTokens}${own3.callsWithPartialOutput ? "+" : ""} out`,
-    own3.retries && `retried ${own3.retries === 1 ? "once" : plural2(own3.retries, "time")}`,
-    (own3.linesAdded || own3.linesRemoved) && `+${count2(own3.linesAdded)} -${count2(own3.linesRemoved)} lines`,
-    Number(own3.resultChars) >= 1e4 && `${tokens(own3.resultChars)} characters`,
+    ...usage2,
+    own.retries && `retried ${own.retries === 1 ? "once" : plural(own.retries, "time")}`,
+    (own.linesAdded || own.linesRemoved) && `+${count2(own.linesAdded)} -${count2(own.linesRemoved)} lines`,
+    Number(own.resultChars) >= 1e4 && `${tokens(own.resultChars)} characters`,
     wait >= 1e3 && `waited ${duration(wait)}`
   ].filter(Boolean).join(", ");
 }
@@ -14372,7 +14798,7 @@ function drawWork(work, below = () => []) {
     const { span, depth, isLast } = row;
     const branch = depth === 0 ? "" : trunks.slice(1, Math.min(depth, MAX_INDENTS)).join("") + (isLast ? "\u2514\u2500 " : "\u251C\u2500 ");
     trunks[depth] = isLast ? "   " : "\u2502  ";
-    return { span, label: branch + printable(span.name), remark: printable(remarkOf(row)) };
+    return { span, label: branch + printable(span.name), remark: printable(remarkOf(row, usageRemarks(row))) };
   });
   const { start, end } = extentOf(work.map(({ span }) => span));
   const length = Math.max(end - start, 1);
@@ -14386,9 +14812,9 @@ function drawWork(work, below = () => []) {
     const colour = span.failed ? "red" : COLOUR_OF_SCOPE.get(scopeOf(span)) ?? "dim";
     const bar = " ".repeat(from2) + paint(colour, "\u2588".repeat(to - from2)) + " ".repeat(barWidth - to);
     const note2 = fit(remark, room - labelWidth - barWidth).trimEnd();
-    const marked2 = note2 && paint(span.failed ? "red" : /^[\d~$<+]/.test(note2) ? "dim" : "yellow", note2);
+    const marked = note2 && paint(span.failed ? "red" : /^[\d~$<+]/.test(note2) ? "dim" : "yellow", note2);
     const time3 = duration(lengthOf2(span)).padStart(DURATION_WIDTH);
-    return [`${fit(label2, labelWidth)} ${time3}  ${bar}  ${marked2}`.trimEnd(), ...below(span)];
+    return [`${fit(label2, labelWidth)} ${time3}  ${bar}  ${marked}`.trimEnd(), ...below(span)];
   });
 }
 function waterfall(spans) {
@@ -14445,8 +14871,8 @@ function recordsOf(file, rows, app2, settings, privacy) {
   const records = [];
   for (const { line, offsetMs, event, payload } of rows) {
     try {
-      const call8 = readCall(app2, event, payload, {});
-      if (call8.report.events.length > 0) records.push(toRecord(call8, { at: start + offsetMs }, settings, privacy));
+      const call6 = readCall3(app2, event, payload, {});
+      if (call6.report.events.length > 0) records.push(toRecord(call6, { at: start + offsetMs }, settings, privacy));
     } catch (error) {
       warn(`line ${line}: ${errorMessage(error)}`);
     }
@@ -14508,7 +14934,7 @@ var replay = {
     };
     if (flags.send) openState(settings);
     const records = recordsOf(file, rows, appOf2(file, rows, text(flags.app)), settings, privacy);
-    const request2 = JSON.parse(encodeJson(combine(trace(structuredClone(records), privacy)), local_default));
+    const request2 = otlpRequest(combine(trace(structuredClone(records), privacy)), local_default);
     const spans = spansIn(request2);
     if (spans.length === 0) throw new Error(`${file} holds no agent activity`);
     if (flags.json) printJson(request2);
@@ -14516,6 +14942,113 @@ var replay = {
     return flags.send ? send2(records, settings) : 0;
   }
 };
+
+// lib/commands/view/groups.ts
+var PERIODS = {
+  hour: (at) => `${time2(at).slice(0, 13)}:00`,
+  day: (at) => time2(at).slice(0, 10),
+  week: (at) => time2(new Date(at).setHours(12 - 24 * ((new Date(at).getDay() + 6) % 7))).slice(0, 10),
+  month: (at) => time2(at).slice(0, 7)
+};
+function tokensOf({ inputTokens, outputTokens }) {
+  return (inputTokens ?? outputTokens) === void 0 ? void 0 : (inputTokens ?? 0) + (outputTokens ?? 0);
+}
+var cachedShare = ({ cacheReadTokens, cacheKnownTokens }) => cacheKnownTokens ? Number(cacheReadTokens) / cacheKnownTokens : void 0;
+var SORTS = {
+  cost: (row) => row.costUsd,
+  input: (row) => row.inputTokens,
+  output: (row) => row.outputTokens,
+  sessions: (row) => row.sessions,
+  turns: (row) => row.turns,
+  tools: (row) => row.tools,
+  failed: (row) => row.failedTools,
+  time: (row) => (row.modelMs ?? 0) + (row.toolMs ?? 0) + (row.unattributedMs ?? 0)
+};
+function sortRows(rows, ...keys) {
+  const size = (row, key) => SORTS[key](row) ?? -1;
+  return rows.toSorted((a, b) => keys.reduce((order, key) => order || size(b, key) - size(a, key), 0));
+}
+function totalOf(summaries) {
+  const sum = { ...NO_TOTALS, sessions: summaries.length };
+  for (const { facts } of summaries) for (const { totals } of facts) add(sum, totals);
+  return sum;
+}
+function rowOf({ app: app2, id: id2, repo, branch, title, start, end, facts }) {
+  const row = { app: app2, id: id2, repo, branch, title, start, end, ...NO_TOTALS, sessions: void 0 };
+  for (const { totals } of facts) add(row, totals);
+  return row;
+}
+function timingsOf(durations) {
+  const sorted = new Float64Array(durations).sort();
+  const { length } = sorted;
+  const at = (rank) => sorted[Math.ceil(rank) - 1] ?? 0;
+  return length ? { medianMs: (at(length / 2) + at((length + 1) / 2)) / 2, p95Ms: at(length * 95 / 100) } : {};
+}
+var isLabel3 = (by) => Object.hasOwn(LABELS, by);
+var isOfTools = (by) => by === "tool" || by === "mcp";
+var periodNames = /* @__PURE__ */ new Map();
+function periodOf(period, at) {
+  const names = entryOf(periodNames, period, () => /* @__PURE__ */ new Map());
+  return entryOf(names, Math.floor(at / SLICE_MS), () => PERIODS[period](at));
+}
+function groupBy(summaries, by, { withTimings = isOfTools(by) } = {}) {
+  const found2 = /* @__PURE__ */ new Map();
+  for (const summary of summaries) {
+    for (const fact of summary.facts) {
+      const name2 = isLabel3(by) ? nameOf4(by, summary, fact) : periodOf(by, fact.at);
+      const repo = by === "branch" ? nameOf4("repo", summary, fact) : void 0;
+      const { group, durations, sessions } = entryOf(found2, repo ? `${repo}${name2}` : name2, () => ({
+        group: { name: name2, repo, ...NO_TOTALS },
+        durations: [],
+        sessions: /* @__PURE__ */ new Set()
+      }));
+      add(group, fact.totals);
+      sessions.add(summary);
+      if (Number(fact.largestResultChars) > (group.largestResultChars ?? 0))
+        group.largestResultChars = fact.largestResultChars;
+      if (withTimings) fact.durations?.forEach((ms) => durations.push(ms));
+    }
+  }
+  const groups = [...found2.values()].map(({ group, durations, sessions }) => ({ ...group, sessions: sessions.size, ...timingsOf(durations) })).sort((a, b) => a.name < b.name ? -1 : 1);
+  if (!isLabel3(by)) return groups;
+  return isOfTools(by) ? sortRows(groups, "tools") : sortRows(groups, "cost", "input", "tools");
+}
+
+// lib/commands/report/page/calls.ts
+var rangesId = (list2, column) => `ranges-${list2.counted}-${column.replace(" ", "")}`;
+var figuresOf = ({ scope, total: total2, own }) => scope === "turn" && total2 || own;
+var CALL_VALUES = {
+  Name: (step) => step.gist ?? step.name,
+  Ended: (step) => step.end,
+  Time: (step) => step.ms,
+  Approval: (step) => step.waitMs,
+  Result: (step) => step.own.resultChars,
+  "Tool calls": (step) => figuresOf(step).tools,
+  Failed: (step) => figuresOf(step).failedTools,
+  Tokens: (step) => tokensOf(figuresOf(step)),
+  Input: (step) => step.own.inputTokens,
+  Cached: (step) => cachedShare(step.own),
+  Output: (step) => step.own.outputTokens,
+  "Cache loss": ({ own }) => own.lostCacheUsd ?? (own.lostCaches && Number.MIN_VALUE),
+  Cost: (step) => figuresOf(step).costUsd
+};
+var CALL_LISTS = {
+  turns: {
+    title: "Turns",
+    counted: "turns",
+    columns: ["Name", "Ended", "Time", "Tool calls", "Failed", "Tokens", "Cost"]
+  },
+  tools: { title: "Tool calls", counted: "tools", columns: ["Name", "Ended", "Time", "Approval", "Result"] },
+  models: {
+    title: "Model calls",
+    counted: "modelCalls",
+    columns: ["Name", "Ended", "Time", "Input", "Cached", "Output", "Cache loss", "Cost"]
+  }
+};
+function compareValues(a, b, isReversed = false) {
+  if (a === void 0 || b === void 0) return Number(a === void 0) - Number(b === void 0);
+  return (isReversed ? -1 : 1) * (typeof a === "string" ? a.localeCompare(String(b), "en") : Number(b) - a);
+}
 
 // lib/commands/report/page/content.ts
 var CONTENT = {
@@ -14572,12 +15105,11 @@ function spokenPart(output = "") {
 var WHOLE_BYTES = 2e7;
 var OUTLINE_BYTES = 8e7;
 function stepOf(row, isWhole2, isCounted) {
-  const { span, depth, labels, own: own3, total: total2 } = row;
+  const { span, depth, labels, own, total: total2 } = row;
   const { name: name2, start, end, attributes: attributes2, resource } = span;
   const scope = scopeOf(span);
   const said = scope === "llm" ? spokenPart(text(attributes2[CONTENT.output])) : text(attributes2[CONTENT.input]);
   const error = span.failed ? text(attributes2[CONTENT.error] ?? attributes2[CONTENT.output]) : void 0;
-  const remark = remarkOf({ ...row, own: { ...own3, inputTokens: void 0, outputTokens: void 0 }, total: {} });
   return {
     name: name2,
     scope,
@@ -14585,49 +15117,63 @@ function stepOf(row, isWhole2, isCounted) {
     start,
     end,
     labels,
-    own: own3,
+    own,
     ms: lengthOf2(span),
     waitMs: Number(attributes2["coding_agent.tool.approval_wait_ms"]) || void 0,
     total: scope === "llm" || scope === "tool" && !total2.subagents ? void 0 : total2,
     gist: said ? gistOf(said) : void 0,
     error: error && gistOf(error),
-    remark: remark || void 0,
+    remark: remarkOf(row) || void 0,
     uncounted: !isCounted || void 0,
-    attributes: isWhole2 ? { ...depth === 0 && resource, [FOLDERS]: void 0, ...attributes2 } : {}
+    attributes: !isWhole2 ? {} : depth > 0 ? attributes2 : { ...resource, [FOLDERS]: void 0, ...attributes2 }
   };
 }
-function peaksOf(steps) {
-  const peaks = /* @__PURE__ */ new Map();
-  const raise = (most, key, value) => {
-    if (value !== void 0) most[key] = Math.max(most[key] ?? 0, value);
-  };
-  for (const step of steps) {
-    const peak = entryOf(peaks, step.scope, () => ({ end: 0, own: {} }));
-    const figures = step.total ?? step.own;
-    for (const key of ["end", "ms", "waitMs"]) raise(peak, key, step[key]);
-    for (const key in figures) raise(peak.own, key, figures[key]);
+function endsOf(values) {
+  let [first, last] = [values[0], values[0]];
+  for (const value of values) {
+    if (compareValues(value, first) < 0) first = value;
+    if (compareValues(value, last, true) < 0) last = value;
   }
-  return Object.fromEntries(peaks);
+  return { first, last };
 }
-function packedData(selection, opensSession) {
+function addRanges(ranges, block, steps) {
+  for (const list2 of Object.values(CALL_LISTS)) {
+    const alike = /* @__PURE__ */ new Map();
+    for (const step of steps.filter(({ own, uncounted }) => own[list2.counted] && !uncounted)) {
+      entryOf(alike, Object.values(step.labels).join(""), () => []).push(step);
+    }
+    for (const column of list2.columns) {
+      const found2 = entryOf(ranges, rangesId(list2, column), () => []);
+      for (const calls of alike.values()) {
+        found2.push({ block, labels: calls[0]?.labels ?? {}, ...endsOf(calls.map(CALL_VALUES[column])) });
+      }
+    }
+  }
+}
+function* packedData(selection, opensSession) {
   const { gzipSync } = process.getBuiltinModule("node:zlib");
   const pack2 = (value) => gzipSync(JSON.stringify(value)).toString("base64");
   const { filter, all, damage } = selection;
   const matches = matcherOf(filter, all);
-  const blocks = [];
+  const sessions = [];
+  const ranges = /* @__PURE__ */ new Map();
   let bytes = 0;
-  const sessions = selection.sessions.map((summary) => {
+  for (const [block, summary] of selection.sessions.entries()) {
     const rows = selection.workOf(summary);
     const session2 = { ...summary, text: searchTextOf(rows) };
-    if (bytes >= OUTLINE_BYTES) return session2;
+    sessions.push(session2);
+    if (bytes >= OUTLINE_BYTES) continue;
     const isWhole2 = bytes < WHOLE_BYTES;
-    const steps = rows.map((row) => stepOf(row, isWhole2, matches(summary, { ...row.labels, at: row.span.end })));
+    Object.assign(session2, { block, isOutline: !isWhole2 || void 0 });
+    const steps = rows.map((row) => stepOf(row, isWhole2, matches(summary, row.labels, row.span.end)));
+    addRanges(ranges, block, steps);
     const packed2 = pack2(steps);
     bytes += packed2.length;
-    return { ...session2, block: blocks.push(packed2) - 1, peaks: peaksOf(steps), isOutline: !isWhole2 || void 0 };
-  });
-  const notes = [...selection.notes, ...damage.map((problem) => problem.replace(/^.*[\\/]/, ""))];
-  return { report: pack2({ madeAt: Date.now(), filter, opensSession, sessions, notes }), blocks };
+    yield [`steps-${block}`, packed2];
+  }
+  for (const [id2, ofColumn] of ranges) yield [id2, pack2(ofColumn)];
+  const caveats = [...selection.caveats, ...damage.map((problem) => problem.replace(/^.*[\\/]/, ""))];
+  yield ["report", pack2({ madeAt: Date.now(), filter, opensSession, sessions, caveats })];
 }
 
 // lib/commands/report/page-source.ts
@@ -14687,8 +15233,9 @@ function matcherOf(filter, all) {
     const value = filter[label];
     return value ? { label, names: namesMeant(value, namesOf(label, all)) } : [];
   });
-  return (summary, work) => work.at >= since && work.at < until && (!failed || work.failed === true) && wanted.every(({ label, names }) => names.has(nameOf(label, summary, work)));
+  return (summary, work, end) => end >= since && end < until && (!failed || work.failed === true) && wanted.every(({ label, names }) => names.has(nameOf(label, summary, work)));
 }
+var wordsOf = (search = "") => search.toLowerCase().match(/\\S+/g) ?? [];
 function hasWords(summary, words) {
   const { app, id, repo, branch, title, text, facts } = summary;
   const names = new Set(
@@ -14698,16 +15245,17 @@ function hasWords(summary, words) {
   return words.every((word) => searched.includes(word));
 }
 function applyFilter(all, filter) {
+  if (Object.keys(filter).length === 0) return all;
   const matches = matcherOf(filter, all);
-  const words = filter.search?.toLowerCase().match(/\\S+/g);
+  const words = wordsOf(filter.search);
   return all.flatMap((summary) => {
-    const facts = summary.facts.filter((fact) => matches(summary, fact));
-    return facts.length > 0 && (!words || hasWords(summary, words)) ? { ...summary, facts } : [];
+    const facts = summary.facts.filter((fact) => matches(summary, fact, fact.at));
+    return facts.length > 0 && (words.length === 0 || hasWords(summary, words)) ? { ...summary, facts } : [];
   });
 }
 
 // lib/commands/view/format.ts
-var UNKNOWN = "\u2013";
+var UNKNOWN = "\\u2013";
 var count = (value = 0) => String(value).replace(/\\B(?=(\\d{3})+$)/g, ",");
 var plural = (value = 0, noun) => \`\${count(value)} \${noun}\${value === 1 ? "" : "s"}\`;
 function duration(ms) {
@@ -14750,20 +15298,17 @@ var UNATTRIBUTED = "Unattributed is time in a turn that the agent did not time, 
 
 // lib/store/totals.ts
 var SLICE_MS = 15 * 60 * 1e3;
-var COUNTS = [
-  "sessions",
-  "turns",
-  "failedTurns",
-  "turnsWithoutUsage",
-  "turnsWithoutPrice",
-  "tools",
-  "failedTools",
-  "subagents",
-  "unfinished"
-];
-function noTotals() {
-  return Object.fromEntries(COUNTS.map((name) => [name, 0]));
-}
+var NO_TOTALS = {
+  sessions: 0,
+  turns: 0,
+  failedTurns: 0,
+  turnsWithoutUsage: 0,
+  turnsWithoutPrice: 0,
+  tools: 0,
+  failedTools: 0,
+  subagents: 0,
+  unfinished: 0
+};
 function add(sum, part) {
   for (const name in part) {
     const value = part[name];
@@ -14772,8 +15317,9 @@ function add(sum, part) {
   return sum;
 }
 function entryOf(map, key2, make) {
-  if (!map.has(key2)) map.set(key2, make());
-  return map.get(key2);
+  let value = map.get(key2);
+  if (value === void 0) map.set(key2, value = make());
+  return value;
 }
 
 // lib/commands/view/groups.ts
@@ -14783,6 +15329,10 @@ var PERIODS = {
   week: (at) => time(new Date(at).setHours(12 - 24 * ((new Date(at).getDay() + 6) % 7))).slice(0, 10),
   month: (at) => time(at).slice(0, 7)
 };
+function tokensOf({ inputTokens, outputTokens }) {
+  return (inputTokens ?? outputTokens) === void 0 ? void 0 : (inputTokens ?? 0) + (outputTokens ?? 0);
+}
+var cachedShare = ({ cacheReadTokens, cacheKnownTokens }) => cacheKnownTokens ? Number(cacheReadTokens) / cacheKnownTokens : void 0;
 var SORTS = {
   cost: (row) => row.costUsd,
   input: (row) => row.inputTokens,
@@ -14798,13 +15348,14 @@ function sortRows(rows, ...keys) {
   return rows.toSorted((a, b) => keys.reduce((order, key2) => order || size(b, key2) - size(a, key2), 0));
 }
 function totalOf(summaries) {
-  const sum = { ...noTotals(), sessions: summaries.length };
+  const sum = { ...NO_TOTALS, sessions: summaries.length };
   for (const { facts } of summaries) for (const { totals } of facts) add(sum, totals);
   return sum;
 }
-function rowOf(summary) {
-  const { app, id, repo, branch, title, start, end } = summary;
-  return { app, id, repo, branch, title, start, end, ...totalOf([summary]), sessions: void 0 };
+function rowOf({ app, id, repo, branch, title, start, end, facts }) {
+  const row = { app, id, repo, branch, title, start, end, ...NO_TOTALS, sessions: void 0 };
+  for (const { totals } of facts) add(row, totals);
+  return row;
 }
 function timingsOf(durations) {
   const sorted = new Float64Array(durations).sort();
@@ -14814,20 +15365,19 @@ function timingsOf(durations) {
 }
 var isLabel = (by) => Object.hasOwn(LABELS, by);
 var isOfTools = (by) => by === "tool" || by === "mcp";
-function namer(by) {
-  if (isLabel(by)) return (summary, fact) => nameOf(by, summary, fact);
-  const periods = /* @__PURE__ */ new Map();
-  return (_, { at }) => entryOf(periods, Math.floor(at / SLICE_MS), () => PERIODS[by](at));
+var periodNames = /* @__PURE__ */ new Map();
+function periodOf(period, at) {
+  const names = entryOf(periodNames, period, () => /* @__PURE__ */ new Map());
+  return entryOf(names, Math.floor(at / SLICE_MS), () => PERIODS[period](at));
 }
 function groupBy(summaries, by, { withTimings = isOfTools(by) } = {}) {
-  const groupNameOf = namer(by);
   const found = /* @__PURE__ */ new Map();
   for (const summary of summaries) {
     for (const fact of summary.facts) {
-      const name = groupNameOf(summary, fact);
+      const name = isLabel(by) ? nameOf(by, summary, fact) : periodOf(by, fact.at);
       const repo = by === "branch" ? nameOf("repo", summary, fact) : void 0;
       const { group, durations, sessions } = entryOf(found, repo ? \`\${repo}\${name}\` : name, () => ({
-        group: { name, repo, ...noTotals() },
+        group: { name, repo, ...NO_TOTALS },
         durations: [],
         sessions: /* @__PURE__ */ new Set()
       }));
@@ -14899,11 +15449,12 @@ function approvalWait({ approvalMs = 0 }, tools) {
   };
 }
 function findingsOf(summaries, totals, tools = groupBy(summaries, "tool", { withTimings: false })) {
-  return [lostCache(totals), failingTool(tools), largeResult(tools), approvalWait(totals, tools)].flatMap((lead) => {
-    if (!lead) return [];
-    const { weigh, ...finding } = lead;
-    const { app, id } = largest(summaries, weigh);
-    return { ...finding, app, session: id };
+  const all = [lostCache(totals), failingTool(tools), largeResult(tools), approvalWait(totals, tools)];
+  const leads = all.filter((lead) => lead !== void 0);
+  const weighed = summaries.map((summary) => ({ summary, weights: leads.map(({ weigh }) => weigh(summary)) }));
+  return leads.map(({ kind, text, figure: figure2, filter }, index) => {
+    const { app, id } = largest(weighed, ({ weights }) => weights[index])?.summary;
+    return { kind, text, figure: figure2, filter, app, session: id };
   });
 }
 function unpricedModels(summaries) {
@@ -14953,8 +15504,7 @@ function fold(summary, draw2, open = false) {
   else details.addEventListener("toggle", fill, { once: true });
   return details;
 }
-var about = (...parts) => parts.filter(Boolean).join(" \xB7 ");
-var wordsOf = (search = "") => search.toLowerCase().match(/\\S+/g) ?? [];
+var about = (...parts) => parts.filter(Boolean).join(" \\xB7 ");
 function marked(text, search) {
   const words = wordsOf(search).map((word) => word.replace(/[^\\w]/g, "\\\\$&"));
   if (words.length === 0) return [text];
@@ -15009,22 +15559,41 @@ function go(href, replace = false) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-// lib/commands/report/page/data.ts
-function unpack(id) {
-  const binary = atob(document.getElementById(id)?.textContent ?? "");
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+// lib/commands/report/page/calls.ts
+var rangesId = (list, column) => \`ranges-\${list.counted}-\${column.replace(" ", "")}\`;
+var figuresOf = ({ scope, total, own }) => scope === "turn" && total || own;
+var CALL_VALUES = {
+  Name: (step) => step.gist ?? step.name,
+  Ended: (step) => step.end,
+  Time: (step) => step.ms,
+  Approval: (step) => step.waitMs,
+  Result: (step) => step.own.resultChars,
+  "Tool calls": (step) => figuresOf(step).tools,
+  Failed: (step) => figuresOf(step).failedTools,
+  Tokens: (step) => tokensOf(figuresOf(step)),
+  Input: (step) => step.own.inputTokens,
+  Cached: (step) => cachedShare(step.own),
+  Output: (step) => step.own.outputTokens,
+  "Cache loss": ({ own }) => own.lostCacheUsd ?? (own.lostCaches && Number.MIN_VALUE),
+  Cost: (step) => figuresOf(step).costUsd
+};
+var CALL_LISTS = {
+  turns: {
+    title: "Turns",
+    counted: "turns",
+    columns: ["Name", "Ended", "Time", "Tool calls", "Failed", "Tokens", "Cost"]
+  },
+  tools: { title: "Tool calls", counted: "tools", columns: ["Name", "Ended", "Time", "Approval", "Result"] },
+  models: {
+    title: "Model calls",
+    counted: "modelCalls",
+    columns: ["Name", "Ended", "Time", "Input", "Cached", "Output", "Cache loss", "Cost"]
+  }
+};
+function compareValues(a, b, isReversed = false) {
+  if (a === void 0 || b === void 0) return Number(a === void 0) - Number(b === void 0);
+  return (isReversed ? -1 : 1) * (typeof a === "string" ? a.localeCompare(String(b), "en") : Number(b) - a);
 }
-async function stepsOf({ block }) {
-  return block === void 0 ? [] : unpack(\`steps-\${block}\`);
-}
-var keyOf = ({ app, id }) => \`\${app}:\${id}\`;
-function tokensOf({ inputTokens, outputTokens }) {
-  return (inputTokens ?? outputTokens) === void 0 ? void 0 : (inputTokens ?? 0) + (outputTokens ?? 0);
-}
-var paidFor = (totals) => cost(totals) + (totals.costUsd && totals.callsWithoutPrice ? "+" : "");
-var outputOf = (totals) => tokens(totals.outputTokens) + (totals.callsWithPartialOutput ? "+" : "");
 
 // lib/commands/report/page/columns.ts
 function figure(title, value, write, leads) {
@@ -15051,7 +15620,7 @@ var FIGURES = {
   input: figure("Input", SORTS.input, tokens, toList("models", "Input")),
   cached: {
     title: "Cached",
-    value: (row) => row.cacheKnownTokens ? Number(row.cacheReadTokens) / row.cacheKnownTokens : void 0,
+    value: cachedShare,
     text: (row) => share(row.cacheReadTokens, row.cacheKnownTokens),
     leads: toList("models", "Cache loss")
   },
@@ -15059,17 +15628,27 @@ var FIGURES = {
   cost: { title: "Cost", value: SORTS.cost, text: cost, leads: toList("sessions", "Cost") }
 };
 
+// lib/commands/report/page/data.ts
+function unpack(id) {
+  const binary = atob(document.getElementById(id)?.textContent ?? "");
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+async function stepsOf({ block }) {
+  return block === void 0 ? [] : unpack(\`steps-\${block}\`);
+}
+var keyOf = ({ app, id }) => \`\${app}:\${id}\`;
+var paidFor = (totals) => cost(totals) + (totals.costUsd && totals.callsWithoutPrice ? "+" : "");
+var outputOf = (totals) => tokens(totals.outputTokens) + (totals.callsWithPartialOutput ? "+" : "");
+
 // lib/commands/report/page/table.ts
 var MORE_ROWS = 100;
 function orderOf({ id, columns, sort, size }, address) {
   const find = (name) => columns.find(({ title }) => title === name?.replace("-", ""));
   const asked = find(address[\`sort\${id}\`]) ? String(address[\`sort\${id}\`]) : sort;
   const [column, isReversed] = [find(asked), asked.startsWith("-")];
-  const compare = (first2, second) => {
-    const [a, b] = [column.value(first2), column.value(second)];
-    if (a === void 0 || b === void 0) return Number(a === void 0) - Number(b === void 0);
-    return (isReversed ? -1 : 1) * (typeof a === "string" ? a.localeCompare(String(b)) : Number(b) - a);
-  };
+  const compare = (a, b) => compareValues(column.value(a), column.value(b), isReversed);
   return { column, isReversed, limit: Number(address[\`rows\${id}\`]) || size, compare };
 }
 function drawTable(table, rows, address, total = rows.length) {
@@ -15105,12 +15684,11 @@ function drawTable(table, rows, address, total = rows.length) {
 var LIST_ROWS = 50;
 var EXCERPT_CHARS = 160;
 var UNPACKED_AT_ONCE = 8;
-var moment = (title, value) => figure(title, value, (ms = 0) => time(ms));
 function excerpt({ title = "", text = "" }, search) {
   const word = wordsOf(search).find((one) => !title.toLowerCase().includes(one));
   const at = word ? text.toLowerCase().indexOf(word) : -1;
   const from = Math.max(at - 40, text.lastIndexOf("\\n", at) + 1);
-  return at >= 0 && h("small.excerpt", marked(\`\u2026\${text.slice(from, from + EXCERPT_CHARS).split("\\n")[0]}\`, search));
+  return at >= 0 && h("small.excerpt", marked(\`\\u2026\${text.slice(from, from + EXCERPT_CHARS).split("\\n")[0]}\`, search));
 }
 function sessionTable({ sessions, address, filter }, id = "", size = LIST_ROWS) {
   const name = {
@@ -15125,7 +15703,11 @@ function sessionTable({ sessions, address, filter }, id = "", size = LIST_ROWS) 
   const figures = [FIGURES.time, FIGURES.turns, FIGURES.tools, FIGURES.failed, FIGURES.tokens, FIGURES.cost];
   const columns = [
     name,
-    moment("Last active", (row) => row.end),
+    figure(
+      "Last active",
+      (row) => row.end,
+      (ms = 0) => time(ms)
+    ),
     ...figures.map((column) => ({ ...column, leads: column === FIGURES.failed ? { failed: "1" } : {} }))
   ];
   const rows = sessions.map((session) => Object.assign(rowOf(session), { text: session.text }));
@@ -15135,89 +15717,70 @@ function sessionTable({ sessions, address, filter }, id = "", size = LIST_ROWS) 
     address
   );
 }
-function ofStep({ title, value, text, isBad }) {
-  const sum = ({ step }) => step.scope === "turn" && step.total || step.own;
-  return {
-    title,
-    value: (call) => value(sum(call)),
-    text: (call) => text(sum(call)),
-    isBad: (call) => isBad?.(sum(call))
-  };
+function callName({ scope, name, labels, gist, remark, error }, session) {
+  const kind = scope === "llm" ? labels.model ?? name : scope === "turn" && gist ? "" : name;
+  return [
+    h("span.title", kind && h("b", \`\${kind} \`), h(scope === "tool" ? "code" : "span", gist)),
+    labels.failed && h("small.bad", error ?? remark),
+    h("small", about(labels.failed && !error ? "" : remark, session.app, labels.repo, session.title ?? session.id))
+  ];
 }
-var NAME = {
-  title: "Name",
-  value: ({ step }) => step.gist ?? step.name,
-  text({ step: { scope, name, labels, gist, remark, error }, session }) {
-    const kind = scope === "llm" ? labels.model ?? name : scope === "turn" && gist ? "" : name;
-    return [
-      h("span.title", kind && h("b", \`\${kind} \`), h(scope === "tool" ? "code" : "span", gist)),
-      labels.failed && h("small.bad", error ?? remark),
-      h("small", about(labels.failed && !error ? "" : remark, session.app, labels.repo, session.title ?? session.id))
-    ];
+var CALL_TEXTS = {
+  Name: callName,
+  Ended: (step) => time(step.end),
+  Time: (step) => duration(step.ms),
+  Approval: (step) => duration(step.waitMs),
+  Result: (step) => tokens(step.own.resultChars),
+  "Tool calls": (step) => count(figuresOf(step).tools),
+  Failed: (step) => count(figuresOf(step).failedTools),
+  Tokens: (step) => FIGURES.tokens.text(figuresOf(step)),
+  Input: (step) => tokens(step.own.inputTokens),
+  Cached: (step) => FIGURES.cached.text(step.own),
+  Output: (step) => outputOf(step.own),
+  "Cache loss": ({ own: { lostCaches, lostCacheUsd: usd } }) => usd ? cost({ costUsd: usd, estimatedUsd: usd }) : lostCaches ? "lost" : UNKNOWN,
+  Cost: (step) => paidFor(figuresOf(step))
+};
+var callColumn = (title) => ({
+  title,
+  value: ({ step }) => CALL_VALUES[title](step),
+  text: ({ step, session }) => CALL_TEXTS[title](step, session),
+  isBad: ({ step }) => title === "Failed" && figuresOf(step).failedTools
+});
+function candidates(view, ranges, isReversed) {
+  const matches = matcherOf({ ...view.filter, since: void 0, until: void 0 }, view.report.sessions);
+  const selected = new Map(view.sessions.map((session) => [session.block, session]));
+  const best = /* @__PURE__ */ new Map();
+  for (const { block, labels, first: first2, last } of ranges) {
+    const [session, value] = [selected.get(block), isReversed ? last : first2];
+    if (!session || !matches(session, labels, 0)) continue;
+    if (compareValues(value, best.get(session), isReversed) <= 0) best.set(session, value);
   }
-};
-var ENDED = moment("Ended", ({ step }) => step.end);
-var TIME = figure("Time", ({ step }) => step.ms, duration);
-var APPROVAL = figure("Approval", ({ step }) => step.waitMs, duration);
-var RESULT = figure("Result", (own) => own.resultChars, tokens);
-var CACHE_LOSS = {
-  title: "Cache loss",
-  value: (own) => own.lostCacheUsd ?? (own.lostCaches && Number.MIN_VALUE),
-  text: ({ lostCaches, lostCacheUsd: usd }) => usd ? cost({ costUsd: usd, estimatedUsd: usd }) : lostCaches ? "lost" : UNKNOWN
-};
-var CALL_LISTS = /* @__PURE__ */ new Map([
-  [
-    "turns",
-    {
-      title: "Turns",
-      scope: "turn",
-      counted: "turns",
-      figures: [FIGURES.tools, FIGURES.failed, FIGURES.tokens, { ...FIGURES.cost, text: paidFor }].map(ofStep)
-    }
-  ],
-  ["tools", { title: "Tool calls", scope: "tool", counted: "tools", figures: [APPROVAL, ofStep(RESULT)] }],
-  [
-    "models",
-    {
-      title: "Model calls",
-      scope: "llm",
-      counted: "modelCalls",
-      figures: [FIGURES.input, FIGURES.cached, { ...FIGURES.output, text: outputOf }, CACHE_LOSS, FIGURES.cost].map(
-        ofStep
-      )
-    }
-  ]
-]);
-async function callTable(view, { scope, counted, figures }, isStale) {
+  return [...best].sort(([, a], [, b]) => compareValues(a, b, isReversed));
+}
+async function callTable(view, list, isStale) {
+  const { counted } = list;
   const table = {
     id: "",
-    columns: [NAME, ENDED, TIME, ...figures],
+    columns: list.columns.map(callColumn),
     sort: "Ended",
     isDated: true,
     size: LIST_ROWS,
     leads: ({ session, index }) => ({ session: keyOf(session), step: String(index) })
   };
   const { column, isReversed, limit, compare } = orderOf(table, view.address);
-  const isBounded = !isReversed && column !== NAME && column.title !== FIGURES.cached.title;
-  const sizeOf = (call) => Number(column.value(call) ?? -1);
-  const ceilingOf = ({ peaks }) => isBounded ? sizeOf({ step: peaks?.[scope] }) : Infinity;
+  const waiting = candidates(view, await unpack(rangesId(list, column.title)), isReversed);
   const matches = matcherOf(view.filter, view.report.sessions);
-  const having = view.sessions.filter(({ facts }) => facts.some(({ totals }) => totals[counted]));
-  const waiting = having.filter(({ peaks }) => peaks).map((session) => ({ session, ceiling: ceilingOf(session) })).sort((a, b) => b.ceiling - a.ceiling || 0);
+  const callsIn = async ([session]) => (await stepsOf(session)).map((step, index) => ({ session, step, index })).filter(({ step }) => step.own[counted] && !step.uncounted && matches(session, step.labels, step.end));
   let calls = [];
-  const isSettled = (ceiling) => {
+  while (waiting[0] && !isStale()) {
     const last = calls[limit - 1];
-    return last !== void 0 && sizeOf(last) >= ceiling;
-  };
-  while (waiting[0] && !isSettled(waiting[0].ceiling) && !isStale()) {
-    const found = waiting.splice(0, UNPACKED_AT_ONCE).map(
-      async ({ session }) => (await stepsOf(session)).flatMap(
-        (step, index) => step.own[counted] && !step.uncounted && matches(session, { ...step.labels, at: step.end }) ? { session, step, index } : []
-      )
-    );
-    calls = calls.concat(...await Promise.all(found)).sort(compare).slice(0, limit);
+    if (last && compareValues(column.value(last), waiting[0][1], isReversed) <= 0) break;
+    const found = await Promise.all(waiting.splice(0, UNPACKED_AT_ONCE).map(callsIn));
+    calls = calls.concat(...found).sort(compare).slice(0, limit);
   }
-  const absent = having.filter(({ block }) => block === void 0).length;
+  const absent = view.sessions.filter(
+    ({ block, facts }) => block === void 0 && facts.some(({ totals }) => totals[counted])
+  ).length;
   return [
     drawTable(table, calls, view.address, calls.length < limit ? calls.length : view.totals[counted]),
     absent > 0 && h("p.note", \`The calls of \${plural(absent, "older session")} are left out to keep this page small.\`)
@@ -15266,7 +15829,6 @@ var SPLITS = [
   ["app", "Agent"],
   ["model", "Model"]
 ];
-var periodNames = /* @__PURE__ */ new Map();
 var colourOwners = /* @__PURE__ */ new Map();
 function coloursOf(split, names) {
   const owners = entryOf(colourOwners, split, () => []);
@@ -15282,7 +15844,7 @@ function boundsOf(unit, name, { since, until }) {
   else if (unit === "month") end.setMonth(end.getMonth() + 1, 0);
   else if (unit === "week") end.setDate(end.getDate() + 6);
   const [from = "", to = ""] = [start, end].map(
-    (date) => unit === "hour" ? time(+date).replace(" ", "T") : PERIODS.day(+date)
+    (date) => unit === "hour" ? time(+date).replace(" ", "T") : periodOf("day", +date)
   );
   return { since: since && since > from ? since : from, until: until && \`\${until}Z\` < \`\${to}Z\` ? until : to };
 }
@@ -15293,17 +15855,15 @@ function periodTable({ sessions, address }, unit) {
   return drawTable({ id: ".periods", columns, sort: "-Period", size: 7, leads }, groupBy(sessions, unit), address);
 }
 function periodChart(view, unit, [from, to], [, read, write], split) {
-  const names = entryOf(periodNames, unit, () => /* @__PURE__ */ new Map());
-  const periodOf = (at) => entryOf(names, Math.floor(at / SLICE_MS), () => PERIODS[unit](at));
   const periods = /* @__PURE__ */ new Map();
   const stride = unit === "hour" ? HOUR_MS : DAY_MS / 2;
-  for (let at = Number(from); at < Number(to); at += stride) periods.set(periodOf(at), /* @__PURE__ */ new Map());
+  for (let at = Number(from); at < Number(to); at += stride) periods.set(periodOf(unit, at), /* @__PURE__ */ new Map());
   const sums = /* @__PURE__ */ new Map();
   for (const session of view.sessions) {
     for (const fact of session.facts) {
       const [value, name] = [read(fact.totals), nameOf(split, session, fact)];
       if (!value) continue;
-      const period = entryOf(periods, periodOf(fact.at), () => /* @__PURE__ */ new Map());
+      const period = entryOf(periods, periodOf(unit, fact.at), () => /* @__PURE__ */ new Map());
       for (const sum of [period, sums]) sum.set(name, (sum.get(name) ?? 0) + value);
     }
   }
@@ -15314,7 +15874,7 @@ function periodChart(view, unit, [from, to], [, read, write], split) {
   const stacks = [...periods].map(([name, values]) => {
     const parts = series.map((one) => [colourOf2(one), values.get(one) ?? 0]);
     const most = [...values].sort((a, b) => b[1] - a[1]).slice(0, 3);
-    const shares = most.map(([one, value]) => \` \xB7 \${one} \${write(value)}\`).join("");
+    const shares = most.map(([one, value]) => \` \\xB7 \${one} \${write(value)}\`).join("");
     const caption = \`\${unit === "week" ? "Week of " : ""}\${name}: \${write(heightOf({ parts }))}\${shares}\`;
     return { name, caption, parts, leads: boundsOf(unit, name, view.address) };
   });
@@ -15324,8 +15884,12 @@ function periodChart(view, unit, [from, to], [, read, write], split) {
 function drawTrend(view) {
   const { address, sessions, totals, filter, report: report2 } = view;
   let [first2, last] = [Infinity, 0];
-  for (const { facts } of sessions)
-    for (const { at } of facts) [first2, last] = [Math.min(first2, at), Math.max(last, at)];
+  for (const { facts } of sessions) {
+    for (const { at } of facts) {
+      first2 = Math.min(first2, at);
+      last = Math.max(last, at);
+    }
+  }
   const from = new Date(first2).setHours(0, 0, 0, 0);
   const to = Math.max(last + 1, Math.min(new Date(last).setHours(24, 0, 0, 0), filter.until ?? report2.madeAt));
   const days = (to - from) / DAY_MS;
@@ -15475,7 +16039,7 @@ var TYPING_PAUSE_MS = 80;
 var PRESETS = { "All dates": "", Today: "today", "Last 7 days": "7d", "Last 30 days": "30d" };
 var change = (changes) => go(hrefOf({ ...changes, rows: void 0, step: void 0 }));
 function searchBox() {
-  const placeholder = "Search prompts and errors, or \u201Ccodex 7d\u201D";
+  const placeholder = "Search prompts and errors, or \\u201Ccodex 7d\\u201D";
   const box = set(h("input"), { type: "search", placeholder, "aria-label": "Search" });
   let timer;
   let typedAt;
@@ -15548,7 +16112,7 @@ function makeControls({ sessions }) {
     presets.replaceChildren(
       ...Object.entries(PRESETS).map(([name, ago]) => link("", { since: ago, until: void 0 }, name))
     );
-    const back = link(".back", { session: void 0, step: void 0 }, "\u2190 Back to the selection");
+    const back = link(".back", { session: void 0, step: void 0 }, "\\u2190 Back to the selection");
     title.replaceChildren(link("", toList(), "Coding agent report"), address.session ? back : "");
     const toggle = link(failed ? ".pill.on" : ".pill", { failed: failed ? void 0 : "1" }, "Failed only");
     ends.replaceChildren(set(toggle, { id: "failed", "aria-current": Boolean(failed) }));
@@ -15621,7 +16185,7 @@ function textBlock(selector, text, search) {
   const rest = text.slice(preview.length);
   if (rest.length < 80 || marked(rest, search).length > 1) return h(selector, marked(text, search));
   const more = h("button.more", \`Show all \${count(text.length)} characters\`);
-  const block = h(selector, marked(\`\${preview}\u2026\`, search), more);
+  const block = h(selector, marked(\`\${preview}\\u2026\`, search), more);
   more.onclick = () => {
     block.replaceChildren(h("span", marked(text, search)));
     set(block, { tabindex: -1 }).focus({ preventScroll: true });
@@ -15678,7 +16242,7 @@ function drawStep(step, scale, reply, reading) {
   const { scope, name, labels, own, gist, remark } = step;
   const { search } = reading;
   const isModel = scope === "llm";
-  const usage = tokensOf(own) !== void 0 && \`\${tokens(own.inputTokens)} in \xB7 \${outputOf(own)} out\`;
+  const usage = tokensOf(own) !== void 0 && \`\${tokens(own.inputTokens)} in \\xB7 \${outputOf(own)} out\`;
   const said = isModel ? spokenPart(contentOf(step, "output")).trim() || gist : "";
   const outcome = step.error ?? (!isModel && gistOf(contentOf(step, "output")));
   const what = h(
@@ -15709,7 +16273,7 @@ function drawStep(step, scale, reply, reading) {
 function mostUsed(steps) {
   const uses = /* @__PURE__ */ new Map();
   for (const tool of steps.flatMap(({ labels }) => labels.tool ?? [])) uses.set(tool, (uses.get(tool) ?? 0) + 1);
-  return [...uses].sort((a, b) => b[1] - a[1]).slice(0, 4).map(([tool, calls]) => \` \xB7 \${tool} \${count(calls)}\`).join("");
+  return [...uses].sort((a, b) => b[1] - a[1]).slice(0, 4).map(([tool, calls]) => \` \\xB7 \${tool} \${count(calls)}\`).join("");
 }
 function drawSteps(steps, scale, reply, reading, isOpen) {
   const draw2 = () => {
@@ -15835,19 +16399,12 @@ function matchingSteps({ filter, report: report2 }, session, steps) {
   if (!picksWork && !search) return void 0;
   const [matches, words] = [matcherOf(filter, report2.sessions), wordsOf(search)];
   const hasWord = (step) => {
-    const output = step.labels.failed && contentOf(step, "output");
-    const text = [
-      step.name,
-      step.gist,
-      step.remark,
-      step.error,
-      contentOf(step, "input"),
-      contentOf(step, "error"),
-      output
-    ].join().toLowerCase();
+    const { name, gist, remark, error, labels } = step;
+    const content = [contentOf(step, "input"), contentOf(step, "error"), labels.failed && contentOf(step, "output")];
+    const text = [name, gist, remark, error, ...content].filter(Boolean).join().toLowerCase();
     return words.some((word) => text.includes(word));
   };
-  const work = steps.filter((step) => step.scope !== "session" && matches(session, { ...step.labels, at: step.end }));
+  const work = steps.filter((step) => step.scope !== "session" && matches(session, step.labels, step.end));
   return new Set(picksWork ? work : work.filter(hasWord));
 }
 async function drawSession(view) {
@@ -15922,7 +16479,9 @@ function tabs({ address, totals }) {
     id: \`list-\${list ?? "overview"}\`,
     "aria-current": list === address.list
   });
-  const calls = [...CALL_LISTS].map(([list, { title, counted }]) => tab(list, title, count(totals[counted])));
+  const calls = Object.entries(CALL_LISTS).map(
+    ([list, { title, counted }]) => tab(list, title, count(totals[counted]))
+  );
   return h("nav.tabs", tab(void 0, "Overview"), tab("sessions", "Sessions", count(totals.sessions)), calls);
 }
 function optionsOf(address) {
@@ -15937,7 +16496,7 @@ function footer({ sessions, totals, address }) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return h(
     "footer",
-    !address.session && h("p", [...gapsOf(sessions, totals), ...report.notes].join(" ")),
+    !address.session && h("p", [...gapsOf(sessions, totals), ...report.caveats].join(" ")),
     h("p", \`Times are in \${zone}. Made by hook-to-otlp at \${time(report.madeAt)}\`, own && \` with\${own}\`, "."),
     !address.session && !own && !report.opensSession && h("p", "In a terminal: ", h("code", \`hook-to-otlp show\${optionsOf(address)}\`))
   );
@@ -15946,7 +16505,7 @@ async function contentOf2(address, isStale) {
   const filter = parseFilter(address);
   const sessions = applyFilter(report.sessions, filter);
   const view = { report, address, filter, sessions, totals: totalOf(sessions) };
-  const calls = CALL_LISTS.get(address.list ?? "");
+  const calls = Object.entries(CALL_LISTS).find(([name]) => name === address.list)?.[1];
   status.textContent = \`\${count(sessions.length)} of \${count(report.sessions.length)} sessions\`;
   if (address.session) return [...await drawSession(view), footer(view)];
   let parts;
@@ -16115,8 +16674,8 @@ td { border-top: 1px solid var(--line) }
 td a, td .title { display: block }
 :is(th, td):first-child { width: 100%; max-width: 0; padding-left: 0; text-align: left; white-space: normal }
 th[aria-sort] { color: var(--text); font-weight: 600 }
-th[aria-sort] a::after { content: '\\a0\u2193' }
-th[aria-sort=ascending] a::after { content: '\\a0\u2191' }
+th[aria-sort] a::after { content: '\\a0\\2193' }
+th[aria-sort=ascending] a::after { content: '\\a0\\2191' }
 td b { margin-right: 4px }
 .excerpt { color: var(--text) }
 .list { padding-top: 8px }
@@ -16162,7 +16721,7 @@ td b { margin-right: 4px }
 .what .title .dim { font-size: 12px }
 .what > :not(.title) { margin-left: 15px }
 .said { margin-block: 2px; display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 6; overflow: hidden }
-.outcome::before { content: '\u21B3 ' }
+.outcome::before { content: '\\21b3\\a0' }
 [open] > .step :is(.outcome, .said) { display: none }
 :is(.raw, .steps .what)::before { margin: 0 9px 1px 0; rotate: -45deg }
 [open] > .raw::before, [open] > .steps .what::before { rotate: 45deg; margin-bottom: 3px }
@@ -16177,7 +16736,7 @@ dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 2px 16px; 
 .raw + div { margin-top: 6px }
 .error dl, .error h4 { color: var(--bad) }
 .whole { grid-column: 1 / -1 }
-.matches { position: fixed; right: 20px; bottom: 20px; display: flex; gap: 14px; padding: 8px 16px; color: var(--text); background: var(--card); border: 1px solid var(--line); border-radius: 20px; box-shadow: 0 4px 20px #0003 }
+.matches { position: fixed; z-index: 2; right: 20px; bottom: 20px; display: flex; gap: 14px; padding: 8px 16px; color: var(--text); background: var(--card); border: 1px solid var(--line); border-radius: 20px; box-shadow: 0 4px 20px #0003 }
 
 @media (width < 1000px) {
   .pair, .reading { grid-template-columns: 1fr }
@@ -16212,9 +16771,7 @@ function pageOf(selection, opensSession) {
   const { createHash } = process.getBuiltinModule("node:crypto");
   const allow = (source) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
   const { script, style } = pageSource();
-  const { report: report2, blocks } = packedData(selection, opensSession);
-  const block = (id2, packed2) => `<script type="text/plain" id="${id2}">${packed2}</script>`;
-  return `<!doctype html>
+  const start = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${allow(script)}; style-src ${allow(style)}">
@@ -16223,11 +16780,15 @@ function pageOf(selection, opensSession) {
 <style>${style}</style>
 <body>
 <noscript>This report needs JavaScript.</noscript>
-${block("report", report2)}
-${blocks.map((packed2, index) => block(`steps-${index}`, packed2)).join("\n")}
-<script type="module">${script}</script>
-</html>
 `;
+  const blocks = Array.from(
+    packedData(selection, opensSession),
+    ([id2, packed2]) => Buffer.from(`<script type="text/plain" id="${id2}">${packed2}</script>
+`)
+  );
+  return [Buffer.from(start), ...blocks, Buffer.from(`<script type="module">${script}</script>
+</html>
+`)];
 }
 
 // lib/commands/report/index.ts
@@ -16263,73 +16824,6 @@ var report = {
   }
 };
 
-// lib/commands/view/groups.ts
-var PERIODS = {
-  hour: (at) => `${time2(at).slice(0, 13)}:00`,
-  day: (at) => time2(at).slice(0, 10),
-  week: (at) => time2(new Date(at).setHours(12 - 24 * ((new Date(at).getDay() + 6) % 7))).slice(0, 10),
-  month: (at) => time2(at).slice(0, 7)
-};
-var SORTS = {
-  cost: (row) => row.costUsd,
-  input: (row) => row.inputTokens,
-  output: (row) => row.outputTokens,
-  sessions: (row) => row.sessions,
-  turns: (row) => row.turns,
-  tools: (row) => row.tools,
-  failed: (row) => row.failedTools,
-  time: (row) => (row.modelMs ?? 0) + (row.toolMs ?? 0) + (row.unattributedMs ?? 0)
-};
-function sortRows(rows, ...keys) {
-  const size = (row, key) => SORTS[key](row) ?? -1;
-  return rows.toSorted((a, b) => keys.reduce((order, key) => order || size(b, key) - size(a, key), 0));
-}
-function totalOf(summaries) {
-  const sum = { ...noTotals(), sessions: summaries.length };
-  for (const { facts } of summaries) for (const { totals } of facts) add(sum, totals);
-  return sum;
-}
-function rowOf(summary) {
-  const { app: app2, id: id2, repo, branch, title, start, end } = summary;
-  return { app: app2, id: id2, repo, branch, title, start, end, ...totalOf([summary]), sessions: void 0 };
-}
-function timingsOf(durations) {
-  const sorted = new Float64Array(durations).sort();
-  const { length } = sorted;
-  const at = (rank) => sorted[Math.ceil(rank) - 1] ?? 0;
-  return length ? { medianMs: (at(length / 2) + at((length + 1) / 2)) / 2, p95Ms: at(length * 95 / 100) } : {};
-}
-var isLabel2 = (by) => Object.hasOwn(LABELS, by);
-var isOfTools = (by) => by === "tool" || by === "mcp";
-function namer(by) {
-  if (isLabel2(by)) return (summary, fact) => nameOf4(by, summary, fact);
-  const periods = /* @__PURE__ */ new Map();
-  return (_, { at }) => entryOf(periods, Math.floor(at / SLICE_MS), () => PERIODS[by](at));
-}
-function groupBy(summaries, by, { withTimings = isOfTools(by) } = {}) {
-  const groupNameOf = namer(by);
-  const found2 = /* @__PURE__ */ new Map();
-  for (const summary of summaries) {
-    for (const fact of summary.facts) {
-      const name2 = groupNameOf(summary, fact);
-      const repo = by === "branch" ? nameOf4("repo", summary, fact) : void 0;
-      const { group, durations, sessions } = entryOf(found2, repo ? `${repo}${name2}` : name2, () => ({
-        group: { name: name2, repo, ...noTotals() },
-        durations: [],
-        sessions: /* @__PURE__ */ new Set()
-      }));
-      add(group, fact.totals);
-      sessions.add(summary);
-      if (Number(fact.largestResultChars) > (group.largestResultChars ?? 0))
-        group.largestResultChars = fact.largestResultChars;
-      if (withTimings) fact.durations?.forEach((ms) => durations.push(ms));
-    }
-  }
-  const groups = [...found2.values()].map(({ group, durations, sessions }) => ({ ...group, sessions: sessions.size, ...timingsOf(durations) })).sort((a, b) => a.name < b.name ? -1 : 1);
-  if (!isLabel2(by)) return groups;
-  return isOfTools(by) ? sortRows(groups, "tools") : sortRows(groups, "cost", "input", "tools");
-}
-
 // lib/commands/view/findings.ts
 var MIN_FAILURES = 2;
 var MIN_RESULT_CHARS = 2e4;
@@ -16345,7 +16839,7 @@ function failingTool(tools) {
   if (failedTools < MIN_FAILURES) return void 0;
   return {
     kind: "failing-tool",
-    text: `${name2} failed most: ${count2(failedTools)} of ${plural2(calls, "call")} (${share(failedTools, calls)}).`,
+    text: `${name2} failed most: ${count2(failedTools)} of ${plural(calls, "call")} (${share(failedTools, calls)}).`,
     figure: failedTools,
     filter: { tool: name2, failed: true },
     weigh: sumOf3(({ tool: tool2, totals }) => tool2 === name2 ? totals.failedTools : 0)
@@ -16386,11 +16880,12 @@ function approvalWait({ approvalMs = 0 }, tools) {
   };
 }
 function findingsOf(summaries, totals, tools = groupBy(summaries, "tool", { withTimings: false })) {
-  return [lostCache(totals), failingTool(tools), largeResult(tools), approvalWait(totals, tools)].flatMap((lead) => {
-    if (!lead) return [];
-    const { weigh, ...finding } = lead;
-    const { app: app2, id: id2 } = largest(summaries, weigh);
-    return { ...finding, app: app2, session: id2 };
+  const all = [lostCache(totals), failingTool(tools), largeResult(tools), approvalWait(totals, tools)];
+  const leads = all.filter((lead) => lead !== void 0);
+  const weighed = summaries.map((summary) => ({ summary, weights: leads.map(({ weigh }) => weigh(summary)) }));
+  return leads.map(({ kind, text: text2, figure, filter }, index) => {
+    const { app: app2, id: id2 } = largest(weighed, ({ weights }) => weights[index])?.summary;
+    return { kind, text: text2, figure, filter, app: app2, session: id2 };
   });
 }
 function unpricedModels(summaries) {
@@ -16404,9 +16899,9 @@ function gapsOf(summaries, totals) {
   const models = callsWithoutPrice ? unpricedModels(summaries) : [];
   const more = models.length > NAMED_MODELS ? ` and ${models.length - NAMED_MODELS} more` : "";
   return [
-    turnsWithoutUsage ? `${count2(turnsWithoutUsage)} of ${plural2(turns, "turn")} had no usage.` : "",
-    callsWithPartialOutput ? `The agent did not record all the output of ${plural2(callsWithPartialOutput, "call")}, so the true cost is higher.` : "",
-    callsWithoutPrice ? `No price for ${plural2(callsWithoutPrice, "call")} to ${models.slice(0, NAMED_MODELS).join(", ")}${more}. Give the rates in a file that FI_HOOK_PRICES names (docs/cost.md); they apply to past sessions too.` : "",
+    turnsWithoutUsage ? `${count2(turnsWithoutUsage)} of ${plural(turns, "turn")} had no usage.` : "",
+    callsWithPartialOutput ? `The agent did not record all the output of ${plural(callsWithPartialOutput, "call")}, so the true cost is higher.` : "",
+    callsWithoutPrice ? `No price for ${plural(callsWithoutPrice, "call")} to ${models.slice(0, NAMED_MODELS).join(", ")}${more}. Give the rates in a file that FI_HOOK_PRICES names (docs/cost.md); they apply to past sessions too.` : "",
     estimatedUsd === void 0 ? "" : "~ marks an estimate at list prices, whatever your plan charges."
   ].filter(Boolean);
 }
@@ -16503,8 +16998,8 @@ function groupTable(groups, by) {
     ["Sessions", ({ sessions }) => count2(sessions)]
   ];
   if (!isOfTools(by)) return table(groups, [...columns2, ...WORK_COLUMNS], 2);
-  const called2 = groups.filter(({ tools }) => tools);
-  return called2[0] ? table(called2, [...columns2, ...TOOL_COLUMNS], 2) : ["No tool was called."];
+  const called = groups.filter(({ tools }) => tools);
+  return called[0] ? table(called, [...columns2, ...TOOL_COLUMNS], 2) : ["No tool was called."];
 }
 function attributeLines(pairs) {
   return Object.entries(pairs).map(([key, value]) => paint("dim", printable(`      ${key} = ${value}`)));
@@ -16530,9 +17025,9 @@ function totalLines(totals) {
     "",
     ...line(
       "Total",
-      plural2(totals.sessions, "session"),
-      plural2(totals.turns, "turn") + (failedTurns ? ` (${count2(failedTurns)} failed)` : ""),
-      `${plural2(totals.tools, "tool call")} (${count2(totals.failedTools)} failed)`,
+      plural(totals.sessions, "session"),
+      plural(totals.turns, "turn") + (failedTurns ? ` (${count2(failedTurns)} failed)` : ""),
+      `${plural(totals.tools, "tool call")} (${count2(totals.failedTools)} failed)`,
       unfinished && `${count2(unfinished)} unfinished`,
       (totals.linesAdded || totals.linesRemoved) && `+${count2(totals.linesAdded)} -${count2(totals.linesRemoved)} lines`
     ),
@@ -16546,13 +17041,13 @@ function totalLines(totals) {
     ...line("Time", ...uses.map(([use, ms]) => `${use.toLowerCase()} ${duration(ms)}`))
   ];
 }
-function footer(sessions, all, notes) {
+function footer(sessions, all, caveats) {
   const totals = totalOf(sessions);
   const shortId = shortener(all);
   const findings = findingsOf(sessions, totals).map(({ text: text2, session: session2 }) => `  ${text2} See: show ${shortId(session2)}`);
   return [
     ...totalLines(totals),
-    ...[...gapsOf(sessions, totals), ...notes].map((note2) => paint("dim", printable(note2))),
+    ...[...gapsOf(sessions, totals), ...caveats].map((gap) => paint("dim", printable(gap))),
     ...findings[0] ? ["", paint("bold", "Findings"), ...findings.map(printable)] : []
   ];
 }
@@ -16560,18 +17055,18 @@ function footer(sessions, all, notes) {
 // lib/commands/show/follow.ts
 var REDRAW_MS = 500;
 var RECENT_MS = 5e3;
-var QUIET_MS = 6e4;
+var QUIET_MS2 = 6e4;
 var [START_FRAME, CLEAR_LINE, END_FRAME] = ["\x1B[H\x1B[?7l", "\x1B[K", "\x1B[J\x1B[?7h"];
-var isBusy2 = (live) => !!live && live.spans.length > 1 && Date.now() - live.activeAt < QUIET_MS;
+var isBusy2 = (live) => !!live && live.spans.length > 1 && Date.now() - live.activeAt < QUIET_MS2;
 function rowsToDraw(work, room) {
-  const isRunning = ({ span, own: own3 }) => own3.unfinished && Date.now() - span.end < RECENT_MS;
+  const isRunning = ({ span, own }) => own.unfinished && Date.now() - span.end < RECENT_MS;
   const upToRunning = work.slice(0, work.findIndex(isRunning) + 1 || Infinity);
   const first = Math.max(
-    upToRunning.findLastIndex(({ own: own3 }) => own3.turns),
+    upToRunning.findLastIndex(({ own }) => own.turns),
     0
   );
   const rows = work.slice(first).map((row) => ({ ...row, depth: Math.max(row.depth - Number(work[first]?.depth), 0) }));
-  const done = rows.filter(({ depth, own: own3 }) => depth > 0 && !own3.unfinished);
+  const done = rows.filter(({ depth, own }) => depth > 0 && !own.unfinished);
   const dropped = new Set(done.slice(0, Math.max(rows.length - room, 0)));
   return rows.filter((row) => !dropped.has(row)).slice(-room);
 }
@@ -16623,7 +17118,8 @@ async function follow(named2, flags, settings) {
     const session2 = { ...followed, spans: withLiveSpans(followed.stored(), live) };
     const work = workOf2(session2, pricer(settings.options.pricesFile));
     draw(frameOf(session2, work), `${followed.id} ${work.length} ${work[0]?.total.unfinished}`);
-    ticksSinceEnd = selection && !live ? ticksSinceEnd + 1 : 0;
+    const hasEnded = selection && !live && parcelsIn(route.workFolder, "outbox").length === 0;
+    ticksSinceEnd = hasEnded ? ticksSinceEnd + 1 : 0;
   }
   return 0;
 }
@@ -16654,7 +17150,7 @@ var show = {
     const by = choiceOf(flags, "by", GROUPINGS);
     const sort = choiceOf(flags, "sort", SORTS);
     if (flags.json && flags.csv) throw new Error("give --json or --csv, not both");
-    const { sessions, all, problems, notes, whyEmpty, workOf: workOf3 } = select(named2, flags, loadSettings());
+    const { sessions, all, problems, caveats, whyEmpty, workOf: workOf3 } = select(named2, flags, loadSettings());
     problems.forEach(warn);
     const [first] = sessions;
     if (named2.length > 0 && !first) throw new Error(whyEmpty);
@@ -16684,7 +17180,7 @@ var show = {
         print(sessionTable(rows, all).join("\n"));
         if (rows.length < sessions.length) print(`and ${count2(sessions.length - rows.length)} more (--all)`);
       }
-      print(...footer(sessions, all, notes));
+      print(...footer(sessions, all, caveats));
     }
     return 0;
   }
@@ -16699,7 +17195,7 @@ function run2(program, args2, options) {
 function nodeProblem(command, site) {
   const { env, home } = site.settings;
   const folder8 = path.resolve(home, nodeFolderOf(site));
-  const node = wordsOf(command).find((word3, at, words) => path.isAbsolute(word3) && words[at + 1]?.endsWith(SCRIPT)) ?? "node";
+  const node = wordsOf2(command).find((word3, at, words) => path.isAbsolute(word3) && words[at + 1]?.endsWith(SCRIPT)) ?? "node";
   const { stdout, status: status2 } = run2(node, ["-p", 'process.getBuiltinModule ? "" : process.version'], {
     // Windows looks for a program in the working folder first.
     cwd: home,
@@ -16747,10 +17243,10 @@ async function selfTest(command, site) {
 
 // lib/commands/status/agents.ts
 function isSafeToRun({ command, event }, site) {
-  const own3 = [true, false].flatMap((handoff) => Object.values(spellings2(site, event, handoff)));
+  const own = [true, false].flatMap((handoff) => Object.values(spellings2(site, event, handoff)));
   const holds = (name2, text2) => readText(path.join(site.scriptFolder, name2)) === text2;
   const isOwnText = holds(SCRIPT, ownScript()) && holds(LAUNCHER, launcherText(agentsOf(site.settings)));
-  return Object.hasOwn(site.app.hooks, event) && own3.includes(command) && isOwnText;
+  return Object.hasOwn(site.app.hooks, event) && own.includes(command) && isOwnText;
 }
 function installedAt(site, text2, hooks3, lastHook) {
   return {
@@ -16829,8 +17325,8 @@ async function checkAgent(agent, lastHook, found2) {
 }
 
 // lib/commands/status/names.ts
-function knownNames(destinations) {
-  return [.../* @__PURE__ */ new Set([...SETTING_NAMES, ...destinations.flatMap(({ asks }) => asks.map(({ setting }) => setting))])];
+function knownNames() {
+  return [.../* @__PURE__ */ new Set([...SETTING_NAMES, ...DESTINATIONS.flatMap(({ asks }) => asks.map(({ setting }) => setting))])];
 }
 var MAX_TYPOS = 2;
 function isWithin2(typos, a, b) {
@@ -16853,16 +17349,16 @@ function adviceOnName(name2, known, inFile) {
 }
 
 // lib/commands/status/settings.ts
-function whyNoRoute({ sources, envFile, policy }, names) {
+function whyNoRoute({ sources, envFile, policy }) {
   const [key, secret] = ["FI_API_KEY", "FI_SECRET_KEY"];
   const [set2, unset] = sources.text(key) ? [key, secret] : [secret, key];
   if (sources.text(set2))
     return `${set2} is set but ${unset} is not. Add it to ${envFile}, or run install --to futureagi.`;
-  const endpoint = names.find((name2) => ADDRESS_NAMES.test(name2) && sources.text(name2));
+  const endpoint = knownNames().find((name2) => ADDRESS_NAMES.test(name2) && sources.text(name2));
   if (policy?.fixesBackend) return `${policy.file} needs ${DESTINATION}, or keys from install --to DESTINATION.`;
   return endpoint ? `${endpoint} is set, but with no keys and no ${DESTINATION} nothing is sent. Run install --to DESTINATION.` : "Nothing is configured. Run install to trace locally, or install --to DESTINATION.";
 }
-function checkSettings(settings, destinations, routes, { problems, notes }) {
+function checkSettings(settings, routes, { problems, notes }) {
   const { sources, envFile, disabledBy } = settings;
   const cure = disabledBy?.startsWith("FI_") ? "Change it, or run status in another folder" : "Remove FI_HOOK_DISABLED there";
   if (disabledBy) problems.push(`Tracing is turned off by ${disabledBy}. ${cure}.`);
@@ -16873,8 +17369,7 @@ function checkSettings(settings, destinations, routes, { problems, notes }) {
   }
   const halfKeyed = !sources.saved().text("FI_API_KEY") !== !sources.saved().text("FI_SECRET_KEY");
   const chosen = sources.text(DESTINATION)?.toLowerCase();
-  if (chosen ? chosen === "auto" && halfKeyed : routes.length === 0)
-    problems.push(whyNoRoute(settings, knownNames(destinations)));
+  if (chosen ? chosen === "auto" && halfKeyed : routes.length === 0) problems.push(whyNoRoute(settings));
   if (!IS_WINDOWS && fs.existsSync(envFile) && fs.statSync(envFile).isFile() && fs.statSync(envFile).mode & 54) {
     problems.push(`Others can read or change ${envFile}. Run: chmod 600 ${shQuote(envFile)}`);
   }
@@ -16885,6 +17380,9 @@ function checkSettings(settings, destinations, routes, { problems, notes }) {
   notes.push(...shellOnlyNotes(settings), ...texts(unusedKeys(settings, targets)));
   for (const { destination, target } of routes) {
     if (target.contentOffBy) notes.push(`${destination.name} gets no content, because of ${target.contentOffBy}.`);
+    const { onlyApps } = target;
+    if (onlyApps)
+      notes.push(`${destination.name} gets only ${onlyApps.names.join(", ")}, because of the ${onlyApps.by}.`);
   }
   for (const { name: name2, folders = [] } of settings.options.folderLists ?? []) {
     const missing = folders.filter((folder8) => !fs.existsSync(folder8));
@@ -16892,12 +17390,13 @@ function checkSettings(settings, destinations, routes, { problems, notes }) {
   }
 }
 
-// lib/commands/status/policy.ts
+// lib/commands/status/sources.ts
+var SECRET_NAMES = /KEY$|SECRET|TOKEN|PASSWORD|HEADERS/;
 function narrows(name2, source, { policy }) {
   if (!policy || hasTrait(name2, "additive")) return hasTrait(name2, "additive");
-  const [fixed, own3] = [new Sources([policy], "", []), new Sources([source], "", [])];
-  if (name2 === "FI_HOOK_MAX_CONTENT_CHARS") return (readMaxChars(own3) ?? 0) <= (readMaxChars(fixed) ?? Infinity);
-  return name2 === CONTENT_SETTING && readContentKinds(own3).every((kind) => readContentKinds(fixed).includes(kind));
+  const [fixed, own] = [new Sources([policy], "", []), new Sources([source], "", [])];
+  if (name2 === "FI_HOOK_MAX_CONTENT_CHARS") return (readMaxChars(own) ?? 0) <= (readMaxChars(fixed) ?? Infinity);
+  return name2 === CONTENT_SETTING && readContentKinds(own).every((kind) => readContentKinds(fixed).includes(kind));
 }
 function overruledIn(source, known, settings) {
   const fixed = settings.policy?.values ?? {};
@@ -16907,13 +17406,10 @@ function overruledIn(source, known, settings) {
     return value && value !== fixed[name2] && (dropped || fixed[name2] && !narrows(name2, source, settings));
   });
 }
-
-// lib/commands/status/sources.ts
-var SECRET_NAMES = /KEY$|SECRET|TOKEN|PASSWORD|HEADERS/;
-function isInForce(name2, source, destinations, settings) {
+function isInForce(name2, source, settings) {
   const futureAgi = futureAgiSettings(settings);
   if (name2 in futureAgi) return futureAgi[name2]?.sourceOf(name2) === source;
-  const readers = destinations.filter(
+  const readers = DESTINATIONS.filter(
     ({ asks }) => !name2.startsWith("FI_") && asks.some(({ setting }) => setting === name2)
   );
   const places = readers.map(
@@ -16922,18 +17418,18 @@ function isInForce(name2, source, destinations, settings) {
       asks.flatMap(({ setting, secret }) => secret || ADDRESS_NAMES.test(setting) ? setting : [])
     )
   );
-  return (places.length > 0 ? places : [settings.sources]).some((place3) => place3.sourceOf(name2) === source);
+  return (places.length > 0 ? places : [settings.sources]).some((place2) => place2.sourceOf(name2) === source);
 }
 var masked = (value) => `****${/^[\w-]{20}$/.test(value.slice(-20)) ? value.slice(-4) : ""}`;
-function shownValue(name2, value, destinations, { problems }) {
-  const isSecret = destinations.some(({ asks }) => asks.some(({ setting, secret }) => secret && setting === name2));
+function shownValue(name2, value, { problems }) {
+  const isSecret = DESTINATIONS.some(({ asks }) => asks.some(({ setting, secret }) => secret && setting === name2));
   if (isSecret || SECRET_NAMES.test(name2) || problems.some((problem) => problem.startsWith(`${name2} `)))
     return masked(value);
   if (ADDRESS_NAMES.test(name2)) return publicAddress(value);
   return name2.endsWith("PROXY") ? value.replace(/^(\w+:\/\/)?.*@/, "$1") : value;
 }
-function checkSources(settings, destinations, { problems, notes }) {
-  const names = knownNames(destinations);
+function checkSources(settings, { problems, notes }) {
+  const names = knownNames();
   const allNames = [...names, ...BORROWED_NAMES];
   const workspace = workspaceFiles([process.cwd()]).map((file) => fileSource(file, []));
   const shown = [];
@@ -16953,8 +17449,8 @@ function checkSources(settings, destinations, { problems, notes }) {
         notes.push(
           `${name2} in ${from2} is ignored: a workspace file can only turn tracing off, narrow it and label it.`
         );
-      } else if (isWorkspace || narrows(name2, source, settings) || isInForce(name2, source, destinations, settings)) {
-        shown.push({ name: name2, value: shownValue(name2, value, destinations, settings), from: from2 });
+      } else if (isWorkspace || narrows(name2, source, settings) || isInForce(name2, source, settings)) {
+        shown.push({ name: name2, value: shownValue(name2, value, settings), from: from2 });
       }
     }
   }
@@ -16986,8 +17482,8 @@ async function readStatus(names) {
   const unusable2 = [];
   const inUse = routesOf(settings, unusable2);
   const found2 = { problems: [], notes: [] };
-  checkSettings(settings, DESTINATIONS, inUse, found2);
-  const shown = checkSources(settings, DESTINATIONS, found2);
+  checkSettings(settings, inUse, found2);
+  const shown = checkSources(settings, found2);
   found2.problems.push(...settings.problems, ...unusable2.map(withCure));
   const [routes, otherRoutes2] = await checkDelivery(inUse, settings, found2);
   const agents = [];
@@ -17037,7 +17533,7 @@ function printSection(title, lines2) {
   if (lines2.length > 0) print("", paint("bold", title), ...lines2.map((line) => `  ${printable(line)}`));
 }
 var status = {
-  usage: "[APP]",
+  usage: "[APP...]",
   summary: "Say whether tracing works, and if not, why",
   flags: { json: { help: "Print the result as JSON" } },
   async run(names, flags) {
@@ -17088,7 +17584,7 @@ function printHelp() {
   );
 }
 function printCommandHelp(name2, { usage: usage2, summary, flags }) {
-  const rows = Object.entries(flags).map(([flag2, { value = "", help }]) => [`--${flag2} ${value}`, help]);
+  const rows = Object.entries(flags).map(([flag2, { value = "", help: help2 }]) => [`--${flag2} ${value}`, help2]);
   print(`hook-to-otlp ${name2} ${usage2}
 `, `${summary}.
 `, ...columns(rows));
@@ -17143,27 +17639,27 @@ async function runStream(app2) {
   if (loadSettings().sync) process.stdout.on("error", () => void 0).write("wait\n");
   const lastCalls = /* @__PURE__ */ new Map();
   let at = 0;
-  const take2 = async (event, read8) => {
+  const take = async (event, read8) => {
     try {
-      const call8 = read8();
-      if (call8.report.events.length === 0) return;
-      lastCalls.set(call8.report.session, { ...call8, report: { ...call8.report, events: [] } });
+      const call6 = read8();
+      if (call6.report.events.length === 0) return;
+      lastCalls.set(call6.report.session, { ...call6, report: { ...call6.report, events: [] } });
       at = Math.max(Date.now(), at + 1);
-      await storeCall(call8, { at }, { ...loadSettings(), sync: false });
+      await storeCall(call6, { at }, { ...loadSettings(), sync: false });
     } catch (error) {
       attempt(() => refuse2(loadSettings(), { app: app2.name, event: word(event) }, errorMessage(error)));
     }
   };
   for await (const line of lines()) {
     const { event, payload } = object(unwrap(line));
-    await take2(text(event), () => {
+    await take(text(event), () => {
       if (line === void 0) throw new Error(TOO_LARGE);
       if (!isObject(payload)) throw new Error(pastLimit(line) ?? "a line of the stream has no whole payload");
-      return readCall(app2, text(event), payload, process.env);
+      return readCall3(app2, text(event), payload, process.env);
     });
   }
-  for (const call8 of [...lastCalls.values()]) {
-    await take2(call8.hook, () => ({ ...call8, report: { ...call8.report, events: [{ type: "session", phase: "end" }] } }));
+  for (const call6 of [...lastCalls.values()]) {
+    await take(call6.hook, () => ({ ...call6, report: { ...call6.report, events: [{ type: "session", phase: "end" }] } }));
   }
   const settings = loadSettings();
   if (settings.sync && !settings.disabledBy && lastCalls.size > 0) {
@@ -17174,13 +17670,13 @@ async function runStream(app2) {
 
 // lib/sender/detached.ts
 var LINGER_MS = 45e3;
-var GATHER_MS = 400;
+var GATHER_MS = 1e3;
 var PATIENCE_MS3 = 60 * 60 * 1e3;
 function isFinished({ intake, busyAt, settings }, { folder: folder8 }) {
   if (settings.disabledBy && !intake?.hasOpenWork()) return true;
   const quietMs = Math.abs(Date.now() - busyAt);
   if (quietMs < LINGER_MS) return false;
-  const hasWork = !intake || intake.hasOpenWork() || parcelsIn(folder8, "outbox")[0] || parcelsIn(folder8, "refused")[0];
+  const hasWork = !intake || intake.hasOpenWork() || allParcelsIn(folder8).length > 0;
   return !hasWork || quietMs > PATIENCE_MS3;
 }
 function isSpare({ folder: folder8 }) {
@@ -17190,13 +17686,12 @@ function isSpare({ folder: folder8 }) {
 }
 async function serve(route, settings) {
   const presence = new OwnClaim(route.folder, "sender");
-  const sender = new Sender(route, settings, { lagMs: SETTLE_MS, gatherMs: GATHER_MS });
+  const sender = new Sender(route, settings, { deadline: Infinity, lagMs: SETTLE_MS, gatherMs: GATHER_MS });
   let finished2 = false;
   try {
-    await sender.inherit(Date.now() + PATIENCE_MS3);
     attempt(() => sweep(settings));
     while (!finished2 && presence.stands() && (sender.courier || !isSpare(route))) {
-      sender.step();
+      await sender.step();
       finished2 = isFinished(sender, route);
       if (!finished2) await sender.pause();
     }
