@@ -162,6 +162,11 @@ export function readOptions(sources: Sources): Options {
   };
 }
 
+/** This shell's trace context has nothing to do with a past session. */
+export function withoutTraceContext(options: Options): Options {
+  return { ...options, parent: undefined, link: undefined, seed: undefined };
+}
+
 /** What a source below the one in charge may still do: show less. */
 export function narrowContent(options: Options, lower: Sources): void {
   if (lower.all.some(({ values }) => values[CONTENT_SETTING] !== undefined)) {

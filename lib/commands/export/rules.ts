@@ -1,5 +1,5 @@
 // What today's settings allow of a stored session, given the folders that it ran in.
-import { readLabels } from '../../settings/options.ts';
+import { readLabels, withoutTraceContext } from '../../settings/options.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { narrowByFile, workspaceFiles } from '../../settings/workspace.ts';
 import { privacyRules } from '../../state/privacy-rules.ts';
@@ -43,8 +43,7 @@ function rulesIn(folders: string[][], route: Route, settings: Settings, flags: F
   const found = folders.map((marks) => findOnDisk(marks, settings.home));
   const deepestFirst = found.flatMap(({ places }) => places).sort((a, b) => b.length - a.length);
   const here = workspaceFiles(deepestFirst).reduceRight(narrowByFile, settings);
-  // This shell's trace context has nothing to do with a past session.
-  const options = { ...here.options, parent: undefined, link: undefined, seed: undefined };
+  const options = withoutTraceContext(here.options);
   if (route.target.contentOffBy) options.content = [];
   const isUnlisted = found.some(({ isUnlisted }) => isUnlisted) && !flags['unknown-folders'];
   const barsTranscripts = settings.options.transcripts && !options.transcripts;

@@ -1,4 +1,5 @@
 // What the last import saw, so that the next does only what is new. It names no path, and may be deleted at any time.
+import { withoutTraceContext } from '../../settings/options.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { cacheFolder, describeFile, sessionFile, storeFolder } from '../../store/layout.ts';
 import { makeFolder, modifiedAt, readJson, replaceFile } from '../../system/files.ts';
@@ -35,9 +36,7 @@ function editionOf({ options, home }: Settings): string {
   const named = [options.pricesFile ?? [], options.redactFiles ?? []]
     .flat()
     .map((file) => attempt(() => modifiedAt(file)));
-  // This shell's trace context has nothing to do with a past session.
-  const lasting = { ...options, parent: undefined, link: undefined, seed: undefined };
-  return keyOf([scriptHash, JSON.stringify([lasting, home, named])]);
+  return keyOf([scriptHash, JSON.stringify([withoutTraceContext(options), home, named])]);
 }
 
 export class Memo {

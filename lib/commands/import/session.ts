@@ -5,7 +5,7 @@ import local from '../../destinations/local.ts';
 import { pricer } from '../../prices/pricer.ts';
 import { toStored, type Privacy } from '../../privacy/content.ts';
 import { resolveUser } from '../../sender/identity.ts';
-import type { Options } from '../../settings/options.ts';
+import { withoutTraceContext, type Options } from '../../settings/options.ts';
 import { describeRepo, localRepoAttributes } from '../../settings/repo.ts';
 import type { Settings } from '../../settings/settings.ts';
 import { narrowToWorkspace } from '../../settings/workspace.ts';
@@ -130,8 +130,7 @@ class Importer {
 
   private useOptions(options: Options): Privacy {
     const labels = { ...options.labels, user: resolveUser(options.labels.user) };
-    // This shell's trace context has nothing to do with a past session.
-    this.session.options = { ...options, labels, parent: undefined, link: undefined, seed: undefined };
+    this.session.options = { ...withoutTraceContext(options), labels };
     return { ...privacyRules(this.job.settings, options, this.job.routes), salt: () => '' };
   }
 
