@@ -8,7 +8,7 @@ import { isSecretText, JUDGED_CHARS, secretsAt, type Place } from './secret-valu
 const TOKENS = [
   /(?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,}/,
   /(?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,}/,
-  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
+  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|shpat|dop_v1|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
   /[sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,}/,
   // In one letter case, a token is known only by its prefix. Without one it could be a hash.
   /(?:dapi|PMAK-|pul-|rubygems_|shp(?:at|ss|ca|pa)_|do[opr]_v1_|xkeysib-|pat-(?:na|eu)\d-)[\da-f][\w-]{31,}|NRAK-\w{27}/,

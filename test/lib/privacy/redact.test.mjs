@@ -19,6 +19,7 @@ const TOKENS = [
   ...'sk- sk-proj- sk-ant-api03- sk-lf- ghp_ ghs_ github_pat_ glpat- xoxb- AIza ya29. sk_live_ whsec_ npm_ pypi- hf_'
     .split(' ')
     .map((prefix) => prefix + BODY.slice(0, 20)),
+  ...['shpat_', 'dop_v1_'].map((prefix) => prefix + BODY.slice(0, 20)),
   'AKIA' + 'ZQ7X'.repeat(4),
   `SG.${BODY}.${BODY}`,
   `eyJ${BODY}.eyJ${BODY}.${BODY}`,
