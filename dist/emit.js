@@ -4917,6 +4917,9 @@ function readOptions(sources) {
     pricesFile: sources.path("FI_HOOK_PRICES")
   };
 }
+function withoutTraceContext(options) {
+  return { ...options, parent: void 0, link: void 0, seed: void 0 };
+}
 function narrowContent(options, lower) {
   if (lower.all.some(({ values }) => values[CONTENT_SETTING] !== void 0)) {
     const allowed = readContentKinds(lower);
@@ -9272,7 +9275,7 @@ function endOf2(extent, text2, start) {
 var TOKENS = [
   /(?:sk|pk-lf|xai|pplx|nvapi|tvly|gl(?:pat|rt|dt|ptt)|pypi|xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,}/,
   /(?:AIza|github_pat_|lsv2_|sntry[su]_|sb_secret_|glsa_|dckr_pat_)[\w-]{20,}/,
-  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
+  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|shpat|dop_v1|lin_api|ntn|sbp)_[A-Za-z\d]{20}\w*/,
   /[sr]k_(?:live|test)_\w{10,}|xox[a-z][-.][\w.-]{10,}|A[KS]IA[A-Z\d]{16,}/,
   // In one letter case, a token is known only by its prefix. Without one it could be a hash.
   /(?:dapi|PMAK-|pul-|rubygems_|shp(?:at|ss|ca|pa)_|do[opr]_v1_|xkeysib-|pat-(?:na|eu)\d-)[\da-f][\w-]{31,}|NRAK-\w{27}/,
@@ -10229,7 +10232,7 @@ function finish(session2, how, now) {
   const isFirst = !session2.rootSent && spans.length > 0;
   const hasNews = rootEnds || spans.some(({ type }) => type === "turn" || type !== "llm" && root.state !== "running");
   if (session2.scope === "session" && (isFirst || session2.rootSent && hasNews)) {
-    for (const turn2 of isFirst ? running(session2, "turn") : []) summarise3(session2, turn2);
+    for (const turn2 of isFirst ? openOf(session2, "turn") : []) summarise3(session2, turn2);
     spans.push(toSpan(session2, root, how.app));
     session2.rootSent = true;
   }
@@ -12689,7 +12692,7 @@ function rulesIn(folders, route, settings, flags) {
   const found2 = folders.map((marks) => findOnDisk(marks, settings.home));
   const deepestFirst = found2.flatMap(({ places }) => places).sort((a, b) => b.length - a.length);
   const here = workspaceFiles(deepestFirst).reduceRight(narrowByFile, settings);
-  const options = { ...here.options, parent: void 0, link: void 0, seed: void 0 };
+  const options = withoutTraceContext(here.options);
   if (route.target.contentOffBy) options.content = [];
   const isUnlisted = found2.some(({ isUnlisted: isUnlisted2 }) => isUnlisted2) && !flags["unknown-folders"];
   const barsTranscripts = settings.options.transcripts && !options.transcripts;
@@ -13743,8 +13746,7 @@ var scriptHash;
 function editionOf({ options, home }) {
   scriptHash ??= process.getBuiltinModule("node:crypto").hash("sha256", fs.readFileSync(process.argv[1] ?? ""));
   const named2 = [options.pricesFile ?? [], options.redactFiles ?? []].flat().map((file) => attempt(() => modifiedAt(file)));
-  const lasting = { ...options, parent: void 0, link: void 0, seed: void 0 };
-  return keyOf4([scriptHash, JSON.stringify([lasting, home, named2])]);
+  return keyOf4([scriptHash, JSON.stringify([withoutTraceContext(options), home, named2])]);
 }
 var Memo = class {
   constructor(settings, app2) {
@@ -14053,7 +14055,7 @@ var Importer = class {
   }
   useOptions(options) {
     const labels = { ...options.labels, user: resolveUser(options.labels.user) };
-    this.session.options = { ...options, labels, parent: void 0, link: void 0, seed: void 0 };
+    this.session.options = { ...withoutTraceContext(options), labels };
     return { ...privacyRules(this.job.settings, options, this.job.routes), salt: () => "" };
   }
   /** The settings of the folder that a session began in hold for all of it, as they do for its hooks. */

@@ -165,7 +165,7 @@ export function finish(session: Session, how: Finishing, now: number): Span[] {
   const isFirst = !session.rootSent && spans.length > 0;
   const hasNews = rootEnds || spans.some(({ type }) => type === 'turn' || (type !== 'llm' && root.state !== 'running'));
   if (session.scope === 'session' && (isFirst || (session.rootSent && hasNews))) {
-    for (const turn of isFirst ? running(session, 'turn') : []) summarise(session, turn);
+    for (const turn of isFirst ? openOf(session, 'turn') : []) summarise(session, turn);
     spans.push(toSpan(session, root, how.app));
     session.rootSent = true;
   }

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { cursorSession } from '../../support/cursor.mjs';
 import { filesIn, KEYS, newMachine, tracedMachine, write } from '../../support/machine.mjs';
-import { startReceiver, until } from '../../support/receiver.mjs';
+import { spansIn, startReceiver, until } from '../../support/receiver.mjs';
 import { AUDIT, watch, wireOf } from '../../support/watch.mjs';
 import { failureOf } from '../../support/state.mjs';
 
@@ -120,6 +120,15 @@ describe('content', { concurrency: 3 }, () => {
     await machine.play('cursor', [chat.prompt('two', 'PLANTED'), chat.end()]);
     await machine.flush();
     assert.doesNotMatch(machine.disk(machine.state), /FIRST|PLANTED|\/sessions\//);
+  });
+
+  test("the session's prompt is its first, also if the second turn begins before anything is sent", async (t) => {
+    const machine = newMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
+    const rows = [...chat.turn('first', 'FIRST'), ...chat.turn('second', 'SECOND')];
+    const lines = rows.map((row, index) => JSON.stringify({ t_ms: index * 100, ...row }));
+    const file = write(path.join(machine.home, 'session.jsonl'), lines.join('\n'));
+    const spans = spansIn((await machine.run(['replay', '--json', file])).stdout);
+    assert.equal(spans.findLast(({ scope }) => scope === 'session').attributes['input.value'], 'FIRST');
   });
 
   test('files are 0600 and folders 0700, whatever the umask', async (t) => {
