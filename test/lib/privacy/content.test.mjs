@@ -125,7 +125,9 @@ describe('content', { concurrency: 3 }, () => {
   test("the session's prompt is its first, also if the second turn begins before anything is sent", async (t) => {
     const machine = newMachine(t, { FI_HOOK_CAPTURE_CONTENT: '1' });
     const rows = [...chat.turn('first', 'FIRST'), ...chat.turn('second', 'SECOND')];
-    const lines = rows.map((row, index) => JSON.stringify({ t_ms: index * 100, ...row }));
+    // At the fifth hook the first call is due to be sent, and its turn is not yet.
+    const times = [0, 100, 300, 310, 650, 3000];
+    const lines = rows.map((row, index) => JSON.stringify({ t_ms: times[index], ...row }));
     const file = write(path.join(machine.home, 'session.jsonl'), lines.join('\n'));
     const spans = spansIn((await machine.run(['replay', '--json', file])).stdout);
     assert.equal(spans.findLast(({ scope }) => scope === 'session').attributes['input.value'], 'FIRST');
